@@ -1,0 +1,3 @@
+sortscope_sources(sources .)
+add_executable(sortscope ${sources})
+target_link_libraries(sortscope PRIVATE sortscope_ui sortscope_gpu CLI11::CLI11)

@@ -1,0 +1,8 @@
+sortscope_sources(sources .)
+add_library(sortscope_core STATIC ${sources})
+target_link_libraries(sortscope_core
+    PUBLIC sortscope_options Qt6::Core fmt::fmt nlohmann_json::nlohmann_json
+    PRIVATE TBB::tbb)
+
+# The window shows students the very source that was compiled.
+sortscope_embed(sortscope_core kernel_sources core/algorithms/*.h core/kernels/*.h)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/base/ints.h"
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace sortscope {
+
+enum class KeyType : u8 { Int8, UInt8, Int16, UInt16, Int32, UInt32, Int64, UInt64, Float32, Float64 };
+
+/// One alternative for each KeyType, in the same order.
+using KeyVector = std::variant<std::vector<std::int8_t>, std::vector<u8>, std::vector<std::int16_t>, std::vector<u16>,
+                               std::vector<std::int32_t>, std::vector<u32>, std::vector<std::int64_t>, std::vector<u64>,
+                               std::vector<float>, std::vector<double>>;
+
+std::span<const KeyType> keyTypes();
+/// "int32", "uint8", "float64" and so on.
+std::string_view keyTypeName(KeyType type);
+/// Throws InputError, listing the names.
+KeyType parseKeyType(std::string_view name);
+/// An empty vector of that type, to fill through std::visit.
+KeyVector emptyKeys(KeyType type);
+
+/// The user's input, bit for bit. Everything else refers to it by origin: an index into `keys`.
+struct Dataset {
+    /// The most characters that a key takes as text.
+    static constexpr std::size_t maxKeyChars = 32;
+
+    KeyVector keys;
+    /// Text that rides along with each key, or empty.
+    std::vector<std::string> labels;
+    /// A few words for menus and titles: "16 random keys", "rainfall.csv".
+    std::string name;
+
+    u32 size() const;
+    KeyType type() const { return static_cast<KeyType>(keys.index()); }
+    /// The shortest text that reads back as the same key; "nan", "inf" and "-inf" where not finite.
+    std::string text(u32 origin) const;
+    /// Writes text(origin) at `out`, and returns its end.
+    char* writeText(u32 origin, char* out) const;
+};
+
+} // namespace sortscope

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/base/ints.h"
+
+namespace sortscope {
+
+enum class EventKind : u8 {
+    Load,       ///< Reads `value` at `index`.
+    Store,      ///< Writes `value` at `index`.
+    Add,        ///< Adds `value` to the counter at `index`, atomically.
+    Comparator, ///< The earlier key goes to `index` and the later to `other`. `outcome`: they swapped.
+    Swap,       ///< The elements at `index` and `other` change places, with no comparison.
+    Merge,      ///< Compares the heads of two runs, at `index` and `other`. `outcome`: the right one is taken.
+    Search,     ///< A binary search compares `index` with `other`. `outcome`: it goes on in the upper half.
+    Minimum,    ///< Compares `index` with the least so far, at `other`. `outcome`: it is the new least.
+    Pivot,      ///< The element at `index` becomes a pivot.
+    ScanUp,     ///< The left cursor compares `index` with the pivot; the right one is at `other`. `outcome`: it moves.
+    ScanDown,   ///< The same for the right cursor, with the left one at `other`.
+    Classify,   ///< The element at `index` belongs to bucket `other`.
+};
+
+/// One thing that one thread did, as the probe in the running kernel reported it.
+struct Event {
+    u32 block = 0;
+    u16 thread = 0;
+    /// How many barriers the block had passed.
+    u16 step = 0;
+    /// An index into Frame::buffers. For work in registers, it is the buffer that the elements belong in.
+    u16 buffer = 0;
+    /// Orders the parts of a step that the lanes of a warp run together.
+    u8 part = 0;
+    EventKind kind = EventKind::Load;
+    bool outcome = false;
+    u32 index = 0;
+    u32 other = none;
+    /// The origin of the element at `index` (for ScanUp and ScanDown too), or the number in a table.
+    u32 value = none;
+    /// The origin of the element that it was compared or swapped with.
+    u32 otherValue = none;
+
+    bool operator==(const Event&) const = default;
+};
+
+/// Where a thread's binary search cut the merge of two runs: one point on the merge path.
+struct MergeSplit {
+    u32 block = 0;
+    u16 thread = 0;
+    u16 step = 0;
+    u16 buffer = 0;
+    Range left;
+    Range right;
+    /// How many elements of each run come before the cut. Their sum is the cross-diagonal.
+    u32 fromLeft = 0;
+    u32 fromRight = 0;
+
+    bool operator==(const MergeSplit&) const = default;
+};
+
+/// Spreads the indices of a tile over the banks of shared memory.
+HOST_DEVICE constexpr u32 swizzle(u32 index) {
+    return index ^ ((index >> 4) & 15);
+}
+
+} // namespace sortscope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/run/backend.h"
+
+namespace sortscope {
+
+/// Starts CUDA, which can take a second. Throws DeviceError, saying why, where there is no usable GPU.
+std::shared_ptr<Backend> openCudaBackend();
+
+} // namespace sortscope

@@ -1,0 +1,21 @@
+# What every target shares: the include root and the warnings.
+add_library(sortscope_options INTERFACE)
+target_include_directories(sortscope_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(sortscope_options INTERFACE
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall -Wextra -Wno-missing-field-initializers>
+    # GCC 12 reports these inside std::string and std::optional for correct code.
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+    $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/W3 /utf-8>)
+
+# Sets `variable` to the C++ files below `folder`, so that a new file needs no edit of the build.
+function(sortscope_sources variable folder)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+# Embeds the files that match the patterns; each is then found at ":/" plus its path from the project's root.
+function(sortscope_embed target name)
+    list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)
+    file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+    qt_add_resources(${target} ${name} PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${files})
+endfunction()

@@ -1,0 +1,27 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+sortscope_sources(support_sources support)
+add_library(sortscope_test_support OBJECT ${support_sources})
+target_link_libraries(sortscope_test_support PUBLIC sortscope_gpu Qt6::Test Qt6::Widgets)
+target_compile_definitions(sortscope_test_support PUBLIC SORTSCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+
+# One program for each folder, since linking is slow; one CTest entry for each *_test.cpp in it.
+function(sortscope_tests folder)
+    sortscope_sources(sources ${folder})
+    add_executable(${folder}_tests ${sources})
+    set_target_properties(${folder}_tests PROPERTIES AUTOMOC ON)
+    target_link_libraries(${folder}_tests PRIVATE sortscope_test_support ${ARGN})
+    list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM name)
+        add_test(NAME ${folder}/${name} COMMAND ${folder}_tests ${name})
+        set_tests_properties(${folder}/${name} PROPERTIES SKIP_RETURN_CODE 77)
+    endforeach()
+endfunction()
+
+sortscope_tests(core)
+sortscope_tests(gpu)
+sortscope_tests(ui sortscope_ui)
+sortscope_tests(app)
+# These start the real program, which lies beside them.
+add_dependencies(app_tests sortscope)
