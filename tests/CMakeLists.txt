@@ -3,7 +3,7 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 sortscope_sources(support_sources support)
 add_library(sortscope_test_support OBJECT ${support_sources})
 target_link_libraries(sortscope_test_support PUBLIC sortscope_gpu Qt6::Test Qt6::Widgets)
-target_compile_definitions(sortscope_test_support PUBLIC SORTSCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_compile_definitions(sortscope_test_support PRIVATE SORTSCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 # One program for each folder, since linking is slow; one CTest entry for each *_test.cpp in it.
 function(sortscope_tests folder)
