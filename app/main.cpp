@@ -1,1 +1,59 @@
-int main() {}
+#include "app/cli/parser.h"
+#include "core/base/error.h"
+
+#include <QApplication>
+
+#include <memory>
+
+namespace sortscope {
+namespace {
+
+/// Qt's own reaction to a missing display is to abort.
+void requireDisplay() {
+#if defined(Q_OS_UNIX) && !defined(Q_OS_MACOS)
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        throw SystemError("there is no display for the window; the subcommands need none (see --help)");
+#endif
+}
+
+std::unique_ptr<QApplication> startQt(Needs needs, char** argv) {
+    if (needs == Needs::Nothing)
+        return nullptr;
+    if (needs == Needs::Painting)
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    else
+        requireDisplay();
+    QApplication::setOrganizationName("sortscope");
+    QApplication::setApplicationName("sortscope");
+    QApplication::setApplicationVersion(SORTSCOPE_VERSION);
+    QApplication::setDesktopFileName("sortscope");
+    // Qt sees the program's name alone, so that it cannot take one of our options for its own.
+    static int nameOnly = 1;
+    return std::make_unique<QApplication>(nameOnly, argv);
+}
+
+ExitStatus runProgram(int argc, char** argv) {
+    try {
+        const std::optional<Invocation> invocation = parseCommandLine(argc, argv);
+        if (!invocation)
+            return ExitStatus::Done;
+        const auto application = startQt(invocation->command->needs, argv);
+        return invocation->command->run(invocation->arguments);
+    } catch (const InputError& error) {
+        tell(error.what());
+        return ExitStatus::BadInput;
+    } catch (const std::bad_alloc&) {
+        tell("there is not enough memory");
+    } catch (const std::exception& error) {
+        tell(error.what());
+    }
+    return ExitStatus::SystemFailure;
+}
+
+} // namespace
+} // namespace sortscope
+
+int main(int argc, char** argv) {
+    return static_cast<int>(sortscope::runProgram(argc, argv));
+}

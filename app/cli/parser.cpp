@@ -1,0 +1,95 @@
+#include "app/cli/parser.h"
+
+#include "app/cli/run_options.h"
+
+#include <CLI/CLI.hpp>
+
+namespace sortscope {
+namespace {
+
+std::vector<Option> optionsOf(const Command& command) {
+    std::vector<Option> options = command.options;
+    if (command.takesRun) {
+        for (Option& option : runOptions())
+            options.push_back(std::move(option));
+    }
+    return options;
+}
+
+std::string lastName(const Option& option) {
+    return option.names.substr(option.names.rfind(',') + 1);
+}
+
+void declare(CLI::App& app, const Option& option, const std::string& group) {
+    const bool positional = !option.names.starts_with('-');
+    if (!positional && option.value.empty() && option.choices.empty()) {
+        app.add_flag(option.names, option.help)->group(group)->disable_flag_override();
+        return;
+    }
+    CLI::Option* added = app.add_option(option.names, CLI::callback_t(), option.help);
+    added->group(group)->type_name(option.value)->required(option.required)->default_str(option.fallback);
+    if (!option.choices.empty())
+        added->check(CLI::IsMember(option.choices));
+    if (option.repeats && positional)
+        added->expected(1, -1)->allow_extra_args();
+    else if (option.repeats)
+        added->take_all();
+}
+
+/// The parser of a command, below that of its group if its name has two words.
+CLI::App* declare(CLI::App& root, const Command& command) {
+    CLI::App* app = &root;
+    std::istringstream words(command.name);
+    for (std::string word; words >> word;) {
+        if (app != &root)
+            app->require_subcommand(1);
+        const auto known = app->get_subcommands([&](CLI::App* child) { return child->get_name() == word; });
+        app = known.empty() ? app->add_subcommand(word, command.help) : known.front();
+    }
+    const std::vector<Option> options = optionsOf(command);
+    for (std::size_t i = 0; i < options.size(); ++i)
+        declare(*app, options[i], i < command.options.size() ? "Options" : "Run");
+    return app;
+}
+
+Invocation invocationOf(const Command& command, const CLI::App& app) {
+    Invocation invocation{&command, {}};
+    for (const Option& option : optionsOf(command))
+        invocation.arguments.add(lastName(option), app.get_option(lastName(option))->results(), option.fallback);
+    return invocation;
+}
+
+} // namespace
+
+std::optional<Invocation> parseCommandLine(int argc, char** argv) {
+    CLI::App root("Step through GPU sorting algorithms. Without a subcommand, it opens the window.", "sortscope");
+    root.set_version_flag("--version", "sortscope " SORTSCOPE_VERSION);
+    root.require_subcommand(0, 1);
+    root.get_formatter()->column_width(34);
+    std::map<const CLI::App*, const Command*> commandOf;
+    for (const Command& command : commands())
+        commandOf[declare(root, command)] = &command;
+
+    try {
+        root.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        root.exit(request);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        throw InputError(std::string(error.what()) + " (see --help)");
+    }
+
+    const CLI::App* chosen = &root;
+    while (!chosen->get_subcommands().empty())
+        chosen = chosen->get_subcommands().front();
+    // What stands before a subcommand belongs to the window, and would be dropped unseen.
+    if (chosen != &root && !root.parse_order().empty()) {
+        const std::string name = root.parse_order().front()->get_name();
+        throw InputError(name + " must come after the subcommand \"" + chosen->get_name() + '"');
+    }
+    if (!commandOf.contains(chosen))
+        throw InputError("a subcommand is required (see --help)");
+    return invocationOf(*commandOf[chosen], *chosen);
+}
+
+} // namespace sortscope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "app/cli/command.h"
+#include "core/input/read.h"
+#include "core/lesson/lesson.h"
+
+namespace sortscope {
+
+enum class BackendChoice : u8 { Auto, Cuda, Cpu };
+
+/// What the RUN options ask for.
+struct RunRequest {
+    /// Its data is null where no input was given.
+    RunSpec spec;
+    /// The lesson that `spec` came from, unless other options changed its run.
+    std::optional<Lesson> lesson;
+    BackendChoice backend = BackendChoice::Auto;
+    u64 memoryBudget = defaultMemoryBudget;
+};
+
+/// Whether a command refuses to go on without --values, --input, --generate or --lesson.
+enum class InputNeed : u8 {
+    Required,
+    Optional,
+    /// The options are checked and nothing is read or generated, for a command that makes its own inputs.
+    Ignored,
+};
+
+std::vector<Option> runOptions();
+
+/// Reads or generates the input. A positional called "FILE", if the command has one, is a lesson or data.
+/// Throws InputError.
+RunRequest readRunRequest(const Arguments& arguments, InputNeed need = InputNeed::Required);
+
+/// --type, --column and --label.
+ReadOptions readOptions(const Arguments& arguments);
+
+/// Auto falls back to the CPU, and says so. Throws DeviceError for Cuda without a usable GPU.
+std::shared_ptr<Backend> openBackend(BackendChoice choice);
+
+/// Opens the backend and starts a run that will only go forwards. A lesson is verified first.
+Run startRun(const RunRequest& request);
+
+/// --passes A-B, A- or A, or --pass K, as a half-open range; all passes without either. Throws InputError past the
+/// last.
+Range readPasses(const Arguments& arguments, const Outline& outline);
+
+/// Shows a percentage on standard error, where that is a terminal and the work takes a while.
+Progress terminalProgress(std::string activity);
+
+} // namespace sortscope

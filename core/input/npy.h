@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/input/source.h"
+#include "core/keys/dataset.h"
+
+namespace sortscope {
+
+struct NpyArray {
+    std::vector<u64> shape;
+    /// Row by row, in this machine's byte order, however the file had them.
+    KeyVector values;
+};
+
+bool isNpy(const Source& source);
+
+/// Reads a NumPy file of integers or floats with up to two dimensions. Throws InputError.
+NpyArray readNpy(const Source& source);
+
+} // namespace sortscope

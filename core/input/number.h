@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/keys/dataset.h"
+
+#include <optional>
+
+namespace sortscope {
+
+/// A number as it was written, before it has a key type.
+struct Number {
+    /// The nearest double.
+    double real = 0;
+    /// It is a whole number below 2^64 in size, which `negative` and `magnitude` give exactly. True for 3.0 and 1e3.
+    bool whole = false;
+    bool negative = false;
+    u64 magnitude = 0;
+    /// It was written as digits alone, or in hex: with no decimal mark and no exponent.
+    bool plain = false;
+    /// It is finite, and not zero, but a double would make it infinite or zero.
+    bool outOfRange = false;
+};
+
+/// One whole token: 12, +12, a typographic minus, 0x1F, 1.5e3, 2., 1.5f, nan, -inf, Infinity. Empty for anything else.
+std::optional<Number> parseNumber(std::string_view token, char decimalMark = '.');
+
+} // namespace sortscope

@@ -1,0 +1,171 @@
+#include "core/keys/generate.h"
+
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <limits>
+
+// Each key is a function of its index and the seed, in integer arithmetic: so all cores can fill the array at once, and
+// no platform's distributions, shuffle or rounding play a part.
+
+namespace sortscope {
+namespace {
+
+/// SplitMix64's output function (Steele, Lea and Flood, 2014).
+constexpr u64 scramble(u64 bits) {
+    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
+    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
+    return bits ^ (bits >> 31);
+}
+
+struct Dice {
+    u32 n = 0;
+    u64 seed = 0;
+
+    u64 bits(u64 draw) const { return scramble(seed + (draw + 1) * 0x9E3779B97F4A7C15); }
+    u32 below(u32 bound, u64 draw) const { return static_cast<u32>(((bits(draw) >> 32) * bound) >> 32); }
+};
+
+/// A bijection on [0, n): a Feistel network over the next power of two, repeated until it lands inside.
+u32 shuffled(const Dice& dice, u32 index) {
+    const u32 width = greater(static_cast<u32>(std::bit_width(dice.n - 1)), 2);
+    const u32 lowWidth = width / 2;
+    const u32 lowMask = (1U << lowWidth) - 1;
+    const u32 highMask = (1U << (width - lowWidth)) - 1;
+    // Narrow halves mix slowly.
+    const u64 rounds = width < 12 ? 12 : 4;
+    do {
+        u32 low = index & lowMask;
+        u32 high = index >> lowWidth;
+        for (u64 round = 0; round < rounds; round += 2) {
+            high = (high + static_cast<u32>(dice.bits(round << 32 | low))) & highMask;
+            low = (low + static_cast<u32>(dice.bits((round + 1) << 32 | high))) & lowMask;
+        }
+        index = high << lowWidth | low;
+    } while (index >= dice.n);
+    return index;
+}
+
+/// In each group of eight, two keys up to three apart change places.
+u32 nearlySorted(const Dice& dice, u32 index) {
+    const u32 start = index & ~7U;
+    const u32 size = lesser(8, dice.n - start);
+    if (size < 3)
+        return index;
+    const u32 first = start + dice.below(size - 1, start);
+    const u32 second = lesser(first + 1 + dice.below(3, start + 1), start + size - 1);
+    return index == first ? second : index == second ? first : index;
+}
+
+u32 toothLength(u32 n) {
+    return greater(divideUp(n, 4), 2);
+}
+
+/// A shape's keys are 1 + rank, with every rank below `ranks`.
+struct Recipe {
+    InputShape shape;
+    u32 (*ranks)(u32 n) = nullptr;
+    u32 (*rank)(const Dice& dice, u32 index) = nullptr;
+};
+
+constexpr auto oneRankEach = [](u32 n) { return n; };
+constexpr auto upTo99 = [](u32) { return 99U; };
+
+const std::array recipes = {
+    Recipe{{"random", "Random, over the type's whole range"}, oneRankEach},
+    Recipe{{"small", "Random, from 1 to 99"}, upTo99, [](const Dice& dice, u32 i) { return dice.below(99, i); }},
+    Recipe{{"permutation", "1 to n, shuffled"}, oneRankEach, shuffled},
+    Recipe{{"sorted", "1 to n, in order"}, oneRankEach, [](const Dice&, u32 i) { return i; }},
+    Recipe{{"reversed", "n down to 1"}, oneRankEach, [](const Dice& dice, u32 i) { return dice.n - 1 - i; }},
+    Recipe{{"nearly-sorted", "In order, but for a nearby swap in every eight keys"}, oneRankEach, nearlySorted},
+    Recipe{{"few-distinct", "Random, from four values"},
+           upTo99,
+           [](const Dice& dice, u32 i) { return 19 + 20 * dice.below(4, i); }},
+    Recipe{{"equal", "All the same"}, upTo99, [](const Dice&, u32) { return 41U; }},
+    Recipe{{"organ-pipe", "Rising, then falling"},
+           [](u32 n) { return divideUp(n, 2); },
+           [](const Dice& dice, u32 i) { return lesser(i, dice.n - 1 - i); }},
+    Recipe{
+        {"sawtooth", "Four rising runs"}, toothLength, [](const Dice& dice, u32 i) { return i % toothLength(dice.n); }},
+    Recipe{{"outlier", "In order, but the least key comes last"},
+           oneRankEach,
+           [](const Dice& dice, u32 i) { return i + 1 == dice.n ? 0 : i + 1; }},
+    Recipe{{"bell", "Random, from 1 to 99, mostly near the middle"},
+           upTo99,
+           [](const Dice& dice, u32 i) {
+               return dice.below(33, 3 * u64{i}) + dice.below(34, 3 * u64{i} + 1) + dice.below(34, 3 * u64{i} + 2);
+           }},
+};
+
+/// Floats are spread evenly by value, not by bit pattern, or a picture would show a few giants and a flat line.
+template <class Key>
+Key randomKey(u64 bits) {
+    if constexpr (std::is_floating_point_v<Key>) {
+        constexpr int digits = std::numeric_limits<Key>::digits;
+        const auto fraction = static_cast<Key>(static_cast<std::int64_t>(bits) >> (64 - digits));
+        constexpr Key unit = Key(1) / static_cast<Key>(u64{1} << (digits - 1));
+        return fraction * unit * std::numeric_limits<Key>::max();
+    } else {
+        return static_cast<Key>(bits >> (64 - 8 * sizeof(Key)));
+    }
+}
+
+/// Where the type is too narrow for 1 + rank, the ranks are squeezed into its range, so the shape stays.
+template <class Key>
+Key keyOfRank(u32 rank, u32 ranks) {
+    if constexpr (sizeof(Key) <= 2) {
+        if (ranks > std::numeric_limits<Key>::max()) {
+            const u64 values = std::min(u64{1} << 8 * sizeof(Key), u64{ranks});
+            return static_cast<Key>(std::numeric_limits<Key>::min() + static_cast<int>(rank * values / ranks));
+        }
+    }
+    return static_cast<Key>(rank + 1);
+}
+
+template <class Key>
+void fillKeys(std::vector<Key>& keys, const Recipe& recipe, const Dice& dice) {
+    keys.resize(dice.n);
+    const u32 ranks = recipe.ranks(dice.n);
+    parallelFor(dice.n, 1U << 16, [&](Range range) {
+        for (u32 i = range.begin; i < range.end; ++i)
+            keys[i] = recipe.rank ? keyOfRank<Key>(recipe.rank(dice, i), ranks) : randomKey<Key>(dice.bits(i));
+    });
+}
+
+const Recipe& findRecipe(std::string_view shape) {
+    std::vector<std::string_view> names;
+    for (const Recipe& recipe : recipes) {
+        if (recipe.shape.name == shape)
+            return recipe;
+        names.push_back(recipe.shape.name);
+    }
+    throw InputError(fmt::format("there is no input shape \"{}\"; the shapes are {}", shape, fmt::join(names, ", ")));
+}
+
+} // namespace
+
+std::span<const InputShape> inputShapes() {
+    static const auto shapes = [] {
+        std::array<InputShape, recipes.size()> all;
+        std::transform(recipes.begin(), recipes.end(), all.begin(), [](const Recipe& recipe) { return recipe.shape; });
+        return all;
+    }();
+    return shapes;
+}
+
+Dataset generate(std::string_view shape, u64 n, KeyType type, u64 seed) {
+    const Recipe& recipe = findRecipe(shape);
+    if (n > maxElements)
+        throw InputError(fmt::format("{} keys are too many: the limit is {}", n, maxElements));
+    Dataset data{.keys = emptyKeys(type), .name = fmt::format("{} {} {}", n, shape, n == 1 ? "key" : "keys")};
+    const Dice dice{static_cast<u32>(n), scramble(seed)};
+    std::visit([&](auto& keys) { fillKeys(keys, recipe, dice); }, data.keys);
+    return data;
+}
+
+} // namespace sortscope

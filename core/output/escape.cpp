@@ -1,0 +1,88 @@
+#include "core/output/escape.h"
+
+#include <fmt/core.h>
+
+namespace sortscope {
+namespace {
+
+bool isControl(char c) {
+    return static_cast<unsigned char>(c) < ' ';
+}
+
+/// `replace` gives a character's stand-in, or nothing to keep it.
+template <class Replace>
+std::string replaceEach(std::string_view text, Replace replace) {
+    std::string result;
+    result.reserve(text.size());
+    for (const char c : text) {
+        const std::string replacement = replace(c);
+        if (replacement.empty())
+            result += c;
+        else
+            result += replacement;
+    }
+    return result;
+}
+
+} // namespace
+
+std::string escapeXml(std::string_view text) {
+    return replaceEach(text, [](char c) -> std::string {
+        switch (c) {
+        case '&': return "&amp;";
+        case '<': return "&lt;";
+        case '>': return "&gt;";
+        case '"': return "&quot;";
+        case '\'': return "&#39;";
+        // XML has no way to write the other control characters.
+        default: return isControl(c) && c != '\n' && c != '\t' ? " " : "";
+        }
+    });
+}
+
+std::string escapeLatex(std::string_view text) {
+    return replaceEach(text, [](char c) -> std::string {
+        switch (c) {
+        case '\\': return "\\textbackslash{}";
+        case '^': return "\\textasciicircum{}";
+        case '~': return "\\textasciitilde{}";
+        case '<': return "\\textless{}";
+        case '>': return "\\textgreater{}";
+        case '|': return "\\textbar{}";
+        // The default font encoding has a straight quote in its typewriter face alone.
+        case '"': return "\\texttt{\\char34}";
+        default: break;
+        }
+        if (std::string_view("#$%&_{}").find(c) != std::string_view::npos)
+            return {'\\', c};
+        // Braces stop ligatures, and keep a bracket from being read as an optional argument.
+        if (std::string_view("-`'[]").find(c) != std::string_view::npos)
+            return {'{', c, '}'};
+        return isControl(c) ? " " : "";
+    });
+}
+
+std::string escapeMarkdown(std::string_view text) {
+    return replaceEach(text, [](char c) -> std::string {
+        if (std::string_view("\\`*_[]<>&|~#$").find(c) != std::string_view::npos)
+            return {'\\', c};
+        return isControl(c) ? " " : "";
+    });
+}
+
+std::string csvField(std::string_view text) {
+    const bool formula = text.find_first_of("=+-@\t\r") == 0;
+    std::string field = (formula ? "'" : "") + replaceEach(text, [](char c) { return c == '"' ? "\"\"" : ""; });
+    return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? field : '"' + field + '"';
+}
+
+std::string jsonString(std::string_view text) {
+    const auto escape = [](char c) -> std::string {
+        if (c == '"' || c == '\\')
+            return {'\\', c};
+        return isControl(c) || c == '<' ? fmt::format("\\u{:04x}", static_cast<int>(c)) : "";
+    };
+    return '"' + replaceEach(text, escape) + '"';
+}
+
+} // namespace sortscope
