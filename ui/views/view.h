@@ -2,10 +2,8 @@
 
 #include "core/run/run.h"
 #include "core/trace/moment.h"
-
-#include <QSizeF>
-
-class QPainter;
+#include "ui/scene/scene.h"
+#include "ui/scene/theme.h"
 
 namespace sortscope {
 
@@ -23,8 +21,6 @@ std::span<const ViewInfo> views();
 ViewKind parseView(std::string_view name);
 bool viewApplies(ViewKind kind, const AlgorithmInfo& algorithm);
 
-enum class ThemeKind : u8 { Light, Dark, Print };
-
 /// All that decides which data a view needs from the run.
 struct ViewRequest {
     ViewKind kind = ViewKind::Array;
@@ -41,6 +37,9 @@ struct ViewRequest {
     bool operator==(const ViewRequest&) const = default;
 };
 
+class KeyLabels;
+class ViewContent;
+
 /// What a view draws from. Immutable, so it may cross threads.
 struct ViewData {
     ViewRequest request;
@@ -48,6 +47,9 @@ struct ViewData {
     /// The request's pass, for the views that show one.
     std::shared_ptr<const Frame> frame;
     std::vector<PassMetrics> metrics;
+    std::shared_ptr<const KeyLabels> labels;
+    /// What only this kind of view needs.
+    std::shared_ptr<const ViewContent> content;
 };
 
 /// Runs on the thread that owns the Run. `previous`, the same view's last data from the same run, saves work.
@@ -69,6 +71,13 @@ struct ViewState {
     bool showLegend = true;
     /// 32, or 4 or 8 for teaching.
     u32 warpSize = 32;
+    /// For predicting: leaves out the results of the passes after the cursor.
+    bool hideFuture = false;
+    /// Lines or rows away from where the view would scroll by itself: see Scene::leastScroll.
+    int scroll = 0;
 };
+
+/// Cheap enough for every frame of an animation, on any thread. `state.cursor.pass` is taken to be the request's.
+Scene buildScene(const ViewData& data, const ViewState& state);
 
 } // namespace sortscope

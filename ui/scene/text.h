@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/base/ints.h"
+
+#include <QString>
+#include <QStringList>
+
+class QFont;
+
+namespace sortscope {
+
+enum class Face : u8 { Regular, Bold, Mono };
+
+/// The height of a line, as a multiple of the type size.
+inline constexpr double lineSpacing = 1.2;
+
+/// The bundled font, which makes pictures the same on every machine. Needs a QGuiApplication.
+QFont sceneFont(Face face, int pixelSize);
+/// The resource that holds a face.
+QString fontResource(Face face);
+
+double textWidth(const QString& text, Face face, int size);
+/// The text, cut with an ellipsis if it is wider than `width`. Empty if not even that fits.
+QString elided(const QString& text, Face face, int size, double width);
+/// Breaks at spaces. A word that is too long for a line is elided.
+QStringList wrapped(const QString& text, Face face, int size, double width);
+
+/// "1,048,576".
+QString grouped(u64 number);
+/// "1 block", "1,024 blocks".
+QString counted(u64 number, const QString& noun);
+
+} // namespace sortscope
