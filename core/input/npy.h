@@ -11,6 +11,9 @@ struct NpyArray {
     KeyVector values;
 };
 
+/// The name of a type in a header, without the byte order: "i4".
+std::string npyTypeCode(KeyType type);
+
 bool isNpy(const Source& source);
 
 /// Reads a NumPy file of integers or floats with up to two dimensions. Throws InputError.

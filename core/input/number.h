@@ -20,7 +20,18 @@ struct Number {
     bool outOfRange = false;
 };
 
-/// One whole token: 12, +12, a typographic minus, 0x1F, 1.5e3, 2., 1.5f, nan, -inf, Infinity. Empty for anything else.
+/// One whole token: 12, +12, a typographic minus, 0x1F, 1.5e3, 2., 1.5f, 1,234.5, nan, -inf, Infinity. Empty for
+/// anything else.
 std::optional<Number> parseNumber(std::string_view token, char decimalMark = '.');
+
+/// Why a token is no key of some type.
+enum class Misfit : u8 { None, NotANumber, Fraction, OutOfRange, Rounded };
+
+/// For each alternative of KeyVector. Fractions are rounded to the nearest float; an integer never is.
+template <class Key>
+Misfit parseKey(std::string_view token, Key& key, char decimalMark = '.');
+
+/// For a message: "\"300\" is out of range for uint8 (0 to 255)".
+std::string describeMisfit(Misfit misfit, std::string_view token, KeyType type);
 
 } // namespace sortscope

@@ -15,6 +15,8 @@ struct ReadOptions {
     /// one column holds numbers.
     std::string column;
     std::string labelColumn;
+    /// '.' or ','. Without it the numbers themselves must show which it is.
+    std::optional<char> decimalMark;
 };
 
 /// Reads a list, a table, a JSON array, a NumPy file or raw binary. Throws InputError, naming the token and its place.

@@ -18,6 +18,8 @@ public:
 
     /// The file's name without its folder.
     const std::string& name() const { return name_; }
+    /// What follows the name's last dot, in lower case.
+    std::string extension() const;
     std::string_view bytes() const { return bytes_; }
 
     /// The same text as UTF-8 without a byte order mark.
@@ -36,5 +38,8 @@ private:
 
 /// A user's token in quotes for a message: cut short, with control characters and broken UTF-8 made visible.
 std::string quoteToken(std::string_view token);
+
+/// Without the spaces, tabs, line ends and no-break spaces around it.
+std::string_view trimSpaces(std::string_view text);
 
 } // namespace sortscope

@@ -8,6 +8,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 namespace sortscope {
@@ -28,7 +29,7 @@ char* writeKey(Key key, char* out) {
             return std::copy_n("nan", 3, out);
         // Left to itself, to_chars prefers 1e+05 to 100000.
         const Key size = std::abs(key);
-        if (size == 0 || (size >= Key(1e-4) && size < Key(1e16)))
+        if (size == 0 || (size >= Key(1e-4) && size <= Key(u64{1} << std::numeric_limits<Key>::digits)))
             return std::to_chars(out, end, key, std::chars_format::fixed).ptr;
         return std::to_chars(out, end, key, std::chars_format::scientific).ptr;
     } else {

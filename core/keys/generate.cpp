@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
+#include "core/keys/dice.h"
 
 #include <fmt/format.h>
 
@@ -16,23 +17,12 @@
 namespace sortscope {
 namespace {
 
-/// SplitMix64's output function (Steele, Lea and Flood, 2014).
-constexpr u64 scramble(u64 bits) {
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
-    return bits ^ (bits >> 31);
-}
-
-struct Dice {
+struct ShapeDice : Dice {
     u32 n = 0;
-    u64 seed = 0;
-
-    u64 bits(u64 draw) const { return scramble(seed + (draw + 1) * 0x9E3779B97F4A7C15); }
-    u32 below(u32 bound, u64 draw) const { return static_cast<u32>(((bits(draw) >> 32) * bound) >> 32); }
 };
 
 /// A bijection on [0, n): a Feistel network over the next power of two, repeated until it lands inside.
-u32 shuffled(const Dice& dice, u32 index) {
+u32 shuffled(const ShapeDice& dice, u32 index) {
     const u32 width = greater(static_cast<u32>(std::bit_width(dice.n - 1)), 2);
     const u32 lowWidth = width / 2;
     const u32 lowMask = (1U << lowWidth) - 1;
@@ -52,7 +42,7 @@ u32 shuffled(const Dice& dice, u32 index) {
 }
 
 /// In each group of eight, two keys up to three apart change places.
-u32 nearlySorted(const Dice& dice, u32 index) {
+u32 nearlySorted(const ShapeDice& dice, u32 index) {
     const u32 start = index & ~7U;
     const u32 size = lesser(8, dice.n - start);
     if (size < 3)
@@ -70,7 +60,7 @@ u32 toothLength(u32 n) {
 struct Recipe {
     InputShape shape;
     u32 (*ranks)(u32 n) = nullptr;
-    u32 (*rank)(const Dice& dice, u32 index) = nullptr;
+    u32 (*rank)(const ShapeDice& dice, u32 index) = nullptr;
 };
 
 constexpr auto oneRankEach = [](u32 n) { return n; };
@@ -78,26 +68,27 @@ constexpr auto upTo99 = [](u32) { return 99U; };
 
 const std::array recipes = {
     Recipe{{"random", "Random, over the type's whole range"}, oneRankEach},
-    Recipe{{"small", "Random, from 1 to 99"}, upTo99, [](const Dice& dice, u32 i) { return dice.below(99, i); }},
+    Recipe{{"small", "Random, from 1 to 99"}, upTo99, [](const ShapeDice& dice, u32 i) { return dice.below(99, i); }},
     Recipe{{"permutation", "1 to n, shuffled"}, oneRankEach, shuffled},
-    Recipe{{"sorted", "1 to n, in order"}, oneRankEach, [](const Dice&, u32 i) { return i; }},
-    Recipe{{"reversed", "n down to 1"}, oneRankEach, [](const Dice& dice, u32 i) { return dice.n - 1 - i; }},
+    Recipe{{"sorted", "1 to n, in order"}, oneRankEach, [](const ShapeDice&, u32 i) { return i; }},
+    Recipe{{"reversed", "n down to 1"}, oneRankEach, [](const ShapeDice& dice, u32 i) { return dice.n - 1 - i; }},
     Recipe{{"nearly-sorted", "In order, but for a nearby swap in every eight keys"}, oneRankEach, nearlySorted},
     Recipe{{"few-distinct", "Random, from four values"},
            upTo99,
-           [](const Dice& dice, u32 i) { return 19 + 20 * dice.below(4, i); }},
-    Recipe{{"equal", "All the same"}, upTo99, [](const Dice&, u32) { return 41U; }},
+           [](const ShapeDice& dice, u32 i) { return 19 + 20 * dice.below(4, i); }},
+    Recipe{{"equal", "All the same"}, upTo99, [](const ShapeDice&, u32) { return 41U; }},
     Recipe{{"organ-pipe", "Rising, then falling"},
            [](u32 n) { return divideUp(n, 2); },
-           [](const Dice& dice, u32 i) { return lesser(i, dice.n - 1 - i); }},
-    Recipe{
-        {"sawtooth", "Four rising runs"}, toothLength, [](const Dice& dice, u32 i) { return i % toothLength(dice.n); }},
+           [](const ShapeDice& dice, u32 i) { return lesser(i, dice.n - 1 - i); }},
+    Recipe{{"sawtooth", "Four rising runs"},
+           toothLength,
+           [](const ShapeDice& dice, u32 i) { return i % toothLength(dice.n); }},
     Recipe{{"outlier", "In order, but the least key comes last"},
            oneRankEach,
-           [](const Dice& dice, u32 i) { return i + 1 == dice.n ? 0 : i + 1; }},
+           [](const ShapeDice& dice, u32 i) { return i + 1 == dice.n ? 0 : i + 1; }},
     Recipe{{"bell", "Random, from 1 to 99, mostly near the middle"},
            upTo99,
-           [](const Dice& dice, u32 i) {
+           [](const ShapeDice& dice, u32 i) {
                return dice.below(33, 3 * u64{i}) + dice.below(34, 3 * u64{i} + 1) + dice.below(34, 3 * u64{i} + 2);
            }},
 };
@@ -128,7 +119,7 @@ Key keyOfRank(u32 rank, u32 ranks) {
 }
 
 template <class Key>
-void fillKeys(std::vector<Key>& keys, const Recipe& recipe, const Dice& dice) {
+void fillKeys(std::vector<Key>& keys, const Recipe& recipe, const ShapeDice& dice) {
     keys.resize(dice.n);
     const u32 ranks = recipe.ranks(dice.n);
     parallelFor(dice.n, 1U << 16, [&](Range range) {
@@ -163,7 +154,7 @@ Dataset generate(std::string_view shape, u64 n, KeyType type, u64 seed) {
     if (n > maxElements)
         throw InputError(fmt::format("{} keys are too many: the limit is {}", n, maxElements));
     Dataset data{.keys = emptyKeys(type), .name = fmt::format("{} {} {}", n, shape, n == 1 ? "key" : "keys")};
-    const Dice dice{static_cast<u32>(n), scramble(seed)};
+    const ShapeDice dice{Dice(seed), static_cast<u32>(n)};
     std::visit([&](auto& keys) { fillKeys(keys, recipe, dice); }, data.keys);
     return data;
 }
