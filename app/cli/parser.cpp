@@ -59,6 +59,19 @@ Invocation invocationOf(const Command& command, const CLI::App& app) {
     return invocation;
 }
 
+/// Reversed, as CLI11 wants them. `--set a=1 b=2` gets a second --set, since a greedy option would swallow a file too.
+std::vector<std::string> reversedWords(int argc, char** argv) {
+    std::vector<std::string> words;
+    for (const std::string_view word : std::span(argv, argc).subspan(std::min(argc, 1))) {
+        const std::size_t nameEnd = word.find_first_not_of("abcdefghijklmnopqrstuvwxyz-");
+        const bool assignment = !word.starts_with('-') && nameEnd < word.size() && word[nameEnd] == '=';
+        if (assignment && words.size() >= 2 && words[words.size() - 2] == "--set")
+            words.emplace_back("--set");
+        words.emplace_back(word);
+    }
+    return {words.rbegin(), words.rend()};
+}
+
 } // namespace
 
 std::optional<Invocation> parseCommandLine(int argc, char** argv) {
@@ -71,7 +84,7 @@ std::optional<Invocation> parseCommandLine(int argc, char** argv) {
         commandOf[declare(root, command)] = &command;
 
     try {
-        root.parse(argc, argv);
+        root.parse(reversedWords(argc, argv));
     } catch (const CLI::Success& request) {
         root.exit(request);
         return std::nullopt;

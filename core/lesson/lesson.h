@@ -25,6 +25,8 @@ struct RecordedRun {
 /// A saved run: see docs/formats.md.
 struct Lesson {
     static constexpr std::string_view extension = "sortscope";
+    /// The format that is written. Every earlier one must stay readable.
+    static constexpr u32 version = 1;
 
     std::string title;
     RunSpec spec;

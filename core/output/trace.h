@@ -15,22 +15,29 @@ std::optional<TraceFormat> traceFormatFor(std::string_view extension);
 /// The most elements whose steps can be traced: every block of a pass runs with the recording probe.
 inline constexpr u32 maxStepTraceElements = 1U << 14;
 
+/// What stands for an element.
+enum class TraceCells : u8 { Keys, Origins, Labels };
+
 struct TraceOptions {
     TraceFormat format = TraceFormat::Text;
     /// Clamped to the run.
     Range passes = {0, none};
     /// The array after each step of a pass, as well as after the pass.
     bool steps = false;
-    /// Origins in place of keys, for the formats that hold only one of the two.
-    bool origins = false;
+    /// JSON holds all three anyway.
+    TraceCells cells = TraceCells::Keys;
     /// A lesson's times, which JSON gives beside the measured ones.
     const RecordedRun* recorded = nullptr;
 };
 
-/// Streams the passes, one at a time. The caller commits the file. Throws InputError, before it writes, past a limit.
+/// Throws InputError, with what to do instead, for a trace that the format cannot hold or that would be absurd.
+/// Instant.
+void checkTrace(const Outline& outline, const TraceOptions& options);
+
+/// Streams the passes, one at a time. The caller commits the file. It starts with checkTrace.
 void writeTrace(Run& run, const TraceOptions& options, OutputFile& out, const Progress& progress = {});
 
-/// The sorted keys, or their origins, one a line. A key's label follows it after a tab.
+/// The sorted keys, or their origins, one a line. A label follows after a tab, as a CSV field.
 void writeResult(Run& run, bool origins, OutputFile& out, const Progress& progress = {});
 
 } // namespace sortscope

@@ -1,0 +1,232 @@
+#include "app/cli/run_options.h"
+
+#include "core/keys/generate.h"
+#include "core/network/read.h"
+#include "gpu/cuda_backend.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <cstdio>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace sortscope {
+namespace {
+
+/// The one option that says where the keys come from, or nothing.
+std::string_view inputOption(const Arguments& arguments) {
+    std::vector<std::string_view> given;
+    for (const std::string_view name : {"--values", "--input", "--generate", "--lesson", "FILE"}) {
+        if (arguments.has(name))
+            given.push_back(name);
+    }
+    if (given.size() > 1)
+        throw InputError(fmt::format("give the input in one way only, not with {}", fmt::join(given, " and ")));
+    return given.empty() ? "" : given.front();
+}
+
+void refuseOptions(const Arguments& arguments, std::initializer_list<std::string_view> names, std::string_view reason) {
+    for (const std::string_view name : names) {
+        if (arguments.has(name))
+            throw InputError(fmt::format("{} {}", name, reason));
+    }
+}
+
+void applySetting(std::string_view assignment, RunSpec& spec) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string_view::npos)
+        throw InputError(fmt::format("--set takes NAME=VALUE, not {}", quoteToken(assignment)));
+    const std::string name(assignment.substr(0, equals));
+    const std::string_view value = assignment.substr(equals + 1);
+
+    std::vector<std::string_view> names;
+    for (const SettingInfo& setting : findAlgorithm(spec.algorithm).settings)
+        names.push_back(setting.name);
+    if (std::find(names.begin(), names.end(), name) == names.end()) {
+        throw InputError(fmt::format("{} has no setting {}; it has {}", spec.algorithm, quoteToken(name),
+                                     names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "))));
+    }
+    if (value == "auto")
+        spec.settings.erase(name);
+    else
+        spec.settings[name] = static_cast<u32>(parseCount(value, name, 0, none - 1));
+}
+
+void applyAlgorithmOptions(const Arguments& arguments, RunSpec& spec) {
+    std::string algorithm = arguments.has("--network") ? "network" : spec.algorithm;
+    if (arguments.has("--algorithm"))
+        algorithm = findAlgorithm(arguments.text("--algorithm")).name;
+    if (algorithm != spec.algorithm)
+        spec = {.data = spec.data, .algorithm = algorithm, .descending = spec.descending};
+    if (!findAlgorithm(algorithm).takesNetwork)
+        refuseOptions(arguments, {"--network"}, "does not go with the algorithm " + algorithm);
+    if (arguments.has("--network"))
+        spec.network = readNetworkFile(arguments.text("--network"), {.oneBased = arguments.has("--one-based")});
+    for (const std::string& assignment : arguments.all("--set"))
+        applySetting(assignment, spec);
+    spec.descending = spec.descending || arguments.has("--descending");
+}
+
+Dataset generateInput(const Arguments& arguments, const RunSpec& spec) {
+    refuseOptions(arguments, {"--column", "--label", "--decimal"}, "does not go with generated keys");
+    const AlgorithmInfo& algorithm = findAlgorithm(spec.algorithm);
+    const u64 n = arguments.has("-n") ? arguments.number("-n")
+                  : spec.network      ? spec.network->wires
+                                      : algorithm.exampleN;
+    const u32 limit = spec.network ? spec.network->wires : algorithm.maxN;
+    if (n > limit)
+        throw InputError(fmt::format("{} keys are too many: the limit for {} is {}", n, algorithm.name, limit));
+    return generate(arguments.has("--generate") ? arguments.text("--generate") : "small", n,
+                    readOptions(arguments).type.value_or(KeyType::Int32), arguments.number("--seed"));
+}
+
+void openLesson(const Arguments& arguments, const Source& source, RunRequest& request) {
+    refuseOptions(arguments, {"--type", "--column", "--label", "--decimal"}, "does not go with a lesson");
+    Lesson lesson = readLesson(source);
+    RunSpec& spec = request.spec = lesson.spec;
+    applyAlgorithmOptions(arguments, spec);
+    if (spec.algorithm == lesson.spec.algorithm && spec.settings == lesson.spec.settings &&
+        spec.descending == lesson.spec.descending && spec.network == lesson.spec.network)
+        request.lesson = std::move(lesson);
+    else
+        tell("the options change the lesson's run, so its notes, position and recorded times do not apply");
+}
+
+} // namespace
+
+std::vector<Option> runOptions() {
+    std::vector<std::string_view> shapes;
+    for (const InputShape& shape : inputShapes())
+        shapes.push_back(shape.name);
+    return {
+        {"-a,--algorithm", "NAME", "One of those in `sortscope list`; bitonic by default"},
+        {.names = "--set",
+         .value = "NAME=VALUE",
+         .help = "A setting of the algorithm; each is auto by default",
+         .repeats = true},
+        {"--descending", "", "Greatest key first"},
+        {"--network", "FILE", "Your own comparator network"},
+        {"--one-based", "", "That file numbers its wires from 1"},
+        {"--values", "LIST", "The keys, as in \"5 3 8\""},
+        {"-i,--input", "FILE", "A list, CSV, JSON, .npy or raw binary; - is standard input"},
+        {"--column", "NAME|N", "The table's column of keys, by name or counted from 1"},
+        {"--label", "NAME|N", "A column that rides along with the keys"},
+        {"--decimal", "", "The decimal mark, where the numbers do not show it", {"point", "comma"}},
+        {"--generate", "SHAPE", fmt::to_string(fmt::join(shapes, ", "))},
+        {"-n", "N", "How many keys to generate, as in 1000, 1e6 or 2^20"},
+        {"--seed", "S", "For generated keys", {}, "1"},
+        {"--lesson", "FILE", "A saved lesson"},
+        {"--type", "TYPE", "int8 to int64, uint8 to uint64, float32 or float64"},
+        {"--backend", "", "Where the kernels run", {"auto", "cuda", "cpu"}, "auto"},
+        {"--memory", "MIB", "The budget for checkpoints", {}, std::to_string(defaultMemoryBudget >> 20)},
+    };
+}
+
+ReadOptions readOptions(const Arguments& arguments) {
+    ReadOptions options{.column = arguments.text("--column"), .labelColumn = arguments.text("--label")};
+    if (arguments.has("--type"))
+        options.type = parseKeyType(arguments.text("--type"));
+    if (arguments.has("--decimal"))
+        options.decimalMark = arguments.text("--decimal") == "comma" ? ',' : '.';
+    return options;
+}
+
+RunRequest readRunRequest(const Arguments& arguments, InputNeed need) {
+    const std::string& backend = arguments.text("--backend");
+    RunRequest request{.backend = backend == "cuda"  ? BackendChoice::Cuda
+                                  : backend == "cpu" ? BackendChoice::Cpu
+                                                     : BackendChoice::Auto,
+                       .memoryBudget = arguments.number("--memory", 0, none) << 20};
+    const ReadOptions options = readOptions(arguments);
+    const std::string_view input = inputOption(arguments);
+    if (input.empty() && need == InputNeed::Required)
+        throw InputError(
+            "there is no input; give --values \"5 3 8\", --input FILE, --generate SHAPE -n N or --lesson FILE");
+
+    if (need == InputNeed::Ignored || input.empty() || input == "--generate") {
+        applyAlgorithmOptions(arguments, request.spec);
+        if (need != InputNeed::Ignored && (!input.empty() || arguments.has("-n")))
+            request.spec.data = std::make_shared<Dataset>(generateInput(arguments, request.spec));
+    } else {
+        refuseOptions(arguments, {"-n"}, "goes with --generate only");
+        const std::string& value = arguments.text(input);
+        const Source source = input == "--values" ? Source::memory(value, "--values") : Source::file(value);
+        if (input == "--lesson" || isLesson(source)) {
+            openLesson(arguments, source, request);
+        } else {
+            applyAlgorithmOptions(arguments, request.spec);
+            Dataset data = readKeys(source, options, terminalProgress("reading"));
+            if (input == "--values")
+                data.name = fmt::format("{} typed {}", data.size(), data.size() == 1 ? "key" : "keys");
+            request.spec.data = std::make_shared<Dataset>(std::move(data));
+        }
+    }
+    // Before a GPU is started for nothing.
+    if (request.spec.data)
+        resolveSettings(request.spec);
+    return request;
+}
+
+std::shared_ptr<Backend> openBackend(BackendChoice choice) {
+    try {
+        return choice == BackendChoice::Cpu ? openCpuBackend() : openCudaBackend();
+    } catch (const DeviceError& error) {
+        if (choice == BackendChoice::Cuda)
+            throw DeviceError(fmt::format("cannot use CUDA: {}", error.what()));
+        tell(fmt::format("running on the CPU: {}", error.what()));
+        return openCpuBackend();
+    }
+}
+
+Run startRun(const RunRequest& request) {
+    Run run(request.spec, openBackend(request.backend), 0, terminalProgress("starting"));
+    if (request.lesson)
+        verifyLesson(*request.lesson, run, terminalProgress("checking the lesson"));
+    return run;
+}
+
+Range readPasses(const Arguments& arguments, const Outline& outline) {
+    const u32 last = outline.lastPass();
+    if (arguments.has("--pass"))
+        refuseOptions(arguments, {"--passes"}, "does not go with --pass");
+    const std::string_view name = arguments.has("--pass") ? "--pass" : "--passes";
+    if (!arguments.has(name))
+        return {0, last + 1};
+    const std::string_view text = arguments.text(name);
+    const std::size_t dash = name == "--passes" ? text.find('-', 1) : std::string_view::npos;
+    const auto first = static_cast<u32>(parseCount(text.substr(0, dash), name, 0, last));
+    if (dash == std::string_view::npos)
+        return {first, first + 1};
+    return {
+        first,
+        1 + (dash + 1 == text.size() ? last : static_cast<u32>(parseCount(text.substr(dash + 1), name, first, last)))};
+}
+
+Progress terminalProgress(std::string activity) {
+    if (!isatty(fileno(stderr)))
+        return {};
+    using Clock = std::chrono::steady_clock;
+    /// Wipes its line when the last copy of the Progress goes.
+    struct Line {
+        Clock::time_point next = Clock::now() + std::chrono::seconds(1);
+        std::size_t width = 0;
+
+        ~Line() { std::fprintf(stderr, "%*s%s", static_cast<int>(width), "", width > 0 ? "\r" : ""); }
+    };
+    return Progress([line = std::make_shared<Line>(), activity = std::move(activity)](u64 done, u64 total) {
+        if (total > 0 && Clock::now() >= line->next) {
+            const std::string text = fmt::format("{}: {:3}%\r", activity, done * 100 / total);
+            std::fputs(text.c_str(), stderr);
+            line->width = text.size();
+            line->next = Clock::now() + std::chrono::milliseconds(200);
+        }
+        return true;
+    });
+}
+
+} // namespace sortscope

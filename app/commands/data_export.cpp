@@ -1,0 +1,113 @@
+#include "app/commands/data_export.h"
+
+#include "core/output/trace.h"
+
+#include <QFileInfo>
+
+namespace sortscope {
+namespace {
+
+std::string extensionOfPath(const std::string& path) {
+    return QFileInfo(QString::fromStdString(path)).suffix().toLower().toStdString();
+}
+
+TraceCells readCells(const Arguments& arguments) {
+    if (arguments.has("--origins") && arguments.has("--labels"))
+        throw InputError("give --origins or --labels, not both");
+    return arguments.has("--origins")  ? TraceCells::Origins
+           : arguments.has("--labels") ? TraceCells::Labels
+                                       : TraceCells::Keys;
+}
+
+void saveTrace(const RunRequest& request, const Arguments& arguments, TraceFormat format, const std::string& path) {
+    Run run = startRun(request);
+    TraceOptions options{.format = format,
+                         .passes = readPasses(arguments, *run.outline()),
+                         .steps = arguments.text("--grain") == "step",
+                         .cells = readCells(arguments)};
+    if (request.lesson && request.lesson->recorded)
+        options.recorded = &*request.lesson->recorded;
+    OutputFile out(path);
+    // A percentage would land in the middle of a trace on the terminal.
+    writeTrace(run, options, out, path == "-" ? Progress() : terminalProgress("writing"));
+    out.commit();
+}
+
+void saveRunAsLesson(const RunRequest& request, const Arguments& arguments, const std::string& path) {
+    if (arguments.has("--passes"))
+        throw InputError("a lesson holds every pass; --pass sets the one that it opens at");
+    Run run = startRun(request);
+    const u32 pass = readPasses(arguments, *run.outline()).begin;
+    Lesson lesson = request.lesson.value_or(Lesson());
+    // A GPU's times are what a lesson is recorded for, so a laptop does not replace them with its own.
+    const bool keepTimes = lesson.recorded && lesson.recorded->backend.kind == BackendKind::Cuda &&
+                           run.outline()->backend.kind == BackendKind::Cpu;
+    if (!keepTimes) {
+        Lesson fresh = recordLesson(run, terminalProgress("recording"));
+        lesson.recorded = fresh.recorded;
+        if (!request.lesson)
+            lesson = std::move(fresh);
+    }
+    if (arguments.has("--pass"))
+        lesson.cursor = {pass};
+    if (arguments.has("--view"))
+        lesson.view = arguments.text("--view");
+    saveLesson(lesson, path);
+}
+
+ExitStatus traceCommand(const Arguments& arguments) {
+    const std::string& format = arguments.text("--format");
+    const std::string extension = format == "text" ? "txt" : format == "markdown" ? "md" : format;
+    saveTrace(readRunRequest(arguments), arguments, traceFormatFor(extension).value_or(TraceFormat::Text), "-");
+    return ExitStatus::Done;
+}
+
+std::vector<Option> traceCommandOptions() {
+    std::vector<Option> options = dataOptions();
+    options.insert(options.begin(), {{"--format", "", "How to print them", {"text", "json", "csv", "markdown"}, "text"},
+                                     {"--passes", "A-B", "Only these passes; pass 0 is the input"}});
+    return options;
+}
+
+ExitStatus sortCommand(const Arguments& arguments) {
+    Run run = startRun(readRunRequest(arguments));
+    OutputFile out("-");
+    writeResult(run, arguments.has("--origins"), out);
+    out.commit();
+    return ExitStatus::Done;
+}
+
+const bool sortAdded = addCommand({.name = "sort",
+                                   .help = "Print the sorted keys, one a line",
+                                   .takesRun = true,
+                                   .options = {{"--origins", "", "Print each key's index in the input instead"}},
+                                   .run = sortCommand});
+
+const bool traceAdded = addCommand({.name = "trace",
+                                    .help = "Print the array after every pass",
+                                    .takesRun = true,
+                                    .options = traceCommandOptions(),
+                                    .run = traceCommand});
+
+} // namespace
+
+std::vector<Option> dataOptions() {
+    return {{"--grain", "", "Also every step between two barriers of a kernel", {"pass", "step"}, "pass"},
+            {"--origins", "", "In data, each element's index in the input instead of its key"},
+            {"--labels", "", "In CSV and Markdown, each element's label instead of its key"}};
+}
+
+bool isDataExport(const std::string& path) {
+    return extensionOfPath(path) == Lesson::extension || traceFormatFor(extensionOfPath(path));
+}
+
+ExitStatus exportData(const RunRequest& request, const Arguments& arguments) {
+    const std::string& path = arguments.text("--output");
+    if (const std::optional<TraceFormat> format = traceFormatFor(extensionOfPath(path)))
+        saveTrace(request, arguments, *format, path);
+    else
+        saveRunAsLesson(request, arguments, path);
+    return ExitStatus::Done;
+}
+
+} // namespace sortscope

@@ -1,0 +1,48 @@
+#include "core/lesson/checksum.h"
+#include "core/lesson/lesson.h"
+
+#include <fmt/core.h>
+
+namespace sortscope {
+namespace {
+
+u64 passChecksum(Run& run, u32 pass, const Progress& progress) {
+    progress.report(pass, run.outline()->passes.size());
+    const Viewport withoutChunks{{0, none}, none, 1, 0};
+    return checksumOfOrigins(run.row(pass, withoutChunks).values);
+}
+
+} // namespace
+
+Lesson recordLesson(Run& run, const Progress& progress) {
+    const Outline& outline = *run.outline();
+    Lesson lesson{.title = fmt::format("{}: {}", outline.algorithm->title, outline.data().name), .spec = outline.spec};
+    lesson.spec.settings = outline.settings;
+    RecordedRun& recorded = lesson.recorded.emplace(RecordedRun{outline.backend, {}});
+    for (u32 pass = 0; pass <= outline.lastPass(); ++pass) {
+        const u64 checksum = passChecksum(run, pass, progress);
+        recorded.passes.push_back({run.metrics()[pass].kernelMs, run.metrics()[pass].copyMs, checksum});
+    }
+    return lesson;
+}
+
+void verifyLesson(const Lesson& lesson, Run& run, const Progress& progress) {
+    const u32 lastPass = run.outline()->lastPass();
+    const u32 named = greater(lesson.cursor.pass, lesson.notes.empty() ? 0 : lesson.notes.rbegin()->first);
+    if (named > lastPass)
+        throw InputError(
+            fmt::format("the lesson is damaged: it refers to pass {}, but its run ends at pass {}", named, lastPass));
+    if (!lesson.recorded)
+        return;
+    const std::vector<RecordedPass>& passes = lesson.recorded->passes;
+    if (passes.size() != lastPass + 1) {
+        throw InputError(fmt::format("the lesson is damaged: it records {} passes with the input, but its run has {}",
+                                     passes.size(), lastPass + 1));
+    }
+    for (u32 pass = 0; pass <= lastPass; ++pass) {
+        if (passChecksum(run, pass, progress) != passes[pass].checksum)
+            throw InputError(fmt::format("the lesson is damaged: pass {} does not match its recorded checksum", pass));
+    }
+}
+
+} // namespace sortscope

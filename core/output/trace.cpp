@@ -1,0 +1,191 @@
+#include "core/output/trace.h"
+
+#include "core/output/escape.h"
+#include "core/output/trace_writer.h"
+#include "core/trace/moment.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace sortscope {
+namespace {
+
+constexpr u64 maxTraceCells = u64{1} << 31;
+constexpr u32 maxMarkdownColumns = 256;
+
+Range clampedPasses(const Outline& outline, Range passes) {
+    const u32 end = lesser(passes.end, outline.lastPass() + 1);
+    return {lesser(passes.begin, end), end};
+}
+
+std::vector<BufferState> otherBuffers(std::vector<BufferState> buffers, u32 array) {
+    buffers.erase(buffers.begin() + array);
+    return buffers;
+}
+
+/// Fetches from the run just what a format shows.
+class RowFetcher {
+public:
+    RowFetcher(Run& run, const TraceOptions& options, Progress progress)
+        : run_(run), outline_(*run.outline()), progress_(std::move(progress)),
+          json_(options.format == TraceFormat::Json), detailed_(json_ || options.format == TraceFormat::Text) {}
+
+    void addSteps(u32 pass, TraceWriter& writer) {
+        const Frame frame = run_.frame(pass, Viewport::everything(), Recording::InView, progress_);
+        for (u32 step = 0; step < frame.steps.size(); ++step) {
+            Moment moment = momentAt(frame, {pass, step, std::nullopt});
+            TraceRow row{pass, step + 1, frame.steps[step].title, arrayAfter(frame, moment)};
+            row.comparators = comparatorsOf(frame, frame.steps[step]);
+            row.buffers = otherBuffers(std::move(moment.buffers), frame.target);
+            writer.add(row);
+        }
+    }
+
+    const TraceRow& passRow(u32 pass) {
+        row_.pass = pass;
+        row_.label = outline_.passes[pass].label();
+        fetchComparators(pass);
+        if (json_) {
+            Frame frame = run_.frame(pass, {{0, none}, none, outline_.length, 0}, Recording::Off, progress_);
+            row_.buffers = otherBuffers(std::move(frame.buffers), frame.target);
+        }
+        fetchArray(pass);
+        row_.metrics = run_.metrics()[pass];
+        return row_;
+    }
+
+private:
+    static std::vector<Event> comparatorsOf(const Frame& frame, const Step& step) {
+        std::vector<Event> comparators;
+        for (Event event : std::span(frame.events).subspan(step.events.begin, step.events.size())) {
+            if (event.kind == EventKind::Comparator) {
+                event.index += frame.buffers[event.buffer].info.anchor;
+                event.other += frame.buffers[event.buffer].info.anchor;
+                comparators.push_back(event);
+            }
+        }
+        return comparators;
+    }
+
+    /// A pass of many layers has many times more comparators than elements.
+    void fetchComparators(u32 pass) {
+        const PassShape shape = outline_.passes[pass].shape;
+        row_.comparators.emplace();
+        if (shape == PassShape::Layers && !(json_ && outline_.length <= maxStepTraceElements))
+            row_.comparators.reset();
+        else if (detailed_ && (shape == PassShape::Layer || shape == PassShape::Layers))
+            row_.comparators = run_.comparators(pass, progress_);
+    }
+
+    /// A window at a time, since a Chunk for each of millions of elements would dwarf the array.
+    void fetchArray(u32 pass) {
+        const u32 window = detailed_ ? 1U << 14 : maxElements;
+        row_.origins.clear();
+        row_.origins.reserve(outline_.length);
+        row_.chunks.clear();
+        for (u32 begin = 0; begin < outline_.length; begin += window) {
+            const Row part = run_.row(pass, {{begin, begin + window}, none, detailed_ ? none : 1, 0}, progress_);
+            row_.origins.insert(row_.origins.end(), part.values.begin(), part.values.end());
+            for (const Chunk& chunk : part.chunks) {
+                if (row_.chunks.empty() || chunk.range.begin > row_.chunks.back())
+                    row_.chunks.push_back(chunk.range.begin);
+            }
+        }
+    }
+
+    Run& run_;
+    const Outline& outline_;
+    Progress progress_;
+    bool json_;
+    bool detailed_;
+    TraceRow row_;
+};
+
+std::unique_ptr<TraceWriter> writerFor(const Outline& outline, const TraceOptions& options, OutputFile& out) {
+    switch (options.format) {
+    case TraceFormat::Text: return textTraceWriter(outline, options, out);
+    case TraceFormat::Json: return jsonTraceWriter(outline, options, out);
+    default: return tableTraceWriter(outline, options, out);
+    }
+}
+
+} // namespace
+
+void appendNumber(u64 number, std::string& text) {
+    std::array<char, 20> digits;
+    text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr - digits.data());
+}
+
+void appendKey(const Dataset& data, u32 origin, std::string& text) {
+    std::array<char, Dataset::maxKeyChars> digits;
+    text.append(digits.data(), data.writeText(origin, digits.data()) - digits.data());
+}
+
+std::optional<TraceFormat> traceFormatFor(std::string_view extension) {
+    constexpr std::array<std::string_view, 5> extensions = {"txt", "json", "csv", "md", "npy"};
+    const auto found = std::find(extensions.begin(), extensions.end(), extension);
+    return found == extensions.end() ? std::nullopt
+                                     : std::optional(static_cast<TraceFormat>(found - extensions.begin()));
+}
+
+void checkTrace(const Outline& outline, const TraceOptions& options) {
+    const u32 passes = clampedPasses(outline, options.passes).size();
+    const TraceFormat format = options.format;
+    if (u64{passes} * outline.length > maxTraceCells) {
+        throw InputError(fmt::format("{} passes of {} elements are too many for one trace; choose up to {} passes",
+                                     passes, outline.length, maxTraceCells / outline.length));
+    }
+    if (options.steps && outline.length > maxStepTraceElements) {
+        throw InputError(fmt::format(
+            "steps can be traced for up to {} elements, not {}; use fewer keys, or zoom in on them in the window",
+            maxStepTraceElements, outline.length));
+    }
+    if (options.steps && format == TraceFormat::Npy)
+        throw InputError("in a step some cells may be unwritten, which .npy cannot show; use CSV or JSON");
+    if (format == TraceFormat::Markdown && outline.length > maxMarkdownColumns)
+        throw InputError(fmt::format("a Markdown table can have up to {} elements, not {}; use CSV", maxMarkdownColumns,
+                                     outline.length));
+    if (options.cells == TraceCells::Labels && outline.data().labels.size() != outline.n)
+        throw InputError("the input has no labels; read them from a table's column with --label");
+    if (options.cells == TraceCells::Labels && (format == TraceFormat::Text || format == TraceFormat::Npy))
+        throw InputError("labels can be written as CSV, Markdown or JSON");
+}
+
+void writeTrace(Run& run, const TraceOptions& options, OutputFile& out, const Progress& progress) {
+    const Outline& outline = *run.outline();
+    checkTrace(outline, options);
+    TraceOptions clamped = options;
+    const Range passes = clamped.passes = clampedPasses(outline, options.passes);
+    const std::unique_ptr<TraceWriter> writer = writerFor(outline, clamped, out);
+    u32 pass = passes.begin;
+    const auto report = [&] { progress.report(pass - passes.begin, passes.size()); };
+    RowFetcher fetcher(run, clamped, Progress([&](u64, u64) { return report(), true; }));
+
+    writer->begin();
+    for (; pass < passes.end; ++pass) {
+        report();
+        if (options.steps)
+            fetcher.addSteps(pass, *writer);
+        writer->add(fetcher.passRow(pass));
+    }
+    writer->end();
+}
+
+void writeResult(Run& run, bool origins, OutputFile& out, const Progress& progress) {
+    const std::vector<u32> order = run.result(progress);
+    const Dataset& data = run.outline()->data();
+    PieceWriter(out).writeJoined(order.size(), "", [&](u32 index, std::string& text) {
+        if (origins)
+            appendNumber(order[index], text);
+        else
+            appendKey(data, order[index], text);
+        if (!data.labels.empty())
+            text += '\t' + csvField(data.labels[order[index]]);
+        text += '\n';
+    });
+}
+
+} // namespace sortscope
