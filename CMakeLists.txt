@@ -3,6 +3,7 @@ project(sortscope VERSION 0.1.0 DESCRIPTION "Step through GPU sorting algorithms
 
 option(SORTSCOPE_CUDA "Build the CUDA backend where nvcc is found" ON)
 option(SORTSCOPE_TESTS "Build the tests" ON)
+option(SORTSCOPE_FUZZ "Build the parsers' fuzzer and nothing else" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -19,10 +20,16 @@ find_package(TBB REQUIRED)
 
 include(resources/cmake/targets.cmake)
 
+if(SORTSCOPE_FUZZ)
+    add_subdirectory(tests/fuzz)
+    return()
+endif()
+
 add_subdirectory(core)
 add_subdirectory(gpu)
 add_subdirectory(ui)
 add_subdirectory(app)
+include(resources/cmake/package.cmake)
 
 if(SORTSCOPE_TESTS)
     enable_testing()

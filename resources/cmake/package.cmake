@@ -1,0 +1,34 @@
+# `cmake --install` and the .deb. The program embeds its fonts, icons and lessons, so it needs no data folder.
+include(GNUInstallDirs)
+
+install(TARGETS sortscope)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY resources/fonts TYPE DOC FILES_MATCHING PATTERN "*.txt")
+
+if(UNIX AND NOT APPLE)
+    set(share ${CMAKE_INSTALL_DATAROOTDIR})
+    install(FILES resources/linux/sortscope.desktop DESTINATION ${share}/applications)
+    install(FILES resources/linux/org.sortscope.sortscope.metainfo.xml DESTINATION ${share}/metainfo)
+    install(FILES resources/linux/sortscope.xml DESTINATION ${share}/mime/packages)
+    install(FILES resources/icons/sortscope.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
+
+    set(manual ${PROJECT_SOURCE_DIR}/resources/linux/sortscope.1)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
+    file(ARCHIVE_CREATE OUTPUT ${PROJECT_BINARY_DIR}/sortscope.1.gz PATHS ${manual} FORMAT raw COMPRESSION GZip)
+    install(FILES ${PROJECT_BINARY_DIR}/sortscope.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The sortscope project")
+set(CPACK_PACKAGE_DESCRIPTION "sortscope runs a sort one kernel launch at a time, on an NVIDIA GPU or on the
+CPU, and shows what each pass, barrier and thread did. It exports pictures,
+animations and data, checks students' kernels and writes worksheets.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION education)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Qt loads its platform plugins at run time, so the scan of libraries misses them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS qt6-qpa-plugins)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS ffmpeg)
+include(CPack)

@@ -1,0 +1,12 @@
+# Only the parsers are compiled, so that the instrumented build stays short.
+set(core ${PROJECT_SOURCE_DIR}/core)
+sortscope_sources(input_sources ${core}/input)
+add_executable(fuzz_parsers parsers.cpp ${input_sources}
+    ${core}/base/parallel.cpp
+    ${core}/keys/bytes.cpp
+    ${core}/keys/dataset.cpp
+    ${core}/lesson/checksum.cpp
+    ${core}/lesson/load.cpp
+    ${core}/network/network.cpp
+    ${core}/network/read.cpp)
+target_link_libraries(fuzz_parsers PRIVATE sortscope_options Qt6::Core fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)

@@ -1,0 +1,94 @@
+// libFuzzer's entry into each parser: see `./dev fuzz`. A parser may refuse its input, but only with an InputError.
+
+#include "core/input/npy.h"
+#include "core/input/read.h"
+#include "core/keys/bytes.h"
+#include "core/lesson/lesson.h"
+#include "core/network/read.h"
+
+#include <cstdlib>
+#include <map>
+
+namespace sortscope {
+namespace {
+
+void require(bool holds) {
+    if (!holds)
+        std::abort();
+}
+
+Source sourceOf(std::string_view bytes, std::string name = "input") {
+    return Source::memory(std::string(bytes), std::move(name));
+}
+
+/// The input's length picks the options, so that sample files serve as seeds as they are.
+ReadOptions optionsFor(std::size_t length) {
+    ReadOptions options;
+    if (length % 3 == 0)
+        options.type = keyTypes()[length / 3 % keyTypes().size()];
+    options.column = length % 4 == 0 ? "2" : length % 4 == 1 ? "rain" : "";
+    options.labelColumn = length % 5 == 0 ? "1" : "";
+    if (length % 7 == 0)
+        options.decimalMark = length % 2 == 0 ? ',' : '.';
+    return options;
+}
+
+void fuzzKeys(std::string_view bytes) {
+    const Source source = sourceOf(bytes, bytes.size() % 11 < 5 ? "input.csv" : "input");
+    if (const std::optional<TablePreview> preview = previewTable(source)) {
+        for (const std::vector<std::string>& row : preview->rows)
+            require(row.size() == preview->columns.size());
+    }
+    const Dataset data = readKeys(source, optionsFor(bytes.size()));
+    require(data.labels.empty() || data.labels.size() == data.size());
+
+    // What was read prints as text that reads back the same.
+    std::string printed;
+    for (u32 origin = 0; origin < data.size(); ++origin)
+        printed += data.text(origin) + ' ';
+    try {
+        const Dataset again = readKeys(sourceOf(printed), {.type = data.type()});
+        require(printed.find("nan") != std::string::npos || bytesOf(again.keys) == bytesOf(data.keys));
+    } catch (const InputError&) {
+        require(false);
+    }
+}
+
+void fuzzNpy(std::string_view bytes) {
+    const NpyArray array = readNpy(sourceOf(bytes));
+    u64 count = 1;
+    for (const u64 extent : array.shape)
+        count *= extent;
+    require(count == Dataset{array.values}.size());
+    fuzzKeys(bytes);
+}
+
+void fuzzLesson(std::string_view bytes) {
+    const Lesson lesson = readLesson(sourceOf(bytes));
+    require(lesson.spec.data->labels.empty() || lesson.spec.data->labels.size() == lesson.spec.data->size());
+}
+
+void fuzzNetwork(std::string_view bytes) {
+    const Network network = parseNetwork(bytes, {.oneBased = bytes.size() % 4 == 0});
+    require(scheduleNetwork(network.wires, network.comparators()) == network);
+}
+
+auto chosenParser() {
+    const std::map<std::string_view, void (*)(std::string_view)> parsers = {
+        {"keys", fuzzKeys}, {"npy", fuzzNpy}, {"lesson", fuzzLesson}, {"network", fuzzNetwork}};
+    const char* const name = std::getenv("SORTSCOPE_FUZZ");
+    return parsers.at(name ? name : "keys");
+}
+
+} // namespace
+} // namespace sortscope
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    static const auto parser = sortscope::chosenParser();
+    try {
+        parser({reinterpret_cast<const char*>(data), size});
+    } catch (const sortscope::InputError& error) {
+        sortscope::require(*error.what() != '\0');
+    }
+    return 0;
+}
