@@ -48,15 +48,16 @@ public:
     std::span<const Record> lowerHalf() const { return std::span(rows_).subspan(rows_.size() / 2); }
 
     bool splitsRows() const {
-        const auto split = [&](const Record& row) {
-            return row.fields.size() > 1 || (delimiter_ != RecordReader::spaces && row.line.ends_with(delimiter_));
-        };
+        const auto split = [&](const Record& row) { return row.fields.size() > 1 || endsInDelimiter(row); };
         return 2 * std::count_if(lowerHalf().begin(), lowerHalf().end(), split) >= std::ssize(lowerHalf());
     }
 
     TextLayout layout(const ReadOptions& options, bool tableExpected);
 
 private:
+    bool endsInDelimiter(const Record& row) const {
+        return delimiter_ != RecordReader::spaces && row.line.ends_with(delimiter_);
+    }
     void findColumns();
     bool isData(const Record& row) const;
     bool namesEveryColumn(const Record& row) const;
@@ -64,6 +65,8 @@ private:
     std::optional<std::size_t> headerByShape(std::size_t firstData) const;
     bool isGrid(std::size_t firstData) const;
     bool linesAreNumbers(std::size_t firstData) const;
+    bool isList(std::size_t firstData, bool tableExpected) const;
+    std::vector<TablePreview::Column> columnsOf(const Record* header, std::size_t firstData) const;
 
     std::string_view text_;
     char delimiter_;
@@ -161,57 +164,56 @@ bool RowSample::linesAreNumbers(std::size_t firstData) const {
     });
 }
 
+/// For rows without a header.
+bool RowSample::isList(std::size_t firstData, bool tableExpected) const {
+    const bool anyNumbers = std::count(numeric_.begin(), numeric_.end(), true) > 0;
+    if (delimiter_ == RecordReader::wholeLines || linesAreNumbers(firstData))
+        return true;
+    if (delimiter_ == RecordReader::spaces)
+        return !(anyNumbers && numeric_ != used_ && isGrid(firstData));
+    const bool namedRows = anyNumbers && used_.front() && !numeric_.front();
+    const bool manyRows = rows_.size() - firstData > 1;
+    return !isGrid(firstData) && !(manyRows && (tableExpected || namedRows || delimiter_ == '\t'));
+}
+
+std::vector<TablePreview::Column> RowSample::columnsOf(const Record* header, std::size_t firstData) const {
+    std::vector<TablePreview::Column> columns;
+    for (std::size_t column = 0; header && column < header->fields.size(); ++column)
+        columns.push_back({header->fields[column].unescaped()});
+    for (const Record& row : std::span(rows_).subspan(firstData)) {
+        // A row that is wider than its header is an error, not a new column.
+        if (!header)
+            columns.resize(std::max(columns.size(), row.fields.size()));
+        for (std::size_t column = 0; column < std::min(row.fields.size(), columns.size()); ++column)
+            columns[column].numeric = columns[column].numeric || isAmount(row.cell(column));
+    }
+    return columns;
+}
+
 TextLayout RowSample::layout(const ReadOptions& options, bool tableExpected) {
     findColumns();
-    const bool anyNumbers = std::count(numeric_.begin(), numeric_.end(), true) > 0;
-    std::size_t firstData =
-        std::find_if(rows_.begin(), rows_.end(), [&](const Record& row) { return isData(row); }) - rows_.begin();
+    const char* const end = text_.data() + text_.size();
+    std::size_t firstData = 0;
+    while (firstData < rows_.size() && !isData(rows_[firstData]))
+        ++firstData;
     std::optional<std::size_t> header = headerByName(options, firstData);
     if (!header && firstData == rows_.size() && used_.size() == 1)
         return {text_};
-    if (!header)
-        header = headerByShape(firstData);
-    if (header)
-        firstData = *header + 1;
-    else if (firstData == rows_.size())
+    if (header || (header = headerByShape(firstData))) {
+        const Record& row = rows_[*header];
+        return {{row.line.data() + row.line.size(), end}, false, delimiter_, true, columnsOf(&row, *header + 1)};
+    }
+
+    if (firstData == rows_.size())
         firstData = 0;
     // "Ann," above "Bob,3" is a row that lacks its key, not a title.
-    while (!header && firstData > 0 && !rows_[firstData].afterBlank &&
-           rows_[firstData - 1].line.ends_with(delimiter_) && delimiter_ != RecordReader::spaces)
+    while (firstData > 0 && !rows_[firstData].afterBlank && endsInDelimiter(rows_[firstData - 1]))
         --firstData;
-
-    const char* const end = text_.data() + text_.size();
-    const char* const start =
-        header ? rows_[*header].line.data() + rows_[*header].line.size() : rows_[firstData].line.data();
-    TextLayout layout{{start, end}, false, delimiter_, header.has_value()};
-    if (!header && delimiter_ != RecordReader::wholeLines && linesAreNumbers(firstData)) {
-        if (firstData > 0)
-            return RowSample(text_, RecordReader::wholeLines).layout(options, tableExpected);
-        layout.isList = options.column.empty();
-    } else if (!header && options.column.empty()) {
-        const bool words = !anyNumbers || numeric_ != used_;
-        const bool manyRows = rows_.size() - firstData > 1;
-        if (delimiter_ == RecordReader::wholeLines)
-            layout.isList = true;
-        else if (delimiter_ == RecordReader::spaces)
-            layout.isList = !(words && anyNumbers && isGrid(firstData));
-        else
-            layout.isList = !(isGrid(firstData) || (manyRows && (tableExpected || delimiter_ == '\t')));
-    }
-
-    for (std::size_t index = header.value_or(firstData); index < rows_.size(); ++index) {
-        const Record& row = rows_[index];
-        // A row that is wider than its header is an error, not a new column.
-        if (!header || index == header)
-            layout.columns.resize(std::max(layout.columns.size(), row.fields.size()));
-        for (std::size_t column = 0; column < std::min(row.fields.size(), layout.columns.size()); ++column) {
-            if (index == header)
-                layout.columns[column].name = row.fields[column].unescaped();
-            else
-                layout.columns[column].numeric = layout.columns[column].numeric || isAmount(row.cell(column));
-        }
-    }
-    return layout;
+    // What looked like a title above two columns is the header of one.
+    if (firstData > 0 && delimiter_ != RecordReader::wholeLines && linesAreNumbers(firstData))
+        return RowSample(text_, RecordReader::wholeLines).layout(options, tableExpected);
+    const bool list = options.column.empty() && isList(firstData, tableExpected);
+    return {{rows_[firstData].line.data(), end}, list, delimiter_, false, columnsOf(nullptr, firstData)};
 }
 
 } // namespace
@@ -223,14 +225,17 @@ TextLayout findLayout(const Source& source, const ReadOptions& options) {
     if (lines.size() < (options.column.empty() ? 2 : 1))
         return {text};
 
-    // Commas come late because they also stand inside numbers. A later delimiter wins only by finding a header.
+    // Commas come late because they also stand inside numbers. A later delimiter wins only by finding a header above
+    // numbers.
     std::optional<TextLayout> chosen;
     for (const char delimiter : {'\t', ';', ',', '|', RecordReader::spaces}) {
         RowSample sample(text, delimiter);
         if (sample.size() == 0 || !sample.splitsRows() || (chosen && delimiter == RecordReader::spaces))
             continue;
         TextLayout layout = sample.layout(options, tableExpected);
-        if (layout.hasHeader && (!chosen || layout.columns.size() > 1))
+        const auto numeric = [](const TablePreview::Column& column) { return column.numeric; };
+        if (layout.hasHeader && std::any_of(layout.columns.begin(), layout.columns.end(), numeric) &&
+            (!chosen || layout.columns.size() > 1))
             return layout;
         if (!chosen)
             chosen = std::move(layout);
