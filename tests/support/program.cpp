@@ -1,0 +1,44 @@
+#include "tests/support/program.h"
+
+#include "core/input/source.h"
+
+#include <QCoreApplication>
+#include <QProcess>
+#include <QStandardPaths>
+
+namespace sortscope::test {
+
+QString programPath() {
+    return QCoreApplication::applicationDirPath() + "/sortscope";
+}
+
+ProgramResult runProcess(const QString& program, const QStringList& arguments, const QByteArray& input) {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
+        environment.remove(name);
+    QProcess process;
+    process.setProcessEnvironment(environment);
+    process.start(program, arguments);
+    process.write(input);
+    process.closeWriteChannel();
+    constexpr int patienceMs = 300'000;
+    if (!process.waitForFinished(patienceMs) || process.exitStatus() != QProcess::NormalExit)
+        return {-1, process.readAllStandardOutput(), process.readAllStandardError() + process.errorString().toUtf8()};
+    return {process.exitCode(), process.readAllStandardOutput(), process.readAllStandardError()};
+}
+
+ProgramResult runSortscope(const QStringList& arguments, const QByteArray& input) {
+    return runProcess(programPath(), arguments, input);
+}
+
+ProgramResult runPython(const QString& script, const QStringList& arguments, const QByteArray& input) {
+    const QString system = QStandardPaths::findExecutable("python3", {"/usr/bin"});
+    return runProcess(system.isEmpty() ? "python3" : system, QStringList{"-c", script} + arguments, input);
+}
+
+QByteArray fileBytes(const QString& path) {
+    const Source source = Source::file(path.toStdString());
+    return {source.bytes().data(), std::ssize(source.bytes())};
+}
+
+} // namespace sortscope::test
