@@ -183,8 +183,8 @@ std::shared_ptr<Backend> openBackend(BackendChoice choice) {
     }
 }
 
-Run startRun(const RunRequest& request) {
-    Run run(request.spec, openBackend(request.backend), 0, terminalProgress("starting"));
+Run startRun(const RunRequest& request, u64 memoryBudget) {
+    Run run(request.spec, openBackend(request.backend), memoryBudget, terminalProgress("starting"));
     if (request.lesson)
         verifyLesson(*request.lesson, run, terminalProgress("checking the lesson"));
     return run;

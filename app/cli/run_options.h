@@ -38,8 +38,8 @@ ReadOptions readOptions(const Arguments& arguments);
 /// Auto falls back to the CPU, and says so. Throws DeviceError for Cuda without a usable GPU.
 std::shared_ptr<Backend> openBackend(BackendChoice choice);
 
-/// Opens the backend and starts a run that will only go forwards. A lesson is verified first.
-Run startRun(const RunRequest& request);
+/// Opens the backend and starts a run, which without a budget should only go forwards. A lesson is verified first.
+Run startRun(const RunRequest& request, u64 memoryBudget = 0);
 
 /// --passes A-B, A- or A, or --pass K, as a half-open range; all passes without either. Throws InputError past the
 /// last.

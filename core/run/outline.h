@@ -64,6 +64,8 @@ struct Outline {
     /// n plus the padding. Padding has the origins from n up.
     u32 length = 0;
     KeyScale scale;
+    /// The names of the global buffers that hold elements or indices, the input first.
+    std::vector<std::string> arrays;
     /// Never empty: pass 0 is the input.
     std::vector<PassInfo> passes;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/lesson/lesson.h"
 #include "ui/views/view.h"
 
 #include <QSize>
@@ -47,6 +48,8 @@ struct PictureRequest {
     double seconds = 1.5;
     /// A lesson's notes by pass, which the HTML page shows under the caption.
     std::map<u32, std::string> notes;
+    /// A lesson's times, which the Metrics view then shows as recorded.
+    std::optional<RecordedRun> recorded;
 };
 
 /// One run, or two to be drawn side by side; the shorter then holds its last frame.

@@ -69,6 +69,8 @@ struct Text {
     Face face = Face::Regular;
 
     QRectF bounds() const;
+    /// Both bundled fonts have the middle of their digits this far above the baseline.
+    double baseline() const { return anchor.y() + 0.364 * size; }
 };
 
 /// Pixels stretched over a rectangle without smoothing.

@@ -17,6 +17,7 @@ struct ViewInfo {
 };
 
 std::span<const ViewInfo> views();
+const ViewInfo& viewInfo(ViewKind kind);
 /// Throws InputError, listing the names.
 ViewKind parseView(std::string_view name);
 bool viewApplies(ViewKind kind, const AlgorithmInfo& algorithm);
@@ -37,6 +38,9 @@ struct ViewRequest {
     bool operator==(const ViewRequest&) const = default;
 };
 
+/// The part of a zoom that lies in the array, or all of the array if none does.
+Range visibleRange(Range zoom, const Outline& outline);
+
 class KeyLabels;
 class ViewContent;
 
@@ -47,6 +51,8 @@ struct ViewData {
     /// The request's pass, for the views that show one.
     std::shared_ptr<const Frame> frame;
     std::vector<PassMetrics> metrics;
+    /// Set where the times in `metrics` are not this run's, but those that a lesson recorded.
+    std::optional<BackendInfo> recordedOn;
     std::shared_ptr<const KeyLabels> labels;
     /// What only this kind of view needs.
     std::shared_ptr<const ViewContent> content;

@@ -1,0 +1,143 @@
+#include "app/commands/data_export.h"
+#include "ui/export/pictures.h"
+
+#include <QRegularExpression>
+
+namespace sortscope {
+namespace {
+
+QSize readPictureSize(const Arguments& arguments, const PictureFormatInfo& format) {
+    if (!arguments.has("--size"))
+        return format.format == PictureFormat::Gif ? QSize(1280, 720) : PictureRequest().size;
+    static const QRegularExpression pattern(QStringLiteral("^(\\d{1,9})[xX×](\\d{1,9})$"));
+    const QRegularExpressionMatch match = pattern.match(QString::fromStdString(arguments.text("--size")));
+    if (!match.hasMatch())
+        throw InputError("--size takes a width and a height such as 1920x1080, not '" + arguments.text("--size") + "'");
+    return {match.captured(1).toInt(), match.captured(2).toInt()};
+}
+
+Range readZoom(const Arguments& arguments, const Outline& outline) {
+    const std::string_view text = arguments.text("--range");
+    const std::size_t dash = text.find('-', 1);
+    if (dash == std::string_view::npos)
+        throw InputError("--range takes the first and the last index, such as 0-63, not '" + std::string(text) + "'");
+    const auto first = static_cast<u32>(parseCount(text.substr(0, dash), "--range", 0, greater(outline.length, 1) - 1));
+    return {first, static_cast<u32>(parseCount(text.substr(dash + 1), "--range", first, maxElements)) + 1};
+}
+
+double readSeconds(const Arguments& arguments) {
+    bool isNumber = false;
+    const double seconds = QString::fromStdString(arguments.text("--seconds")).toDouble(&isNumber);
+    if (!isNumber)
+        throw InputError("--seconds takes a number, not '" + arguments.text("--seconds") + "'");
+    return seconds;
+}
+
+/// --step and --event count from 1, as the captions do.
+Cursor readCursor(const Arguments& arguments, Run& run, Range zoom) {
+    if (!arguments.has("--pass") || !arguments.has("--step"))
+        throw InputError("--step needs --pass, and --event needs both");
+    Cursor cursor{readPasses(arguments, *run.outline()).begin};
+    const Frame frame = run.frame(cursor.pass, {.range = zoom, .maxElements = 256});
+    if (frame.steps.empty())
+        throw InputError(cursor.pass == 0 ? "pass 0 is the input, and has no steps"
+                                          : "--step needs a --range of at most 256 keys that the pass works on");
+    const auto step = static_cast<u32>(arguments.number("--step", 1, frame.steps.size()) - 1);
+    cursor.step = step;
+    if (arguments.has("--event"))
+        cursor.event = static_cast<u32>(arguments.number("--event", 1, frame.steps[step].events.size()) - 1);
+    return cursor;
+}
+
+ViewState readLook(const Arguments& arguments) {
+    const std::string& beat = arguments.text("--beat");
+    return {.phase = beat == "pairs"      ? pairsShownPhase
+                     : beat == "verdicts" ? verdictsShownPhase
+                                          : 1,
+            .theme = parseTheme(arguments.text("--theme")),
+            .showCaption = !arguments.has("--no-caption"),
+            .showLegend = !arguments.has("--no-legend"),
+            .warpSize = static_cast<u32>(arguments.number("--warp"))};
+}
+
+void readPlace(const Arguments& arguments, Run& run, PictureRequest& pictures) {
+    const Outline& outline = *run.outline();
+    if (arguments.has("--pass") || arguments.has("--passes"))
+        pictures.passes = readPasses(arguments, outline);
+    if (arguments.has("--range"))
+        pictures.range = readZoom(arguments, outline);
+    if (arguments.has("--follow"))
+        pictures.selected = static_cast<u32>(arguments.number("--follow", 0, greater(outline.n, 1) - 1));
+    if (arguments.has("--step") || arguments.has("--event"))
+        pictures.cursor = readCursor(arguments, run, pictures.range);
+}
+
+ExitStatus exportCommand(const Arguments& arguments) {
+    const std::string& path = arguments.text("--output");
+    PictureRequest pictures{.path = QString::fromStdString(path)};
+    if (arguments.has("--view"))
+        pictures.view = parseView(arguments.text("--view"));
+    if (isDataExport(path))
+        return exportData(readRunRequest(arguments), arguments);
+    const PictureFormatInfo* format = pictureFormatOf(pictures.path);
+    if (!format)
+        throw InputError("cannot tell a format from the name '" + path +
+                         "'; end it in .png, .svg, .pdf, .gif, .mp4, .html or .tex "
+                         "for pictures, .txt, .csv, .json, .md or .npy for data, or .sortscope for a lesson");
+    pictures.steps = arguments.text("--grain") == "step";
+    pictures.size = readPictureSize(arguments, *format);
+    pictures.look = readLook(arguments);
+    pictures.handout = arguments.has("--handout");
+    pictures.seconds = readSeconds(arguments);
+
+    const RunRequest request = readRunRequest(arguments);
+    // Views look at the passes round the cursor, so the run keeps checkpoints.
+    Run run = startRun(request, request.memoryBudget);
+    readPlace(arguments, run, pictures);
+    if (request.lesson) {
+        pictures.notes = request.lesson->notes;
+        pictures.recorded = request.lesson->recorded;
+    }
+    const std::array runs = {&run};
+    const QStringList written = exportPictures(runs, pictures, terminalProgress("exporting"));
+    if (written.size() > 1)
+        tell("wrote " + std::to_string(written.size()) + " files, " + written.front().toStdString() + " to " +
+             written.back().toStdString());
+    return ExitStatus::Done;
+}
+
+std::vector<Option> exportOptions() {
+    std::vector<Option> options = {
+        {.names = "-o,--output",
+         .value = "FILE",
+         .help = "The extension picks the format; %03d in the name gives a picture for each pass",
+         .required = true},
+        {"--view", "VIEW", "array (the default), cells, dots, passes, network, tasks, threads, metrics or source"},
+        {"--pass", "K", "Only this pass; pass 0 is the input"},
+        {"--passes", "A-B", "Only these passes. By default all, where the file holds many, and else the last"},
+        {"--step", "S", "One step of that pass, counted from 1"},
+        {"--event", "E", "One event of that step, counted from 1"},
+        {"--beat", "", "How far a still picture's pass has played", {"pairs", "verdicts", "moves"}, "moves"},
+        {"--range", "A-B", "Zoom in to these indices"},
+        {"--follow", "ORIGIN", "Mark the element that has this index in the input"},
+        {"--size", "WxH", "In pixels: 1920x1080, or 1280x720 for a GIF"},
+        {"--theme", "", "The colours", {"light", "dark", "print"}, "light"},
+        {"--no-caption", "", "Leave out the title and the caption"},
+        {"--no-legend", "", "Leave out the legend"},
+        {"--warp", "", "The lanes of a warp in the threads view", {"4", "8", "32"}, "32"},
+        {"--handout", "", "In a PDF, many pictures on an A4 sheet"},
+        {"--seconds", "S", "In an animation, the time for each pass or step", {}, "1.5"}};
+    for (Option& option : dataOptions())
+        options.push_back(std::move(option));
+    return options;
+}
+
+const bool exportAdded = addCommand({.name = "export",
+                                     .help = "Write pictures, an animation, a web page, data or a lesson",
+                                     .takesRun = true,
+                                     .needs = Needs::Painting,
+                                     .options = exportOptions(),
+                                     .run = exportCommand});
+
+} // namespace
+} // namespace sortscope

@@ -1,0 +1,109 @@
+#include "core/analysis/memory_model.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace sortscope {
+namespace {
+
+template <class T>
+void keepDistinct(std::vector<T>& values) {
+    std::ranges::sort(values);
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
+std::vector<u64> unitsTouched(std::span<const u64> addresses, u32 bytes, u32 unitBytes) {
+    std::vector<u64> units;
+    for (const u64 address : addresses)
+        for (u64 unit = address / unitBytes; unit <= (address + bytes - 1) / unitBytes; ++unit)
+            units.push_back(unit);
+    keepDistinct(units);
+    return units;
+}
+
+void price(MemoryRequest& request, const BufferInfo& buffer) {
+    const auto words = static_cast<u32>(unitsTouched(request.addresses, buffer.cellBytes, bankBytes).size());
+    if (buffer.space == MemorySpace::Global) {
+        request.cost = static_cast<u32>(sectorsTouched(request.addresses, buffer.cellBytes).size());
+        request.leastCost = divideUp(words * bankBytes, sectorBytes);
+    } else {
+        request.cost = std::ranges::max(wordsPerBank(request.addresses, buffer.cellBytes));
+        request.leastCost = divideUp(words, bankCount);
+    }
+}
+
+/// The events of a step are in order of block and thread.
+Range eventsOfThreads(const Frame& frame, Range step, u32 block, Range threads) {
+    const auto first = frame.events.begin();
+    const auto find = [&](u32 thread) {
+        const auto who = [](const Event& event) { return std::pair<u32, u32>(event.block, event.thread); };
+        return static_cast<u32>(
+            std::ranges::lower_bound(first + step.begin, first + step.end, std::pair(block, thread), {}, who) - first);
+    };
+    return {find(threads.begin), find(threads.end)};
+}
+
+} // namespace
+
+std::vector<u64> sectorsTouched(std::span<const u64> addresses, u32 bytes) {
+    return unitsTouched(addresses, bytes, sectorBytes);
+}
+
+std::vector<u32> wordsPerBank(std::span<const u64> addresses, u32 bytes) {
+    std::vector<u32> words(bankCount);
+    for (const u64 word : unitsTouched(addresses, bytes, bankBytes))
+        ++words[word % bankCount];
+    return words;
+}
+
+WarpActivity analyseWarp(const Frame& frame, std::optional<u32> onlyStep, u32 block, u32 warp, u32 warpSize) {
+    const Range threads{warp * warpSize, lesser((warp + 1) * warpSize, frame.info().launch.threads)};
+    WarpActivity activity{block, warp, std::vector<std::vector<u32>>(threads.size()), {}};
+    std::vector<std::vector<u32>> tableCells(threads.size());
+    for (u32 step = 0; step < frame.steps.size(); ++step) {
+        if (onlyStep && step != *onlyStep)
+            continue;
+        struct Instruction {
+            /// Indices into activity.requests, and how many of them the latest lane has joined.
+            std::vector<u32> requests;
+            u32 lane = none;
+            u32 joined = 0;
+        };
+        std::map<std::tuple<u8, u16, EventKind>, Instruction> instructions;
+        const Range events = eventsOfThreads(frame, frame.steps[step].events, block, threads);
+        for (u32 number = events.begin; number < events.end; ++number) {
+            const Event& event = frame.events[number];
+            if (event.kind != EventKind::Load && event.kind != EventKind::Store && event.kind != EventKind::Add)
+                continue;
+            const BufferInfo& buffer = frame.buffers[event.buffer].info;
+            const u32 lane = event.thread - threads.begin;
+            if (buffer.content == Content::Table)
+                tableCells[lane].push_back(event.index);
+            else
+                activity.touched[lane].push_back(buffer.anchor + event.index);
+
+            Instruction& instruction = instructions[{event.part, event.buffer, event.kind}];
+            if (instruction.lane != lane)
+                instruction = {std::move(instruction.requests), lane, 0};
+            if (instruction.joined == instruction.requests.size()) {
+                instruction.requests.push_back(static_cast<u32>(activity.requests.size()));
+                activity.requests.push_back({event.buffer, event.kind});
+            }
+            MemoryRequest& request = activity.requests[instruction.requests[instruction.joined++]];
+            request.lanes.push_back(lane);
+            request.events.push_back(number);
+            request.addresses.push_back(buffer.address(event.index));
+        }
+    }
+    for (u32 lane = 0; lane < threads.size(); ++lane) {
+        if (activity.touched[lane].empty())
+            activity.touched[lane] = std::move(tableCells[lane]);
+        keepDistinct(activity.touched[lane]);
+    }
+    for (MemoryRequest& request : activity.requests)
+        price(request, frame.buffers[request.buffer].info);
+    return activity;
+}
+
+} // namespace sortscope

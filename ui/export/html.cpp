@@ -1,0 +1,41 @@
+// A page that steps through our pictures. It draws nothing itself.
+
+#include "core/output/escape.h"
+#include "ui/export/writers.h"
+
+#include <QFile>
+
+namespace sortscope {
+
+void writeHtml(Storyboard& storyboard, Cursors cursors, OutputFile& file) {
+    QFile resource(QStringLiteral(":/resources/export/page.html"));
+    if (!resource.open(QIODevice::ReadOnly))
+        throw SystemError("this build lacks its HTML template");
+    const QStringList page = QString::fromUtf8(resource.readAll()).split(QStringLiteral("<!-- figures -->\n"));
+    const PictureRequest& request = storyboard.request();
+    const Theme& colors = theme(request.look.theme);
+    const Outline& outline = storyboard.outline();
+    const std::string title =
+        outline.algorithm->title + (outline.data().name.empty() ? "" : ": " + outline.data().name);
+    file.write(page.front()
+                   .arg(QString::fromStdString(escapeXml(title)), colors.background.name(), colors.ink.name(),
+                        colors.muted.name(), colors.panel.name(), colors.focus.name())
+                   .toStdString());
+    encodePngs(storyboard, cursors, [&](std::size_t index, const Scene& scene, const QByteArray& png) {
+        const std::string heading = escapeXml(scene.title.toStdString());
+        file.write("<figure>\n<figcaption><h2>" + heading + "</h2><p>" + escapeXml(scene.caption.toStdString()) +
+                   "</p></figcaption>\n");
+        file.write("<img alt=\"" + heading + "\" src=\"data:image/png;base64," + png.toBase64().toStdString() +
+                   "\">\n");
+        if (const auto note = request.notes.find(cursors[index].pass); note != request.notes.end()) {
+            file.write("<p class=\"note\">");
+            for (const QString& line : QString::fromStdString(note->second).split(u'\n'))
+                file.write(escapeXml(line.toStdString()) + '\n');
+            file.write("</p>\n");
+        }
+        file.write("</figure>\n");
+    });
+    file.write(page.back().toStdString());
+}
+
+} // namespace sortscope

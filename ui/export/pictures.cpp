@@ -1,0 +1,226 @@
+#include "ui/export/pictures.h"
+
+#include "ui/export/tikz.h"
+#include "ui/export/writers.h"
+#include "ui/views/network/wires.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+
+#include <algorithm>
+
+namespace sortscope {
+namespace {
+
+constexpr int shortestSide = 16;
+constexpr int longestSide = 16384;
+constexpr int longestAnimatedSide = 4096;
+constexpr u32 mostStills = 2000;
+constexpr u32 mostAnimated = 400;
+/// TeX runs out of memory on more shapes than this, and on a column summary.
+constexpr std::size_t mostTikzShapes = 12000;
+constexpr u32 mostTikzElements = 256;
+
+/// The `%d` or `%03d` in the name of the file, if there is one. Folders are taken as they are.
+QRegularExpressionMatch numberIn(const QString& path) {
+    static const QRegularExpression pattern(QStringLiteral("%(0[1-9])?d(?=[^/\\\\]*$)"));
+    return pattern.match(path);
+}
+
+std::string numberedPath(QString path, u32 number) {
+    if (const QRegularExpressionMatch match = numberIn(path); match.hasMatch())
+        path.replace(match.capturedStart(), match.capturedLength(),
+                     QString::number(number).rightJustified(match.captured(1).toInt(), u'0'));
+    return path.toStdString();
+}
+
+const PictureFormatInfo& formatOf(const PictureRequest& request) {
+    if (const PictureFormatInfo* format = pictureFormatOf(request.path))
+        return *format;
+    std::string extensions;
+    for (const PictureFormatInfo& format : pictureFormats())
+        extensions += " ." + std::string(format.extension);
+    throw InputError("the name '" + request.path.toStdString() +
+                     "' does not end in the extension of a picture:" + extensions);
+}
+
+u32 lastPassOf(std::span<const Outline* const> outlines) {
+    return (*std::ranges::max_element(outlines, {}, &Outline::lastPass))->lastPass();
+}
+
+Range passesOf(std::span<const Outline* const> outlines, const PictureRequest& request, bool many) {
+    const u32 last = lastPassOf(outlines);
+    if (request.cursor)
+        return {request.cursor->pass, request.cursor->pass + 1};
+    const Range passes = request.passes.value_or(Range{many ? 0 : last, last + 1});
+    return {passes.begin, lesser(passes.end, last + 1)};
+}
+
+bool takesMany(const PictureRequest& request) {
+    const PictureFormatInfo* format = pictureFormatOf(request.path);
+    return (format && format->holdsMany) || numberIn(request.path).hasMatch();
+}
+
+std::vector<const Outline*> outlinesOf(Runs runs) {
+    std::vector<const Outline*> outlines;
+    for (const Run* run : runs)
+        outlines.push_back(run->outline().get());
+    return outlines;
+}
+
+void checkSize(const PictureRequest& request, const PictureFormatInfo& format) {
+    const int longest = format.animated ? longestAnimatedSide : longestSide;
+    const auto [least, most] = std::minmax({request.size.width(), request.size.height()});
+    if (least < shortestSide || most > longest)
+        throw InputError("each side of " + std::string(format.animated ? "an animation" : "a picture") +
+                         " must be from " + std::to_string(shortestSide) + " to " + std::to_string(longest) +
+                         " pixels");
+    if (format.animated && !(request.seconds >= 0.05 && request.seconds <= 30))
+        throw InputError("a pass must take from 0.05 to 30 seconds");
+}
+
+void checkView(const Outline& outline, const PictureRequest& request, const PictureFormatInfo& format) {
+    if (!viewApplies(request.view, *outline.algorithm))
+        throw InputError(outline.algorithm->name + " has no tasks to draw; the quicksorts and merge-topdown have");
+    const u32 inView = visibleRange(request.range, outline).size();
+    const std::string keys = grouped(inView).toStdString();
+    if (request.view == ViewKind::Network && inView > mostWires)
+        throw InputError("a diagram of " + keys + " wires could not be read: zoom in to " + std::to_string(mostWires) +
+                         " or fewer, for example with --range 0-31, or export the passes view");
+    const bool showsKeys =
+        request.view != ViewKind::Threads && request.view != ViewKind::Metrics && request.view != ViewKind::Source;
+    if (format.format == PictureFormat::Tikz && showsKeys && inView > mostTikzElements)
+        throw InputError(keys + " keys are too many for TeX to draw: zoom in to " + std::to_string(mostTikzElements) +
+                         " or fewer, for example with --range 0-63, or export a .pdf file and include that");
+    const bool showsSteps = request.view != ViewKind::Passes && request.view != ViewKind::Tasks &&
+                            request.view != ViewKind::Metrics &&
+                            (request.view != ViewKind::Network || outline.algorithm->isNetwork);
+    if (request.steps && !request.cursor && !showsSteps)
+        throw InputError("this view shows whole passes, not steps; the array, threads and source views show steps");
+}
+
+void checkCount(std::span<const Outline* const> outlines, const PictureRequest& request,
+                const PictureFormatInfo& format) {
+    const Range passes = passesOf(outlines, request, takesMany(request));
+    if (passes.empty() || passes.begin > lastPassOf(outlines))
+        throw InputError("there is no pass " + std::to_string(passes.begin) + ": the last is " +
+                         std::to_string(lastPassOf(outlines)));
+    if (!takesMany(request) && (passes.size() > 1 || (request.steps && !request.cursor)))
+        throw InputError("a ." + std::string(format.extension) +
+                         " file holds one picture: put %03d in its name to get a file for each, "
+                         "or export a .pdf, .gif or .html file");
+    if (const u32 most = format.animated ? mostAnimated : mostStills; passes.size() > most)
+        throw InputError(grouped(passes.size()).toStdString() + " passes are too many to export, as the limit is " +
+                         grouped(most).toStdString() +
+                         ": choose some, for example with --passes 0-49, or export the passes view as one picture");
+    if (request.steps && !request.cursor && outlines.size() > 1)
+        throw InputError("two runs have different steps, so they can be exported side by side only pass by pass");
+}
+
+void writeOne(Storyboard& storyboard, Cursors cursors, PictureFormat format, const std::string& path) {
+    OutputFile file(path);
+    switch (format) {
+    case PictureFormat::Png: break;
+    case PictureFormat::Svg: file.write(svgOf(storyboard.scene(cursors.front())).toStdString()); break;
+    case PictureFormat::Pdf: writePdf(storyboard, cursors, file); break;
+    case PictureFormat::Gif: writeGif(storyboard, cursors, file); break;
+    case PictureFormat::Mp4: writeMp4(storyboard, cursors, file); break;
+    case PictureFormat::Html: writeHtml(storyboard, cursors, file); break;
+    case PictureFormat::Tikz: {
+        const std::string latex = tikzDocument(storyboard.scene(cursors.front()));
+        if (static_cast<std::size_t>(std::ranges::count(latex, '\n')) > mostTikzShapes)
+            throw InputError(
+                "this picture has too many shapes for TeX to draw: zoom in, or export a .pdf file and include that");
+        file.write(latex);
+    }
+    }
+    file.commit();
+}
+
+/// An HTML page sets the captions as text of its own.
+PictureRequest asDrawn(PictureRequest request) {
+    if (const PictureFormatInfo* format = pictureFormatOf(request.path);
+        format && format->format == PictureFormat::Html)
+        request.look.showCaption = false;
+    return request;
+}
+
+} // namespace
+
+std::span<const PictureFormatInfo> pictureFormats() {
+    static constexpr std::array<PictureFormatInfo, 7> all = {
+        {{PictureFormat::Png, "png", "PNG picture", false, false},
+         {PictureFormat::Svg, "svg", "SVG drawing", false, false},
+         {PictureFormat::Pdf, "pdf", "PDF document", true, false},
+         {PictureFormat::Gif, "gif", "Animated GIF", true, true},
+         {PictureFormat::Mp4, "mp4", "MP4 video", true, true},
+         {PictureFormat::Html, "html", "Web page", true, false},
+         {PictureFormat::Tikz, "tex", "LaTeX figure (TikZ)", false, false}}};
+    return all;
+}
+
+const PictureFormatInfo* pictureFormatOf(const QString& path) {
+    const std::string extension = QFileInfo(path).suffix().toLower().toStdString();
+    const auto found = std::ranges::find(pictureFormats(), extension, &PictureFormatInfo::extension);
+    return found == pictureFormats().end() ? nullptr : &*found;
+}
+
+void checkPictureRequest(std::span<const Outline* const> outlines, const PictureRequest& request) {
+    const PictureFormatInfo& format = formatOf(request);
+    checkSize(request, format);
+    for (const Outline* outline : outlines)
+        checkView(*outline, request, format);
+    checkCount(outlines, request, format);
+    if (request.handout && format.format != PictureFormat::Pdf)
+        throw InputError("a handout is a .pdf file");
+    if (format.format == PictureFormat::Mp4)
+        findFfmpeg();
+}
+
+QStringList exportPictures(Runs runs, const PictureRequest& wanted, const Progress& progress) {
+    const std::vector<const Outline*> outlines = outlinesOf(runs);
+    checkPictureRequest(outlines, wanted);
+    const PictureRequest request = asDrawn(wanted);
+    const PictureFormatInfo& format = formatOf(request);
+    Storyboard storyboard(runs, request, progress);
+    const std::vector<Cursor> cursors = request.cursor
+                                            ? std::vector{*request.cursor}
+                                            : storyboard.cursors(passesOf(outlines, request, takesMany(request)),
+                                                                 format.animated ? mostAnimated : mostStills);
+
+    QStringList written;
+    const auto pathOf = [&](std::size_t index) {
+        std::string path = numberedPath(request.path, request.steps && !request.cursor ? static_cast<u32>(index)
+                                                                                       : cursors[index].pass);
+        written << QString::fromStdString(path);
+        return path;
+    };
+    if (format.format == PictureFormat::Png) {
+        encodePngs(storyboard, cursors, [&](std::size_t index, const Scene&, const QByteArray& png) {
+            writeFile(pathOf(index), png.toStdString());
+        });
+        return written;
+    }
+    const std::size_t perFile = numberIn(request.path).hasMatch() ? 1 : cursors.size();
+    for (std::size_t first = 0; first < cursors.size(); first += perFile) {
+        storyboard.report(first, cursors.size());
+        writeOne(storyboard, std::span(cursors).subspan(first, perFile), format.format, pathOf(first));
+    }
+    return written;
+}
+
+Scene previewPicture(Runs runs, const PictureRequest& wanted, const Progress& progress) {
+    const PictureRequest request = asDrawn(wanted);
+    Storyboard storyboard(runs, request, progress);
+    if (request.cursor && !request.handout)
+        return storyboard.scene(*request.cursor);
+    const Range passes = passesOf(outlinesOf(runs), request, request.handout);
+    if (request.handout)
+        return handoutSheet(
+            storyboard, storyboard.cursors({passes.begin, lesser(passes.end, passes.begin + mostStills)}, mostStills),
+            0);
+    const u32 last = greater(passes.end, 1) - 1;
+    return storyboard.scene(storyboard.cursors({last, last + 1}, none).back());
+}
+
+} // namespace sortscope

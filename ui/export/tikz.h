@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ui/scene/scene.h"
+
+#include <string>
+
+namespace sortscope {
+
+/// A tikzpicture of that width. It needs only the tikz package.
+std::string tikzPicture(const Scene& scene, double widthInCm = 16);
+
+/// A document whose one page is the picture.
+std::string tikzDocument(const Scene& scene);
+
+} // namespace sortscope

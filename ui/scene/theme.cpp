@@ -1,0 +1,95 @@
+#include "ui/scene/theme.h"
+
+#include "core/base/error.h"
+
+#include <algorithm>
+#include <string>
+
+namespace sortscope {
+
+std::span<const Theme> themes() {
+    static const std::array<Theme, 3> all = {{
+        {.kind = ThemeKind::Light,
+         .name = "light",
+         .background = 0xFFFFFF,
+         .panel = 0xF1F4F8,
+         .rule = 0xD5DBE4,
+         .faint = 0xA3ADBB,
+         .muted = 0x596577,
+         .ink = 0x18202C,
+         .focus = 0x0072B2,
+         .action = 0xD55E00,
+         .selection = 0xB8348A,
+         .settled = 0x00875F,
+         .shared = 0xA87400,
+         .ramp = {0x9ADBD0, 0x45AFC4, 0x2A6FB5, 0x28317E}},
+        {.kind = ThemeKind::Dark,
+         .name = "dark",
+         .background = 0x12161D,
+         .panel = 0x1D232E,
+         .rule = 0x343D4C,
+         .faint = 0x5D687A,
+         .muted = 0x9FABBD,
+         .ink = 0xEEF2F7,
+         .focus = 0x56B4E9,
+         .action = 0xFF8A3D,
+         .selection = 0xF291CE,
+         .settled = 0x2FC79A,
+         .shared = 0xF0D152,
+         .ramp = {0x3F4FB0, 0x3587CF, 0x55C0CE, 0xBDF0DB}},
+        {.kind = ThemeKind::Print,
+         .name = "print",
+         .background = 0xFFFFFF,
+         .panel = 0xF3F3F3,
+         .rule = 0xCCCCCC,
+         .faint = 0x999999,
+         .muted = 0x4D4D4D,
+         .ink = Qt::black,
+         .focus = 0x222222,
+         .action = Qt::black,
+         .selection = Qt::black,
+         .settled = 0x555555,
+         .shared = 0x444444,
+         .ramp = {0xD6D6D6, 0xADADAD, 0x808080, 0x505050}},
+    }};
+    return all;
+}
+
+const Theme& theme(ThemeKind kind) {
+    return themes()[static_cast<std::size_t>(kind)];
+}
+
+ThemeKind parseTheme(std::string_view name) {
+    for (const Theme& candidate : themes())
+        if (candidate.name == name)
+            return candidate.kind;
+    throw InputError("there is no theme '" + std::string(name) + "'; the themes are light, dark and print");
+}
+
+QColor Theme::key(float level) const {
+    const double position = std::clamp(level, 0.0F, 1.0F) * static_cast<double>(ramp.size() - 1);
+    const std::size_t stop = std::min(static_cast<std::size_t>(position), ramp.size() - 2);
+    return mix(ramp[stop], ramp[stop + 1], position - static_cast<double>(stop));
+}
+
+QColor Theme::wash(QColor color, double strength) const {
+    return mix(background, color, strength);
+}
+
+QColor Theme::inkOn(QColor fill) {
+    const int brightness = (299 * fill.red() + 587 * fill.green() + 114 * fill.blue()) / 1000;
+    return brightness > 132 ? QColor(0x101010) : QColor(0xFFFFFF);
+}
+
+QColor mix(QColor from, QColor to, double amount) {
+    const auto between = [amount](int a, int b) { return qRound(a + (b - a) * amount); };
+    return {between(from.red(), to.red()), between(from.green(), to.green()), between(from.blue(), to.blue()),
+            between(from.alpha(), to.alpha())};
+}
+
+QColor faded(QColor color, double opacity) {
+    color.setAlpha(qRound(color.alpha() * std::clamp(opacity, 0.0, 1.0)));
+    return color;
+}
+
+} // namespace sortscope

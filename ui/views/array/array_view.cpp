@@ -1,0 +1,98 @@
+// Array, Cells and Dots: the buffers of one pass, a lane apiece, with the elements moving within and between them.
+
+#include "ui/views/array/parts.h"
+#include "ui/views/common/keys.h"
+#include "ui/views/common/memo.h"
+#include "ui/views/common/summary.h"
+#include "ui/views/gather.h"
+
+#include <cmath>
+
+namespace sortscope {
+namespace {
+
+struct ArrayContent : ViewContent {
+    /// Where the followed element stands before and after the pass, for a summary.
+    u32 selectedFrom = none;
+    u32 selectedTo = none;
+    Memo<Cursor, Stage> stages;
+
+    void draw(Sheet& sheet) const override {
+        const Frame& frame = *sheet.data.frame;
+        const auto stage = stages.get(sheet.state.cursor, [&] { return stageAt(frame, sheet.state.cursor); });
+        const Lanes lanes(sheet, frame, *stage);
+        const ArrayPicture picture{sheet, frame, *stage, lanes};
+        sheet.scene.axis = {lanes.plot, lanes.axis.range};
+        drawBackdrop(picture);
+        if (frame.after().summary) {
+            drawSummaries(picture);
+            drawSummaryDividers(picture);
+        } else {
+            drawLinks(picture);
+            drawElements(picture);
+        }
+        drawMarkers(picture);
+        if (!lanes.aside.isEmpty())
+            drawAside(picture);
+        if (!frame.after().summary)
+            explainKeys(sheet);
+    }
+
+    void drawSummaries(const ArrayPicture& picture) const {
+        Sheet& sheet = picture.sheet;
+        const Frame& frame = picture.frame;
+        const SummaryStyle style = picture.lanes.style == ViewKind::Dots ? SummaryStyle::Dots : SummaryStyle::Bars;
+        const double t = sheet.beats.moves;
+        for (const Lane& lane : picture.lanes.lanes) {
+            if (lane.buffers.empty() || lane.shared)
+                continue;
+            const u32 index = lane.buffers.front();
+            const BufferState& buffer = frame.buffers[index];
+            if (!buffer.before.summary || !buffer.after.summary)
+                continue;
+            const bool copies = frame.source != frame.target && picture.isSourceOrTarget(index);
+            // What an earlier pass left in the target would only confuse, so the result fades in over nothing.
+            const Summary& from = copies && index == frame.target ? *buffer.after.summary : *buffer.before.summary;
+            const double strength = !copies ? 1 : index == frame.target ? t : std::lerp(1.0, 0.55, t);
+            drawSummary(sheet, lane.body, from, *buffer.after.summary, t, style, strength);
+        }
+        explainSummary(sheet, frame.after(), style);
+        drawSelected(picture);
+    }
+
+    void drawSelected(const ArrayPicture& picture) const {
+        Sheet& sheet = picture.sheet;
+        const Lanes& lanes = picture.lanes;
+        const Lane* from = lanes.laneOf(picture.frame.source);
+        const Lane* to = lanes.laneOf(picture.frame.target);
+        const double t = sheet.beats.moves;
+        if (!from || !to || !lanes.axis.range.contains(t < 0.5 ? selectedFrom : selectedTo))
+            return;
+        const double level = lookOf(sheet, sheet.selected()).level;
+        const auto heightIn = [&](const Lane& lane) {
+            return lane.body.bottom() - lane.body.height() * (0.05 + 0.95 * level);
+        };
+        const QPointF centre(std::lerp(lanes.axis.centre(selectedFrom), lanes.axis.centre(selectedTo), t),
+                             std::lerp(heightIn(*from), heightIn(*to), t));
+        sheet.scene.add(Disc{centre, 6, sheet.theme.selection, {sheet.theme.background, 2}});
+        sheet.explain(Swatch::Dot, sheet.theme.selection, "following " + sheet.labels.text(sheet.selected()));
+    }
+};
+
+} // namespace
+
+GatheredContent gatherArray(const Gathering& gathering) {
+    const ViewRequest& request = gathering.data.request;
+    const Viewport viewport = viewportFor(request.range, laneWidth(gathering.outline(), gathering.size().width()));
+    const bool findsSelected = request.selected != none && request.range.size() > viewport.maxElements;
+    auto content = std::make_shared<ArrayContent>();
+    if (findsSelected)
+        content->selectedFrom =
+            gathering.run.locate(request.pass - lesser(request.pass, 1), request.selected, gathering.progress);
+    gathering.takeFrame(viewport, Recording::InView);
+    if (findsSelected)
+        content->selectedTo = gathering.run.locate(request.pass, request.selected, gathering.progress);
+    return content;
+}
+
+} // namespace sortscope

@@ -1,0 +1,173 @@
+#include "ui/views/array/lanes.h"
+
+#include "ui/views/common/keys.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sortscope {
+namespace {
+
+constexpr double widestSlot = 130;
+
+bool anyPassIs(const Outline& outline, std::initializer_list<PassShape> shapes) {
+    return std::ranges::any_of(
+        outline.passes, [&](const PassInfo& pass) { return std::ranges::find(shapes, pass.shape) != shapes.end(); });
+}
+
+double gutterWidth(const Outline& outline, double width) {
+    const bool severalLanes = outline.arrays.size() > 1 || anyPassIs(outline, {PassShape::Layers});
+    return !severalLanes || width < 420 ? 0 : width < 1100 ? 54 : 70;
+}
+
+double asideWidth(const Outline& outline, double width) {
+    const bool hasTables = anyPassIs(outline, {PassShape::Count, PassShape::Scan, PassShape::Split});
+    return hasTables && width >= 560 ? std::min(width * 0.22, 340.0) : 0;
+}
+
+std::vector<Lane> chooseLanes(const Outline& outline, const Stage& stage) {
+    std::vector<Lane> lanes;
+    for (const std::string& name : outline.arrays)
+        lanes.push_back({toText(name)});
+    Lane tiles{.name = "shared memory", .shared = true};
+    for (u32 buffer = 0; buffer < stage.moment.buffers.size(); ++buffer) {
+        const BufferInfo& info = stage.moment.buffers[buffer].info;
+        if (info.content == Content::Table)
+            continue;
+        const auto lane = std::ranges::find(lanes, toText(info.name), &Lane::name);
+        if (info.space == MemorySpace::Shared) {
+            tiles.buffers.push_back(buffer);
+        } else if (lane != lanes.end()) {
+            lane->buffers = {buffer};
+            lane->holdsIndices = info.content == Content::Indices;
+        }
+    }
+    if (stage.insidePass() && !tiles.buffers.empty())
+        lanes.insert(lanes.begin() + 1, tiles);
+    return lanes;
+}
+
+} // namespace
+
+double laneWidth(const Outline& outline, double width) {
+    return width - 40 - gutterWidth(outline, width) - asideWidth(outline, width);
+}
+
+Lanes::Lanes(const Sheet& sheet, const Frame& frame, const Stage& stage)
+    : style(sheet.data.request.kind), plot(sheet.area), lanes(chooseLanes(sheet.outline, stage)) {
+    const double width = sheet.scene.size.width();
+    const Range range = frame.after().range;
+    if (const double wanted = asideWidth(sheet.outline, width); wanted > 0)
+        aside = takeRight(plot, wanted, 14);
+    const double gutterSpace = gutterWidth(sheet.outline, width);
+    const double spare = std::max(0.0, plot.width() - gutterSpace - range.size() * widestSlot);
+    plot.adjust(spare / 2, 0, -spare / 2, 0);
+    gutter = takeLeft(plot, gutterSpace);
+    axis = Slots(plot, range);
+
+    const KeyScale& scale = sheet.outline.scale;
+    if (scale.least < 0)
+        zeroLevel = scale.greatest <= 0 ? 1 : -scale.least / 2 / (scale.greatest / 2 - scale.least / 2);
+    if (scale.least == scale.greatest)
+        zeroLevel = 0;
+    if (!frame.after().summary)
+        fitLabels(sheet);
+    stack(sheet, stage, frame.after().summary.has_value());
+}
+
+void Lanes::fitLabels(const Sheet& sheet) {
+    const double laneHeight = plot.height() / lanes.size();
+    const int largest = static_cast<int>(std::clamp(laneHeight / (style == ViewKind::Cells ? 4 : 8.5), 11.0, 30.0));
+    const auto typeAcross = [&](u32 columns) {
+        const double room = columns * axis.pitch();
+        return sheet.labels.typeFor({room - std::max(2.0, room * 0.18), plot.height()}, largest);
+    };
+    typeSize = typeAcross(1);
+    labelsInCells = style == ViewKind::Cells && typeSize > 0;
+    if (typeSize > 0)
+        return;
+    if (typeAcross(2) > 0 && laneHeight >= 90) {
+        labelLines = 2;
+        typeSize = std::min(typeAcross(2), 13);
+        return;
+    }
+    while (typeAcross(labelStride) < 10 && labelStride < axis.range.size())
+        labelStride *= 2;
+    typeSize = std::min(typeAcross(labelStride), 12);
+}
+
+void Lanes::stack(const Sheet& sheet, const Stage& stage, bool summarised) {
+    const double height = plot.height();
+    const auto count = static_cast<double>(lanes.size());
+    const bool worksInPlace = anyPassIs(sheet.outline, {PassShape::Layer, PassShape::Layers, PassShape::Partition});
+    const bool cramped = height / count < 64;
+    const double rulerHeight = height >= 110 ? 15 : 0;
+    const double heading = cramped ? 2 : height / count >= 200 ? 20 : 14;
+    const double values = labelsInCells || typeSize == 0 ? 0 : labelLines * typeSize * lineSpacing + 3;
+    const bool roomForNames = !summarised && labelStride * labelLines == 1 && axis.pitch() >= 16 && !cramped;
+    const double gap = summarised ? 8 : std::min(height * (count == 1 ? 0.24 : count == 2 ? 0.13 : 0.07), 130.0);
+    const double lastGap = summarised ? 0 : count == 1 || worksInPlace || stage.insidePass() ? gap : 2;
+    const auto namesOf = [&](const Lane& lane) {
+        const bool wanted = lane.holdsIndices || (!sheet.outline.data().labels.empty() && axis.pitch() >= 28);
+        return wanted && roomForNames ? std::max(15.0, typeSize * 1.1) : 0;
+    };
+
+    double spare = height - rulerHeight - (count - 1) * gap - lastGap;
+    for (const Lane& lane : lanes)
+        spare -= heading + values + namesOf(lane);
+    double body = std::max(spare / count, 4.0);
+    if (style == ViewKind::Cells && !summarised)
+        body = std::min(body, std::clamp(axis.pitch(), 44.0, 96.0));
+    const double unused = std::max(0.0, spare - body * count);
+    const double widening = std::min(unused / (count + 1), gap * 0.8);
+
+    takeTop(plot, (unused - widening * (lastGap < gap ? count - 1 : count)) / 2);
+    QRectF rest = plot;
+    ruler = takeTop(rest, rulerHeight);
+    for (Lane& lane : lanes) {
+        lane.heading = takeTop(rest, heading);
+        lane.body = takeTop(rest, body);
+        lane.values = takeTop(rest, values);
+        lane.names = takeTop(rest, namesOf(lane));
+        lane.below = takeTop(rest, &lane == &lanes.back() && lastGap < gap ? lastGap : gap + widening);
+    }
+    if (labelsInCells)
+        typeSize = sheet.labels.typeFor({axis.pitch(), body - 3}, typeSize);
+}
+
+const Lane* Lanes::laneOf(u32 buffer) const {
+    const auto found = std::ranges::find_if(
+        lanes, [buffer](const Lane& lane) { return std::ranges::binary_search(lane.buffers, buffer); });
+    return found == lanes.end() ? nullptr : &*found;
+}
+
+double Lanes::heightOf(const Lane& lane, double level) const {
+    // The least key keeps a stub of a bar, and dots need room for their radius.
+    const double margin = style == ViewKind::Dots ? std::min(10.0, lane.body.height() / 4) : 0;
+    const double stub = zeroLevel > 0 || margin > 0 ? margin : lane.body.height() * 0.07;
+    const double headroom = zeroLevel >= 1 && margin == 0 ? lane.body.height() * 0.07 : margin;
+    return std::lerp(lane.body.bottom() - stub, lane.body.top() + headroom, level);
+}
+
+QRectF Lanes::markOf(const Lane& lane, u32 column, double level) const {
+    const double pitch = axis.pitch();
+    const double centre = std::clamp(axis.centre(column), plot.left() + pitch / 2,
+                                     plot.left() + std::max(pitch / 2, plot.width() - pitch / 2));
+    if (style == ViewKind::Dots) {
+        const double radius = std::min(std::clamp(pitch * 0.3, 1.8, 9.0), lane.body.height() / 4);
+        return {centre - radius, heightOf(lane, level) - radius, 2 * radius, 2 * radius};
+    }
+    const double inset = pitch >= 7 ? pitch * (style == ViewKind::Cells ? 0.06 : 0.13) : pitch >= 4.5 ? 0.5 : 0;
+    QRectF mark(centre - pitch / 2 + inset, lane.body.top(), pitch - 2 * inset, lane.body.height());
+    if (style == ViewKind::Cells)
+        return mark.adjusted(0, 0, 0, -std::min(inset + 1, lane.body.height() / 4));
+    const double tip = heightOf(lane, level);
+    const double base = zeroLevel >= 1  ? lane.body.top()
+                        : zeroLevel > 0 ? heightOf(lane, zeroLevel)
+                                        : lane.body.bottom();
+    mark.setTop(std::min(tip, base));
+    mark.setHeight(std::max(std::abs(tip - base), 2.0));
+    return mark;
+}
+
+} // namespace sortscope

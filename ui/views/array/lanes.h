@@ -1,0 +1,65 @@
+#pragma once
+
+#include "ui/views/array/stage.h"
+#include "ui/views/common/sheet.h"
+
+namespace sortscope {
+
+/// A band of the Array view that holds one global buffer, or the tiles of all blocks. Its parts run top to bottom.
+struct Lane {
+    QString name;
+    /// Indices into Moment::buffers. None for a buffer that this pass does not use.
+    std::vector<u32> buffers;
+    bool shared = false;
+    bool holdsIndices = false;
+
+    /// The names and directions of chunks.
+    QRectF heading;
+    QRectF body;
+    QRectF values;
+    /// The users' labels, or the indices that the lane holds.
+    QRectF names;
+    /// Arcs, and arrows to the next lane.
+    QRectF below;
+
+    QRectF panel() const { return heading.united(body); }
+    double top() const { return heading.top(); }
+    double bottom() const { return names.bottom(); }
+};
+
+/// Where everything in the Array view lies. Between passes it depends on the run alone, so that pictures line up.
+struct Lanes {
+    Lanes(const Sheet& sheet, const Frame& frame, const Stage& stage);
+
+    ViewKind style;
+    Slots axis;
+    QRectF gutter;
+    QRectF ruler;
+    QRectF plot;
+    /// For tables and the merge grid. Empty for a run that has none.
+    QRectF aside;
+    std::vector<Lane> lanes;
+
+    /// Labels thin out: they alternate between two lines, and then only every `stride`th index has one.
+    int typeSize = 0;
+    u32 labelLines = 1;
+    u32 labelStride = 1;
+    bool labelsInCells = false;
+    /// The level that bars grow from: above 0 if some keys are negative.
+    double zeroLevel = 0;
+
+    const Lane* laneOf(u32 buffer) const;
+    /// The y of a level in a lane.
+    double heightOf(const Lane& lane, double level) const;
+    /// The bar, cell or dot of a key at a column.
+    QRectF markOf(const Lane& lane, u32 column, double level) const;
+
+private:
+    void fitLabels(const Sheet& sheet);
+    void stack(const Sheet& sheet, const Stage& stage, bool summarised);
+};
+
+/// The width that a picture of this width leaves to the lanes, near enough to choose a viewport.
+double laneWidth(const Outline& outline, double width);
+
+} // namespace sortscope

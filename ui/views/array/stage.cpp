@@ -1,0 +1,239 @@
+#include "ui/views/array/stage.h"
+
+#include <algorithm>
+#include <map>
+#include <span>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace sortscope {
+namespace {
+
+constexpr u32 longestLabelledMerge = 128;
+
+class StageBuilder {
+public:
+    StageBuilder(const Frame& frame, Cursor cursor) : frame_(frame), view_(frame.after().range) {
+        if (frame.steps.empty())
+            cursor = {cursor.pass};
+        stage_.moment = momentAt(frame, cursor);
+        const Range range = stage_.moment.events;
+        now_ = std::span(frame.events).subspan(range.begin, range.size());
+        soFar_ = std::span(frame.events).first(range.end);
+    }
+
+    Stage build() && {
+        findEvent();
+        markLiveCells();
+        findMoves();
+        findComparators();
+        findBuckets();
+        findThreadRuns();
+        findGrid();
+        for (const u32 pivot : stage_.moment.pivots)
+            stage_.pivots.push_back(frame_.events[pivot]);
+        return std::move(stage_);
+    }
+
+private:
+    bool holdsElements(u32 buffer) const { return frame_.buffers[buffer].info.content != Content::Table; }
+    bool inView(Place place) const { return view_.contains(stage_.column(place)); }
+
+    void mark(Place place, u8 fate) {
+        const Range window = stage_.moment.buffers[place.buffer].after.range;
+        if (window.contains(place.index) && place.index - window.begin < stage_.fates[place.buffer].size())
+            stage_.fates[place.buffer][place.index - window.begin] |= fate;
+    }
+
+    void findEvent() {
+        stage_.block = frame_.blocks.empty() ? none : frame_.blocks.front();
+        if (!stage_.moment.cursor.event || now_.empty())
+            return;
+        const Event& event = now_.back();
+        stage_.event = event;
+        stage_.block = event.block;
+        for (auto earlier = soFar_.rbegin() + 1; earlier != soFar_.rend(); ++earlier) {
+            if (earlier->thread != event.thread || earlier->block != event.block || earlier->step != event.step ||
+                (earlier->kind != EventKind::Search && earlier->kind != EventKind::Load))
+                break;
+            if (earlier->kind == EventKind::Search)
+                stage_.earlierProbes.push_back(*earlier);
+        }
+    }
+
+    void markLiveCells() {
+        for (u32 buffer = 0; buffer < frame_.buffers.size(); ++buffer)
+            stage_.fates.emplace_back(holdsElements(buffer) ? stage_.moment.buffers[buffer].after.values.size() : 0);
+        std::unordered_map<u32, Place> latest;
+        const auto replay = [&](std::span<const Event> events) {
+            for (const Event& event : events)
+                if (stage_.insidePass() && event.kind == EventKind::Store && holdsElements(event.buffer))
+                    latest[event.value] = {event.buffer, event.index};
+        };
+        replay(soFar_.first(soFar_.size() - now_.size()));
+        markLive(Stage::LiveBefore, &BufferState::before, frame_.source, latest);
+        replay(now_);
+        markLive(Stage::LiveAfter, &BufferState::after, stage_.insidePass() ? frame_.source : frame_.target, latest);
+    }
+
+    void markLive(Stage::Fate fate, Row BufferState::*side, u32 home, const std::unordered_map<u32, Place>& latest) {
+        const bool throughIndices = frame_.buffers[frame_.target].info.content == Content::Indices;
+        for (u32 buffer = 0; buffer < frame_.buffers.size(); ++buffer) {
+            const BufferState& state = stage_.moment.buffers[buffer];
+            const Row& row = state.*side;
+            // Keys that are read through indices never move, and so never go stale.
+            const bool permanent = throughIndices && state.info.content == Content::Elements;
+            for (u32 cell = 0; cell < row.values.size() && holdsElements(buffer); ++cell) {
+                const Place place{buffer, row.range.begin + cell};
+                const auto stored = latest.find(row.values[cell]);
+                const bool isLatest = stored == latest.end() ? buffer == home : stored->second.buffer == buffer;
+                // The target still holds what an earlier pass left, which may include the same element.
+                const bool isLeftOver = buffer == frame_.target && buffer != frame_.source && stored != latest.end() &&
+                                        stored->second != place;
+                if (permanent || (isLatest && !isLeftOver))
+                    mark(place, fate);
+            }
+        }
+    }
+
+    void findMoves() {
+        for (const Move& move : stage_.moment.moves) {
+            if (!inView(move.from) && !inView(move.to))
+                continue;
+            stage_.moves.push_back(move);
+            mark(move.to, Stage::Filled);
+            if (move.from.buffer == move.to.buffer)
+                mark(move.from, Stage::Vacated);
+        }
+    }
+
+    void findComparators() {
+        std::unordered_set<u32> used;
+        for (const Event& event : now_) {
+            const Place first{event.buffer, event.index};
+            const Place last{event.buffer, event.other};
+            if (event.kind != EventKind::Comparator || (!inView(first) && !inView(last)))
+                continue;
+            const bool drawn = stage_.insidePass() || frame_.buffers[event.buffer].info.space == MemorySpace::Global;
+            if (!drawn || !used.insert(stage_.column(first)).second || !used.insert(stage_.column(last)).second) {
+                stage_.comparators.clear();
+                return;
+            }
+            stage_.comparators.push_back(event);
+        }
+    }
+
+    void findBuckets() {
+        std::map<u32, Event> byOrigin;
+        for (const Event& event : soFar_)
+            if (event.kind == EventKind::Classify && inView({event.buffer, event.index}))
+                byOrigin[event.value] = event;
+        for (const auto& [origin, event] : byOrigin)
+            stage_.buckets.push_back(event);
+    }
+
+    void findThreadRuns() {
+        if (frame_.info().shape != PassShape::Merge)
+            return;
+        std::vector<Stage::ThreadRun>& runs = stage_.threadRuns;
+        u32 cells = 0;
+        for (const Event& event : frame_.events) {
+            if (event.kind != EventKind::Store || event.buffer != frame_.target || !view_.contains(event.index))
+                continue;
+            const u32 thread = event.block * frame_.info().launch.threads + event.thread;
+            if (runs.empty() || runs.back().thread != thread || runs.back().range.end != event.index)
+                runs.push_back({{event.index, event.index}, thread});
+            ++runs.back().range.end;
+            ++cells;
+        }
+        // Threads that take turns, cell by cell, have no runs to show.
+        if (runs.size() * 3 > cells * 2)
+            runs.clear();
+    }
+
+    /// The first merge of the latest step that has one, or the merge that the event's thread works on.
+    const MergeSplit* chooseMerge() const {
+        const u32 step = stage_.moment.cursor.step.value_or(none);
+        const MergeSplit* chosen = nullptr;
+        for (const MergeSplit& split : frame_.splits) {
+            if (split.step > step || split.left.empty() || split.right.empty())
+                continue;
+            if (stage_.event && split.step == step && split.block == stage_.block &&
+                split.thread == stage_.event->thread)
+                return &split;
+            if (!chosen || split.step > chosen->step)
+                chosen = &split;
+        }
+        return chosen;
+    }
+
+    void findGrid() {
+        const MergeSplit* merge = chooseMerge();
+        if (!merge)
+            return;
+        MergeGrid grid{merge->left.size(), merge->right.size()};
+        const auto threadOf = [&](const auto& record) {
+            return record.block * frame_.info().launch.threads + record.thread;
+        };
+        std::map<u32, MergeGrid::Share> shares;
+        for (const MergeSplit& split : frame_.splits)
+            if (split.step == merge->step && split.buffer == merge->buffer && split.left == merge->left &&
+                split.right == merge->right &&
+                (!stage_.event || split.step < stage_.event->step || threadOf(split) <= threadOf(*stage_.event)))
+                shares[threadOf(split)] = {threadOf(split), {split.fromLeft, split.fromRight}};
+        if (grid.leftSize + grid.rightSize <= longestLabelledMerge)
+            grid.origins.assign(grid.leftSize + grid.rightSize, none);
+
+        const Range events = frame_.steps[merge->step].events;
+        for (u32 number = events.begin; number < events.end; ++number) {
+            const Event& event = frame_.events[number];
+            if (event.buffer != merge->buffer)
+                continue;
+            const MergeGrid::Point cell{event.index - merge->left.begin, event.other - merge->right.begin};
+            if (event.kind == EventKind::Load && !grid.origins.empty()) {
+                if (merge->left.contains(event.index))
+                    grid.origins[cell.left] = event.value;
+                else if (merge->right.contains(event.index))
+                    grid.origins[grid.leftSize + event.index - merge->right.begin] = event.value;
+            }
+            if (number >= soFar_.size() || !merge->left.contains(event.index) || !merge->right.contains(event.other))
+                continue;
+            if (event.kind == EventKind::Search)
+                grid.probes.push_back(cell);
+            else if (const auto share = shares.find(threadOf(event));
+                     event.kind == EventKind::Merge && share != shares.end())
+                share->second.path.push_back({cell.left + !event.outcome, cell.right + event.outcome});
+        }
+        labelFromBuffer(grid, *merge);
+        for (auto& [thread, share] : shares)
+            grid.shares.push_back(std::move(share));
+        stage_.grid = std::move(grid);
+    }
+
+    /// A binary search reads few of the keys, but in global memory the rest are in view too.
+    void labelFromBuffer(MergeGrid& grid, const MergeSplit& merge) const {
+        const BufferState& buffer = frame_.buffers[merge.buffer];
+        if (buffer.info.space != MemorySpace::Global || buffer.before.summary)
+            return;
+        for (u32 cell = 0; cell < grid.origins.size(); ++cell) {
+            const u32 index = cell < grid.leftSize ? merge.left.begin + cell : merge.right.begin + cell - grid.leftSize;
+            if (buffer.before.range.contains(index))
+                grid.origins[cell] = buffer.before.values[index - buffer.before.range.begin];
+        }
+    }
+
+    const Frame& frame_;
+    Range view_;
+    Stage stage_;
+    /// The events of the moment, and all those of the pass up to its end.
+    std::span<const Event> now_;
+    std::span<const Event> soFar_;
+};
+
+} // namespace
+
+Stage stageAt(const Frame& frame, Cursor cursor) {
+    return StageBuilder(frame, cursor).build();
+}
+
+} // namespace sortscope

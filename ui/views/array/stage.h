@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/trace/moment.h"
+
+namespace sortscope {
+
+/// One merge, as the threads that shared it reported it. Points are (taken from the left run, taken from the right).
+struct MergeGrid {
+    struct Point {
+        u32 left = 0;
+        u32 right = 0;
+    };
+    struct Share {
+        u32 thread = 0;
+        Point start;
+        /// After each of its comparisons.
+        std::vector<Point> path;
+    };
+
+    u32 leftSize = 0;
+    u32 rightSize = 0;
+    std::vector<Share> shares;
+    /// The cells that binary searches tested.
+    std::vector<Point> probes;
+    /// The origins of the left run and then the right, or `none` where no thread read one. Empty for a long merge.
+    std::vector<u32> origins;
+};
+
+/// What the Array view makes of a moment, once for all the frames of its animation. It holds only what is in view.
+struct Stage {
+    /// What becomes of a cell, as bits.
+    enum Fate : u8 { LiveBefore = 1, LiveAfter = 2, Vacated = 4, Filled = 8 };
+
+    /// Neighbouring cells of the target that one thread wrote.
+    struct ThreadRun {
+        Range range;
+        u32 thread = 0;
+    };
+
+    Moment moment;
+    /// For each buffer, one for each cell of its window. A cell is live if it holds an element's latest copy.
+    std::vector<std::vector<u8>> fates;
+    std::vector<Move> moves;
+    /// Empty unless the moment's comparators form a single layer.
+    std::vector<Event> comparators;
+    std::vector<Event> pivots;
+    /// The latest Classify event of each element up to here.
+    std::vector<Event> buckets;
+    std::vector<ThreadRun> threadRuns;
+    /// At event grain: the event, and the probes that its thread's binary search has made before it.
+    std::optional<Event> event;
+    std::vector<Event> earlierProbes;
+    std::optional<MergeGrid> grid;
+    /// The block whose shared tables are shown.
+    u32 block = none;
+
+    bool insidePass() const { return moment.cursor.step.has_value(); }
+    /// The index of the array that a cell is drawn under.
+    u32 column(Place place) const {
+        return place.index == none ? none : moment.buffers[place.buffer].info.anchor + place.index;
+    }
+};
+
+Stage stageAt(const Frame& frame, Cursor cursor);
+
+} // namespace sortscope

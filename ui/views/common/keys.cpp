@@ -1,0 +1,131 @@
+#include "ui/views/common/keys.h"
+
+#include <QHash>
+
+#include <algorithm>
+#include <cmath>
+
+namespace sortscope {
+namespace {
+
+constexpr double tagScale = 0.75;
+
+template <class Test>
+bool floatKeyIs(const Dataset& data, u32 origin, Test test) {
+    if (const auto* singles = std::get_if<std::vector<float>>(&data.keys))
+        return test((*singles)[origin]);
+    const auto* doubles = std::get_if<std::vector<double>>(&data.keys);
+    return doubles && test((*doubles)[origin]);
+}
+
+} // namespace
+
+KeyLabels::KeyLabels(std::shared_ptr<const Outline> outline) : outline_(std::move(outline)) {
+    const u32 n = outline_->n;
+    if (n <= maxTagged) {
+        const auto classOf = [this](u32 origin) {
+            return floatKeyIs(outline_->data(), origin, [](double key) { return key == 0; }) ? "0" : value(origin);
+        };
+        QHash<QString, u16> seen;
+        for (u32 origin = 0; origin < n; ++origin)
+            ranks_.push_back(++seen[classOf(origin)]);
+        for (u32 origin = 0; origin < n; ++origin)
+            if (seen[classOf(origin)] == 1)
+                ranks_[origin] = 0;
+        anyTags_ = seen.size() < n;
+    }
+    for (u32 origin = 0; origin < lesser(n, maxTagged); ++origin)
+        widest_ = std::max(widest_, width(origin));
+    for (const u32 origin : {outline_->scale.leastOrigin, outline_->scale.greatestOrigin})
+        if (origin != none)
+            widest_ = std::max(widest_, width(origin));
+}
+
+QString KeyLabels::value(u32 origin) const {
+    return outline_->isPadding(origin) ? QStringLiteral("pad") : toText(outline_->data().text(origin));
+}
+
+QString KeyLabels::tag(u32 origin) const {
+    QString letters;
+    for (u32 rank = origin < ranks_.size() ? ranks_[origin] : 0; rank > 0; rank = (rank - 1) / 26)
+        letters.prepend(QChar(u'a' + (rank - 1) % 26));
+    return letters;
+}
+
+QString KeyLabels::name(u32 origin) const {
+    const std::vector<std::string>& labels = outline_->data().labels;
+    QString text = origin < labels.size() ? toText(labels[origin].substr(0, 200)) : QString();
+    for (QChar& character : text)
+        if (character.category() == QChar::Other_Control || character.unicode() >= 0xFFFE)
+            character = u' ';
+    return text.simplified();
+}
+
+double KeyLabels::width(u32 origin) const {
+    return textWidth(value(origin), Face::Bold, 1) + tagScale * textWidth(tag(origin), Face::Regular, 1);
+}
+
+int KeyLabels::typeFor(QSizeF space, int size) const {
+    const double largest = std::min(space.width() / std::max(widest_, 0.6), space.height() / lineSpacing);
+    return largest < smallestType ? 0 : static_cast<int>(std::min<double>(size, largest));
+}
+
+KeyLook lookOf(const Sheet& sheet, u32 origin) {
+    const Theme& colors = sheet.theme;
+    if (sheet.outline.isPadding(origin))
+        return {KeyKind::Padding, 1, colors.background, {colors.faint, 1, true}};
+    const float level = sheet.outline.level(origin);
+    if (std::isnan(level))
+        return {KeyKind::Nan, 1, colors.rule, {colors.muted, 1}};
+    const bool infinite = floatKeyIs(sheet.outline.data(), origin, [](double key) { return std::isinf(key); });
+    return {infinite ? KeyKind::Infinite : KeyKind::Number, level, colors.key(level), {}};
+}
+
+void drawKeyLabel(Sheet& sheet, QPointF centre, u32 origin, int size, QColor color, double room) {
+    const QString value = sheet.labels.value(origin);
+    if (sheet.outline.isPadding(origin)) {
+        const QSizeF space(room, size * lineSpacing);
+        addWholeLabel(sheet.scene, QRectF(centre - QPointF(space.width(), space.height()) / 2, space), value,
+                      {std::max(smallestType, size * 3 / 4), faded(sheet.theme.muted, color.alphaF()), Align::Centre});
+        return;
+    }
+    const QString tag = sheet.labels.tag(origin);
+    const int tagSize = static_cast<int>(size * tagScale);
+    const double valueWidth = textWidth(value, Face::Bold, size);
+    const double width = valueWidth + textWidth(tag, Face::Regular, tagSize);
+    if (width > room + 1e-6)
+        return;
+    const QPointF start = centre - QPointF(width / 2, 0);
+    sheet.scene.add(Text{start, value, size, color, Align::Left, Face::Bold});
+    if (!tag.isEmpty())
+        sheet.scene.add(Text{start + QPointF(valueWidth, size * 0.1), tag, tagSize, color});
+}
+
+void drawKeyCell(Sheet& sheet, const QRectF& rect, u32 origin, int size, double strength, double radius) {
+    const KeyLook look = lookOf(sheet, origin);
+    const QColor fill = sheet.theme.wash(look.fill, strength);
+    Pen outline = look.outline;
+    if (outline.color.isValid())
+        outline = {sheet.theme.wash(outline.color, strength), strokeAmong(900 / rect.width(), 1), outline.dashed};
+    sheet.scene.add(Box{rect, fill, radius, outline});
+    if (size > 0) {
+        const QColor ink =
+            strength > 0.6 ? Theme::inkOn(fill) : sheet.theme.wash(sheet.theme.ink, strength * 2 / 3 + 0.4);
+        drawKeyLabel(sheet, rect.center(), origin, size, faded(ink, strength * 8), rect.width());
+    }
+}
+
+void drawSelection(Sheet& sheet, const QRectF& rect) {
+    sheet.scene.add(Box{rect.adjusted(-2.5, -2.5, 2.5, 2.5), {}, 3, {sheet.theme.selection, 2.5}});
+}
+
+void explainKeys(Sheet& sheet) {
+    const Theme& colors = sheet.theme;
+    if (sheet.selected() < sheet.outline.length)
+        sheet.explain(Swatch::Outline, colors.selection, "following " + sheet.labels.text(sheet.selected()));
+    if (sheet.outline.length > sheet.outline.n)
+        sheet.explain(Swatch::DashedOutline, colors.faint, "padding");
+    sheet.explain(Swatch::Ramp, {}, sheet.labels.anyTags() ? "small to large; a, b tag equal keys" : "small to large");
+}
+
+} // namespace sortscope

@@ -1,0 +1,39 @@
+#include "ui/views/metric_series.h"
+
+#include <algorithm>
+
+namespace sortscope {
+namespace {
+
+MetricSeries timeSeries(std::span<const PassMetrics> metrics, const QString& title,
+                        std::optional<double> PassMetrics::*field) {
+    const bool brief =
+        std::ranges::none_of(metrics, [field](const PassMetrics& pass) { return (pass.*field).value_or(0) >= 1; });
+    MetricSeries series{title, brief ? "µs" : "ms"};
+    for (const PassMetrics& pass : metrics) {
+        const std::optional<double>& time = pass.*field;
+        series.values.push_back(time ? std::optional(*time * (brief ? 1000 : 1)) : std::nullopt);
+    }
+    return series;
+}
+
+MetricSeries countSeries(std::span<const PassMetrics> metrics, const QString& title, u64 Counts::*field) {
+    MetricSeries series{title};
+    for (const PassMetrics& pass : metrics)
+        series.values.push_back(pass.counts ? std::optional(static_cast<double>((*pass.counts).*field)) : std::nullopt);
+    return series;
+}
+
+} // namespace
+
+std::vector<MetricSeries> metricSeries(std::span<const PassMetrics> metrics, const BackendInfo& timedOn) {
+    const QString device = timedOn.kind == BackendKind::Cpu ? "the CPU" : QString::fromStdString(timedOn.device);
+    return {timeSeries(metrics, "Kernel time on " + device, &PassMetrics::kernelMs),
+            timeSeries(metrics, "Copy time", &PassMetrics::copyMs),
+            countSeries(metrics, "Comparisons", &Counts::comparisons),
+            countSeries(metrics, "Moves", &Counts::moves),
+            countSeries(metrics, "Active threads", &Counts::activeThreads),
+            countSeries(metrics, "Neighbours out of order", &Counts::descents)};
+}
+
+} // namespace sortscope

@@ -1,0 +1,234 @@
+// All passes: the array after each pass, a row apiece, as in the text trace.
+
+#include "ui/views/common/history.h"
+#include "ui/views/common/keys.h"
+#include "ui/views/common/summary.h"
+#include "ui/views/gather.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+namespace sortscope {
+namespace {
+
+constexpr double labelledRowHeight = 14.5;
+constexpr double stripRowHeight = 3;
+constexpr double summaryRowHeight = 22;
+constexpr double tallestRow = 64;
+/// What can be labelled in every frame of an animation.
+constexpr u32 mostLabelledCells = 1700;
+constexpr u32 mostLabelledColumns = 64;
+
+double passGutter(double width) {
+    return width >= 700 ? std::min(width * 0.17, 190.0) : 34;
+}
+
+class PassRows {
+public:
+    PassRows(Sheet& sheet, const History& history) : sheet_(sheet), history_(history), plot_(sheet.area) {
+        gutter_ = takeLeft(plot_, passGutter(sheet.scene.size.width()), 6);
+        takeRight(plot_, 4);
+        const Row& sample = *history.entries.front().row;
+        if (sample.range.size() * 90.0 < plot_.width())
+            plot_.setWidth(sample.range.size() * 90.0);
+        axis_ = Slots(plot_, sample.range);
+        if (plot_.height() >= 260)
+            drawRuler(sheet, axis_, takeTop(plot_, 14, 2));
+
+        const bool labelled = !sample.summary && sample.range.size() <= mostLabelledColumns &&
+                              sheet.labels.typeFor({axis_.pitch() - 2, tallestRow}, 20) > 0;
+        const double least = sample.summary ? summaryRowHeight : labelled ? labelledRowHeight : stripRowHeight;
+        u32 count = greater(1, static_cast<u32>(plot_.height() / least));
+        if (labelled)
+            count = lesser(count, mostLabelledCells / sample.range.size());
+        shown_ = windowAround(sheet.pass(), count, history.passes, count / 2);
+        pitch_ = std::min(plot_.height() / shown_.size(), sample.summary ? 2 * tallestRow : tallestRow);
+        gap_ = pitch_ >= labelledRowHeight ? std::clamp(pitch_ * 0.24, 3.5, 12.0) : pitch_ >= 6 ? 1 : 0;
+        if (labelled)
+            typeSize_ = sheet.labels.typeFor({axis_.pitch() - std::max(2.0, axis_.pitch() * 0.2), pitch_ - gap_}, 22);
+        if (labelled && typeSize_ == 0)
+            typeSize_ = smallestType;
+        plot_.setHeight(pitch_ * shown_.size());
+        sheet.scene.axis = {plot_, sample.range};
+    }
+
+    void draw() {
+        const QRectF lit = wholeRow(sheet_.pass());
+        sheet_.scene.add(Box{lit, sheet_.theme.wash(sheet_.theme.focus), std::min(4.0, pitch_ / 4)});
+        for (u32 pass = shown_.begin; pass < shown_.end; ++pass) {
+            sheet_.region(wholeRow(pass), {.pass = pass});
+            drawName(pass);
+            if (const double strength = strengthOf(pass); strength > 0)
+                drawRow(pass, strength);
+        }
+        sheet_.scene.add(Box{lit, {}, std::min(4.0, pitch_ / 4), {sheet_.theme.focus, 1.5}});
+        drawSelectedPath();
+        explain();
+    }
+
+private:
+    QRectF wholeRow(u32 pass) const {
+        return {gutter_.left(), plot_.top() + (pass - shown_.begin) * pitch_, plot_.right() + 4 - gutter_.left(),
+                pitch_};
+    }
+
+    QRectF cellsOf(u32 pass) const {
+        return {plot_.left(), wholeRow(pass).top() + gap_ * 0.35, plot_.width(), pitch_ - gap_};
+    }
+
+    double strengthOf(u32 pass) const {
+        const double future = sheet_.state.hideFuture ? 0 : 0.25;
+        if (pass != sheet_.pass())
+            return pass < sheet_.pass() ? 1 : future;
+        return sheet_.state.cursor.step ? future : std::lerp(future, 1.0, sheet_.beats.moves);
+    }
+
+    void drawName(u32 pass) {
+        constexpr double lineHeight = 12;
+        const auto stride = static_cast<u32>(std::ceil(lineHeight / pitch_));
+        const bool current = pass == sheet_.pass();
+        if ((pass + stride - sheet_.pass() % stride) % stride != 0)
+            return;
+        const QRectF row = wholeRow(pass);
+        QRectF space(gutter_.left() + 3, row.center().y() - std::max(pitch_, lineHeight) / 2, gutter_.width() - 3,
+                     std::max(pitch_, lineHeight));
+        const TextStyle style{gutter_.width() > 160 ? 13 : 11, current ? sheet_.theme.ink : sheet_.theme.muted,
+                              Align::Right, current ? Face::Bold : Face::Regular};
+        const double digits = textWidth(QString(QString::number(shown_.end).size(), u'0'), Face::Bold, style.size);
+        addWholeLabel(sheet_.scene, takeLeft(space, digits + 1, 8), QString::number(pass), style);
+        if (space.width() > 40)
+            addLabel(sheet_.scene, space, toText(sheet_.outline.passes[pass].label()),
+                     {style.size, style.color, Align::Left, style.face});
+    }
+
+    void drawRow(u32 pass, double strength) {
+        const Row& row = *history_.after(pass).row;
+        const QRectF band = cellsOf(pass);
+        if (row.summary)
+            drawSummary(sheet_, band, *row.summary, *row.summary, 1, SummaryStyle::Bars, strength);
+        else if (typeSize_ > 0)
+            drawCells(pass, band, strength);
+        else
+            drawStrip(row, band, strength);
+        if (row.chunks.size() * 10.0 <= plot_.width())
+            drawChunks(row, band, strength);
+    }
+
+    void drawCells(u32 pass, const QRectF& band, double strength) {
+        const Row& row = *history_.after(pass).row;
+        const double inset = axis_.pitch() >= 30 ? 1 : 0.5;
+        for (u32 index = row.range.begin; index < row.range.end; ++index) {
+            const u32 origin = row.values[index - row.range.begin];
+            const QRectF cell = axis_.cell(index, band);
+            drawKeyCell(sheet_, cell.adjusted(inset, 0, -inset, 0), origin, typeSize_, strength);
+            sheet_.region(cell, {.origin = origin, .index = index, .pass = pass});
+        }
+    }
+
+    void drawStrip(const Row& row, const QRectF& band, double strength) {
+        QImage image(static_cast<int>(row.values.size()), 1, QImage::Format_RGB32);
+        auto* pixel = reinterpret_cast<QRgb*>(image.bits());
+        for (const u32 origin : row.values) {
+            auto [found, added] = colors_.try_emplace(origin);
+            if (added)
+                found->second = sheet_.outline.isPadding(origin) ? sheet_.theme.panel : lookOf(sheet_, origin).fill;
+            *pixel++ = (strength < 1 ? sheet_.theme.wash(found->second, strength) : found->second).rgb();
+        }
+        sheet_.scene.add(Raster{band, image});
+    }
+
+    void drawChunks(const Row& row, const QRectF& band, double strength) {
+        const Theme& colors = sheet_.theme;
+        const double clearance = std::clamp(axis_.pitch() * 0.08, 1.0, 4.0);
+        for (const Chunk& chunk : row.chunks) {
+            const QRectF span = axis_.span(chunk.range, band);
+            if (chunk.range.begin > row.range.begin) {
+                if (typeSize_ > 0 && clearance >= 2.5)
+                    addLine(sheet_.scene, span.topLeft(), span.bottomLeft(), {colors.background, 2 * clearance});
+                const QColor ink = typeSize_ > 0 ? colors.ink : row.summary ? colors.muted : colors.background;
+                addLine(sheet_.scene, span.topLeft(), span.bottomLeft(),
+                        {colors.wash(ink, strength), typeSize_ > 0 ? 1.5 : 1});
+            }
+            if (gap_ < 3 || span.width() < 3 * clearance)
+                continue;
+            const bool settled = chunk.role == ChunkRole::Settled;
+            const double y = band.bottom() + gap_ * 0.28;
+            addLine(sheet_.scene, {span.left() + clearance + 1, y}, {span.right() - clearance - 1, y},
+                    {colors.wash(settled ? colors.settled : colors.muted, strength), settled ? 2.5 : 1});
+            if (settled)
+                sheet_.explain(Swatch::ThickLine, colors.settled, "done");
+        }
+    }
+
+    void drawSelectedPath() {
+        std::optional<QPointF> last;
+        for (u32 pass = shown_.begin; pass < shown_.end && strengthOf(pass) > 0; ++pass) {
+            const u32 index = history_.after(pass).selectedAt;
+            if (index == none)
+                return;
+            const QRectF band = cellsOf(pass);
+            const double x = axis_.centre(index);
+            const double reach = typeSize_ > 0 ? band.height() / 2 : 0;
+            if (last)
+                addLine(sheet_.scene, *last, {x, band.center().y() - reach}, {sheet_.theme.selection, 2});
+            last = QPointF(x, band.center().y() + reach);
+            if (axis_.range.contains(index) && typeSize_ > 0)
+                drawSelection(sheet_, axis_.cell(index, band).adjusted(2, 1, -2, -1));
+            else if (axis_.range.contains(index) && pitch_ >= 8)
+                sheet_.scene.add(Disc{*last, 3.5, sheet_.theme.selection, {sheet_.theme.background, 1}});
+        }
+    }
+
+    void explain() {
+        const Row& sample = *history_.entries.front().row;
+        if (shown_.size() <= sheet_.outline.lastPass())
+            sheet_.explain(
+                Swatch::Outline, sheet_.theme.focus,
+                QStringLiteral("passes %1 to %2 of %3")
+                    .arg(grouped(shown_.begin), grouped(shown_.end - 1), grouped(sheet_.outline.lastPass())));
+        if (sample.summary) {
+            explainSummary(sheet_, sample, SummaryStyle::Bars);
+            return;
+        }
+        if (gap_ >= 3)
+            sheet_.explain(Swatch::Line, sheet_.theme.muted, "one chunk");
+        explainKeys(sheet_);
+    }
+
+    Sheet& sheet_;
+    const History& history_;
+    QRectF plot_;
+    QRectF gutter_;
+    Slots axis_;
+    Range shown_;
+    double pitch_ = 0;
+    double gap_ = 0;
+    /// 0 where keys have no room for labels.
+    int typeSize_ = 0;
+    std::unordered_map<u32, QColor> colors_;
+};
+
+struct PassesContent : ViewContent {
+    History history;
+
+    void draw(Sheet& sheet) const override { PassRows(sheet, history).draw(); }
+};
+
+} // namespace
+
+GatheredContent gatherPasses(const Gathering& gathering) {
+    const QSizeF size = gathering.size();
+    const Range range = gathering.data.request.range;
+    const Viewport viewport = viewportFor(range, size.width() - passGutter(size.width()) - 50, 32);
+    const double rowHeight = range.size() > viewport.maxElements ? summaryRowHeight : stripRowHeight;
+    const u32 wanted =
+        lesser(static_cast<u32>(size.height() / rowHeight), range.size() > viewport.maxElements ? 24 : 96);
+    const auto* previous = gathering.previousContent<PassesContent>();
+    auto content = std::make_shared<PassesContent>();
+    content->history = gatherHistory(gathering, viewport, affordablePasses(gathering, wanted),
+                                     previous ? &previous->history : nullptr);
+    return content;
+}
+
+} // namespace sortscope

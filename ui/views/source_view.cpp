@@ -1,0 +1,184 @@
+// Source: the kernel that ran, highlighted, with the cursor's step lit.
+
+#include "core/trace/source.h"
+#include "ui/views/common/memo.h"
+#include "ui/views/common/summary.h"
+#include "ui/views/gather.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <map>
+
+namespace sortscope {
+namespace {
+
+/// In the order of the groups in the pattern below.
+enum class Token : u8 { Plain, Comment, String, Keyword, Number, Probe };
+
+struct Piece {
+    int column = 0;
+    QString text;
+    Token token = Token::Plain;
+};
+
+/// A line of the file, or what wraps over from it.
+struct ListingLine {
+    u32 number = 0;
+    bool continues = false;
+    std::vector<Piece> pieces;
+};
+
+std::vector<Token> tokensOf(const QString& line) {
+    static const QRegularExpression pattern(
+        R"re((//.*)|("(?:[^"\\]|\\.)*")|(#\w+|\b(?:auto|bool|break|case|class|const|constexpr|continue|do|else|false|for|if|)re"
+        R"re(inline|namespace|private|public|return|static|struct|switch|template|true|typename|u16|u32|u64|using|void|while|)re"
+        R"re(DEVICE|HOST_DEVICE|UNROLL)\b)|(\b\d\w*)|(\b(?:block\.(?:step|lockstep|barrier)|thread\.(?:load|store))\b))re");
+    std::vector<Token> tokens(line.size());
+    for (const QRegularExpressionMatch& match : pattern.globalMatch(line))
+        std::fill_n(tokens.begin() + match.capturedStart(), match.capturedLength(),
+                    static_cast<Token>(match.lastCapturedIndex()));
+    return tokens;
+}
+
+std::vector<ListingLine> setListing(const QStringList& lines, int columns) {
+    std::vector<ListingLine> listing;
+    const int indentDivisor = columns >= 96 ? 1 : columns >= 56 ? 2 : 4;
+    for (u32 number = 0; number < static_cast<u32>(lines.size()); ++number) {
+        const QString line = lines[number].trimmed();
+        const std::vector<Token> tokens = tokensOf(line);
+        const int indent = std::min(static_cast<int>(lines[number].indexOf(line)) / indentDivisor, columns / 3);
+        qsizetype start = 0;
+        do {
+            const int margin = indent + (start > 0 ? 2 : 0);
+            qsizetype end = std::min<qsizetype>(line.size(), start + columns - margin);
+            if (const qsizetype space = line.lastIndexOf(u' ', end); end < line.size() && space > start)
+                end = space + 1;
+            ListingLine& row = listing.emplace_back(ListingLine{number, start > 0});
+            for (qsizetype from = start, to = start; from < end; from = to) {
+                while (to < end && (tokens[to] == tokens[from] || line[to] == u' '))
+                    ++to;
+                row.pieces.push_back(
+                    {margin + static_cast<int>(from - start), line.mid(from, to - from).trimmed(), tokens[from]});
+            }
+            start = end;
+        } while (start < line.size());
+    }
+    return listing;
+}
+
+QColor colorOf(const Theme& colors, Token token) {
+    switch (token) {
+    case Token::Comment: return colors.muted;
+    case Token::String: return colors.settled;
+    case Token::Keyword: return colors.focus;
+    case Token::Number: return colors.selection;
+    case Token::Probe: return colors.action;
+    case Token::Plain: break;
+    }
+    return colors.ink;
+}
+
+struct SourceContent : ViewContent {
+    SourceSpan kernel;
+    /// One for each of the frame's steps.
+    std::vector<SourceSpan> steps;
+    std::map<std::string, QStringList> files;
+    Memo<std::pair<std::string, int>, std::vector<ListingLine>> listings;
+
+    void draw(Sheet& sheet) const override {
+        const std::optional<u32>& step = sheet.state.cursor.step;
+        const SourceSpan* found =
+            step && !steps.empty() ? &steps[lesser(*step, static_cast<u32>(steps.size()) - 1)] : nullptr;
+        const SourceSpan& lit = found && !found->lines.empty() ? *found : kernel;
+        QRectF space = sheet.area;
+        const int size = std::clamp(static_cast<int>(space.width() / 66), space.width() < 400 ? 10 : 11, 15);
+        drawLaunch(sheet, space, lit.file, size);
+        const auto file = files.find(lit.file);
+        if (file == files.end() || space.height() < 30)
+            return;
+        const double advance = textWidth(QStringLiteral("0"), Face::Mono, size);
+        const QRectF numbers = takeLeft(space, 3 * advance + 4, 7);
+        const int columns = std::max(10, static_cast<int>(space.width() / advance));
+        const auto listing = listings.get({lit.file, columns}, [&] { return setListing(file->second, columns); });
+
+        const double pitch = size * 1.42;
+        const Range shown = scrolled(sheet, *listing, lit.lines, static_cast<int>(space.height() / pitch));
+        for (u32 index = shown.begin; index < shown.end; ++index) {
+            const ListingLine& line = (*listing)[index];
+            const QRectF band(QPointF(numbers.left(), space.top() + (index - shown.begin) * pitch),
+                              QSizeF(sheet.area.width(), pitch));
+            const double y = band.center().y();
+            const bool isLit = lit.lines.contains(line.number);
+            if (isLit) {
+                sheet.scene.add(
+                    Box{band, &lit == &kernel ? sheet.theme.panel : sheet.theme.wash(sheet.theme.focus, 0.15)});
+                sheet.scene.add(
+                    Box{{band.topLeft(), QSizeF(2.5, pitch)}, &lit == &kernel ? sheet.theme.faint : sheet.theme.focus});
+            }
+            if (!line.continues)
+                sheet.scene.add(Text{{numbers.right(), y},
+                                     QString::number(line.number + 1),
+                                     size,
+                                     sheet.theme.faint,
+                                     Align::Right,
+                                     Face::Mono});
+            for (const Piece& piece : line.pieces)
+                sheet.scene.add(Text{{space.left() + piece.column * advance, y},
+                                     piece.text,
+                                     size,
+                                     sheet.theme.wash(colorOf(sheet.theme, piece.token), isLit ? 1 : 0.75),
+                                     Align::Left,
+                                     Face::Mono});
+        }
+    }
+
+    static void drawLaunch(Sheet& sheet, QRectF& space, const std::string& file, int size) {
+        const PassInfo& pass = sheet.outline.passes[sheet.pass()];
+        const QString launch = sheet.pass() == 0 ? QStringLiteral("host code") : toText(launchLine(pass));
+        addLabel(sheet.scene, takeTop(space, size * 1.7), launch, {size + 2, sheet.theme.ink, Align::Left, Face::Mono});
+        addLabel(sheet.scene, takeTop(space, size * 1.3, 3), toText(file), {size, sheet.theme.muted});
+        addLine(sheet.scene, space.topLeft(), space.topRight(), {sheet.theme.rule, 1});
+        takeTop(space, 4);
+    }
+
+    /// The lit lines in the middle if they fit, and else from their start.
+    static Range scrolled(Sheet& sheet, const std::vector<ListingLine>& listing, Range lit, int rows) {
+        const auto indexOf = [&](u32 number) {
+            return static_cast<int>(std::ranges::lower_bound(listing, number, {}, &ListingLine::number) -
+                                    listing.begin());
+        };
+        const int total = static_cast<int>(listing.size());
+        const int last = std::max(0, total - rows);
+        const int natural =
+            std::clamp(indexOf(lit.begin) - std::max(0, rows - (indexOf(lit.end) - indexOf(lit.begin))) / 2, 0, last);
+        sheet.scene.leastScroll = -natural;
+        sheet.scene.greatestScroll = last - natural;
+        const int first = natural + std::clamp(sheet.state.scroll, -natural, last - natural);
+        return {static_cast<u32>(first), static_cast<u32>(std::min(total, first + rows))};
+    }
+};
+
+} // namespace
+
+GatheredContent gatherSource(const Gathering& gathering) {
+    // Only the steps are wanted, and every block of a kernel has them, so a few elements will do.
+    const Range zoom = gathering.data.request.range;
+    const Range few{zoom.begin, lesser(zoom.end, zoom.begin + 256)};
+    const Frame& frame = gathering.takeFrame(viewportFor(few, 0), Recording::AtLeastOneBlock);
+    auto content = std::make_shared<SourceContent>();
+    content->kernel = findKernel(gathering.outline(), gathering.pass());
+    std::map<std::string, SourceSpan> found;
+    for (const Step& step : frame.steps) {
+        if (!found.contains(step.sourceTitle))
+            found[step.sourceTitle] = findStep(gathering.outline(), step);
+        content->steps.push_back(found[step.sourceTitle]);
+    }
+    found[""] = content->kernel;
+    for (const auto& [title, span] : found)
+        if (!span.file.empty() && !content->files.contains(span.file))
+            content->files[span.file] = toText(sourceText(span.file)).trimmed().split(u'\n');
+    return content;
+}
+
+} // namespace sortscope

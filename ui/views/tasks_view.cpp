@@ -1,0 +1,192 @@
+// Tasks: the tree of ranges, a depth to a row, each task under the indices that it covers.
+
+#include "ui/views/common/keys.h"
+#include "ui/views/gather.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sortscope {
+namespace {
+
+struct TasksContent : ViewContent {
+    Viewport viewport;
+    std::shared_ptr<const TaskTree> tree;
+    u32 selectedAt = none;
+
+    void draw(Sheet& sheet) const override;
+};
+
+class TaskRows {
+public:
+    TaskRows(Sheet& sheet, const TasksContent& content)
+        : sheet_(sheet), tree_(*content.tree), plot_(sheet.area), selectedAt_(content.selectedAt) {
+        u32 depths = 0;
+        u32 focus = 0;
+        for (const TaskQueue& queue : tree_.queues) {
+            depths = greater(depths, queue.depth + 1);
+            if (std::ranges::find(sorters_, queue.sorter) == sorters_.end())
+                sorters_.push_back(queue.sorter);
+            if (queue.passes.contains(sheet.pass()))
+                focus = queue.depth;
+        }
+        const QRectF ruler = takeTop(plot_, 14, 2);
+        names_ = takeLeft(plot_, 52);
+        queues_ = takeRight(plot_, plot_.width() >= 600 ? std::min(plot_.width() * 0.26, 270.0) : 0, 10);
+        axis_ = Slots(plot_, content.viewport.range);
+        drawRuler(sheet, axis_, axis_.span(axis_.range, ruler));
+        addLabel(sheet.scene, {queues_.left(), ruler.top(), queues_.width(), ruler.height()}, "queues",
+                 {11, sheet.theme.muted});
+        const u32 count = greater(1, static_cast<u32>(plot_.height() / 12));
+        shown_ = windowAround(focus, count, {0, depths}, count / 2);
+        pitch_ = std::min(plot_.height() / shown_.size(), 84.0);
+        gap_ = pitch_ >= 26 ? pitch_ * 0.32 : 2;
+        sheet.scene.axis = {plot_, axis_.range};
+        if (shown_.size() < depths)
+            sheet.explain(
+                Swatch::Line, sheet.theme.faint,
+                QStringLiteral("depths %1 to %2 of %3").arg(shown_.begin).arg(shown_.end - 1).arg(depths - 1));
+    }
+
+    void draw() {
+        for (u32 depth = shown_.begin; depth < shown_.end; ++depth)
+            drawDepth(depth);
+        for (u32 task = 0; task < tree_.tasks.size(); ++task)
+            if (const TaskQueue& queue = tree_.queues[tree_.tasks[task].queue];
+                shown_.contains(queue.depth) && isKnown(queue))
+                drawTask(task, queue);
+        for (const std::string& sorter : sorters_)
+            sheet_.explain(Swatch::Fill, colorOf(sorter), initialOf(sorter) + "  " + toText(sorter));
+        sheet_.explain(Swatch::Fill, sheet_.theme.wash(sheet_.theme.muted, 0.3), "pale: done");
+        sheet_.explain(Swatch::Outline, sheet_.theme.muted, "hollow: waiting");
+    }
+
+private:
+    QRectF rowOf(u32 depth) const {
+        return {plot_.left(), plot_.top() + (depth - shown_.begin) * pitch_, plot_.width(), pitch_ - gap_};
+    }
+    bool isKnown(const TaskQueue& queue) const {
+        return !sheet_.state.hideFuture || queue.queuedBy < sheet_.pass() + (sheet_.beats.moves == 1);
+    }
+    static QString initialOf(const std::string& sorter) { return toText(sorter).left(1).toUpper(); }
+
+    QColor colorOf(const std::string& sorter) const {
+        const Theme& colors = sheet_.theme;
+        const std::array choices = {colors.focus, colors.settled, colors.shared, colors.selection, colors.action};
+        return choices[(std::ranges::find(sorters_, sorter) - sorters_.begin()) % choices.size()];
+    }
+
+    void drawDepth(u32 depth) {
+        QStringList contents;
+        bool current = false;
+        u32 folded = 0;
+        for (const TaskQueue& queue : tree_.queues) {
+            if (queue.depth != depth || !isKnown(queue))
+                continue;
+            contents << grouped(queue.total) + u' ' + toText(queue.sorter);
+            current = current || queue.passes.contains(sheet_.pass());
+            folded += queue.folded;
+        }
+        const QRectF row = rowOf(depth);
+        const TextStyle style{12, current ? sheet_.theme.ink : sheet_.theme.muted, Align::Left,
+                              current ? Face::Bold : Face::Regular};
+        const double lineHeight = std::max(row.height(), 11.0);
+        addWholeLabel(sheet_.scene, {names_.left(), row.center().y() - lineHeight / 2, names_.width() - 4, lineHeight},
+                      "depth " + QString::number(depth), style);
+        if (queues_.width() > 0)
+            addLabel(sheet_.scene, {queues_.left(), row.center().y() - lineHeight / 2, queues_.width(), lineHeight},
+                     contents.join(", "), style);
+        if (folded > 0) {
+            sheet_.scene.add(Box{row, current ? sheet_.theme.faint : sheet_.theme.rule});
+            sheet_.explain(Swatch::Fill, sheet_.theme.rule, "has tasks too narrow to draw: zoom in");
+        }
+    }
+
+    void drawTask(u32 index, const TaskQueue& queue) {
+        const Theme& colors = sheet_.theme;
+        const Task& task = tree_.tasks[index];
+        QRectF box = axis_.span(task.range, rowOf(queue.depth));
+        const double inset = box.width() >= 16 ? 1 : box.width() >= 4 ? 0.5 : 0;
+        box.adjust(inset, 0, -inset, 0);
+        const bool running = queue.passes.contains(sheet_.pass());
+        const bool done = !running && queue.passes.begin <= sheet_.pass();
+        const double queued = queue.queuedBy < sheet_.pass()    ? 1
+                              : queue.queuedBy == sheet_.pass() ? sheet_.beats.moves
+                                                                : 0;
+        const QColor color = colorOf(queue.sorter);
+        const QColor line = mix(colors.rule, color, queued);
+        const bool hollow = !running && !done && box.width() >= 8 && tree_.tasks.size() <= 300;
+        const QColor fill = running  ? color
+                            : done   ? colors.wash(color, 0.3)
+                            : hollow ? colors.background
+                                     : colors.wash(line, 0.4);
+        if (task.parent != none && gap_ > 2 && box.width() >= 8)
+            drawLink(task, box, queued);
+        sheet_.scene.add(Box{box, fill, 0, hollow ? Pen{line, 1.5} : Pen()});
+
+        const QColor ink = running ? Theme::inkOn(fill) : mix(colors.faint, colors.ink, queued);
+        const QString size = grouped(task.range.size());
+        for (const QString& text :
+             {toText(queue.sorter) + ", " + size, initialOf(queue.sorter) + u' ' + size, initialOf(queue.sorter)})
+            if (box.width() < 8 || (textWidth(text, Face::Bold, 11) + 4 <= box.width() &&
+                                    addWholeLabel(sheet_.scene, box.adjusted(2, 0, -2, 0), text,
+                                                  {14, ink, Align::Centre, running ? Face::Bold : Face::Regular})))
+                break;
+        if (running && task.range.contains(selectedAt_)) {
+            drawSelection(sheet_, box);
+            sheet_.explain(Swatch::Outline, colors.selection, "holds " + sheet_.labels.text(sheet_.selected()));
+        }
+        sheet_.region(box,
+                      {.pass = queue.passes.empty() ? none : queue.passes.begin, .task = index, .range = task.range});
+    }
+
+    void drawLink(const Task& task, const QRectF& box, double queued) {
+        const Task& parent = tree_.tasks[task.parent];
+        const u32 depth = tree_.queues[parent.queue].depth;
+        if (!shown_.contains(depth))
+            return;
+        const QRectF above = axis_.span(parent.range, rowOf(depth));
+        addLine(sheet_.scene, {above.center().x(), above.bottom()}, {box.center().x(), box.top()},
+                {mix(sheet_.theme.rule, sheet_.theme.muted, queued), strokeAmong(tree_.tasks.size() / 2, 1.2)});
+    }
+
+    Sheet& sheet_;
+    const TaskTree& tree_;
+    QRectF plot_;
+    u32 selectedAt_;
+    QRectF names_;
+    QRectF queues_;
+    Slots axis_;
+    std::vector<std::string> sorters_;
+    Range shown_;
+    double pitch_ = 0;
+    double gap_ = 0;
+};
+
+void TasksContent::draw(Sheet& sheet) const {
+    if (!sheet.outline.algorithm->hasTasks)
+        sheet.notice("This algorithm has no tasks: every pass works on the whole array. The quicksorts and the "
+                     "top-down merge have a tree of them.");
+    else if (tree->queues.empty())
+        sheet.notice("A single key needs no tasks.");
+    else
+        TaskRows(sheet, *this).draw();
+}
+
+} // namespace
+
+GatheredContent gatherTasks(const Gathering& gathering) {
+    const ViewRequest& request = gathering.data.request;
+    auto content = std::make_shared<TasksContent>();
+    content->viewport = {.range = request.range,
+                         .columns = static_cast<u32>(std::clamp(gathering.size().width() / 3, 128.0, 400.0))};
+    const auto* previous = gathering.previousContent<TasksContent>();
+    content->tree = previous && previous->viewport == content->viewport
+                        ? previous->tree
+                        : std::make_shared<const TaskTree>(gathering.run.tasks(content->viewport));
+    if (request.selected != none)
+        content->selectedAt = gathering.run.locate(request.pass, request.selected, gathering.progress);
+    return content;
+}
+
+} // namespace sortscope

@@ -1,0 +1,263 @@
+// Threads: the blocks of a launch, the lanes of its warps, and what their memory requests would cost.
+
+#include "core/trace/source.h"
+#include "ui/views/common/memo.h"
+#include "ui/views/common/summary.h"
+#include "ui/views/gather.h"
+#include "ui/views/threads/request_picture.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace sortscope {
+namespace {
+
+struct ThreadsContent : ViewContent {
+    /// The first event that handles the followed element, or `none`.
+    u32 selectedEvent = none;
+    /// By step, warp size, and the first and last warp shown.
+    Memo<std::tuple<std::optional<u32>, u32, Range>, std::vector<WarpActivity>> activities;
+
+    void draw(Sheet& sheet) const override;
+};
+
+/// "5", "5, 7", "4–7" for all from 4 to 7, and "4…60" for some.
+QString describeTouched(const std::vector<u32>& indices) {
+    const QString first = QString::number(indices.front());
+    const char* between = indices.size() == 2                                      ? ", "
+                          : indices.back() - indices.front() + 1 == indices.size() ? "–"
+                                                                                   : "…";
+    return indices.size() == 1 ? first : first + between + QString::number(indices.back());
+}
+
+class WarpTable {
+public:
+    WarpTable(Sheet& sheet, const ThreadsContent& content)
+        : sheet_(sheet), content_(content), frame_(*sheet.data.frame), launch_(frame_.info().launch),
+          warpSize_(std::clamp(sheet.state.warpSize, 1U, 32U)), warpsPerBlock_(divideUp(launch_.threads, warpSize_)) {
+        const Cursor& cursor = sheet.state.cursor;
+        if (!cursor.step || frame_.steps.empty())
+            return;
+        step_ = lesser(*cursor.step, static_cast<u32>(frame_.steps.size()) - 1);
+        if (const Range events = frame_.steps[*step_].events; cursor.event && !events.empty())
+            event_ = lesser(events.begin + *cursor.event, events.end - 1);
+    }
+
+    void draw() {
+        QRectF space = sheet_.area;
+        const bool roomy = space.height() >= 330;
+        drawLaunch(takeTop(space, roomy ? 22 : 16, roomy ? 6 : 2));
+        if (launch_.blocks > 1 && space.height() >= 200)
+            drawBlocks(takeTop(space, roomy ? 20 : 14, 6));
+        if (frame_.blocks.empty())
+            return;
+
+        const auto warps = static_cast<u32>(frame_.blocks.size()) * warpsPerBlock_;
+        const u32 natural = warpOf(event_ != none ? event_ : content_.selectedEvent);
+        sheet_.scene.leastScroll = -static_cast<int>(natural);
+        sheet_.scene.greatestScroll = static_cast<int>(warps - 1 - natural);
+        const u32 focus =
+            natural + std::clamp(sheet_.state.scroll, sheet_.scene.leastScroll, sheet_.scene.greatestScroll);
+
+        const double tableHeight =
+            space.height() - (space.height() < 120 ? 0 : std::max(84.0, space.height() * 0.42)) - 14;
+        const u32 count = std::clamp(static_cast<u32>(std::max(0.0, tableHeight) / 17), 1U, 16U);
+        const Range shown = windowAround(focus, count, {0, warps}, count / 2);
+        const auto activities = content_.activities.get({step_, warpSize_, shown}, [&] {
+            std::vector<WarpActivity> result;
+            for (u32 warp = shown.begin; warp < shown.end; ++warp)
+                result.push_back(
+                    analyseWarp(frame_, step_, frame_.blocks[warp / warpsPerBlock_], warp % warpsPerBlock_, warpSize_));
+            return result;
+        });
+        drawHeader(takeTop(space, 14), shown.size(), warps);
+        const double pitch = std::clamp(tableHeight / shown.size(), 14.0, 40.0);
+        for (u32 warp = shown.begin; warp < shown.end; ++warp)
+            drawWarp(takeTop(space, pitch), (*activities)[warp - shown.begin], warp == focus && shown.size() > 1);
+        takeTop(space, roomy ? 14 : 4);
+        if (space.height() >= 60)
+            drawFocusRequest(takeTop(space, 300), (*activities)[focus - shown.begin]);
+    }
+
+private:
+    /// Counted through the recorded blocks.
+    u32 warpOf(u32 event) const {
+        if (event == none)
+            return 0;
+        const auto block = std::ranges::find(frame_.blocks, frame_.events[event].block) - frame_.blocks.begin();
+        return static_cast<u32>(block) * warpsPerBlock_ + frame_.events[event].thread / warpSize_;
+    }
+
+    void drawLaunch(QRectF band) {
+        const int size = band.height() > 20 ? 15 : 12;
+        takeLeft(band,
+                 addLabel(sheet_.scene, band, toText(launchLine(frame_.info())),
+                          {size, sheet_.theme.ink, Align::Left, Face::Mono}),
+                 16);
+        QString text = counted(launch_.blocks, "block") + " of " + counted(launch_.threads, "thread");
+        if (const std::optional<Counts>& counts = sheet_.data.metrics[frame_.pass].counts)
+            text += QStringLiteral("; %1 of %2 active")
+                        .arg(grouped(counts->activeThreads), grouped(u64{launch_.blocks} * launch_.threads));
+        if (warpSize_ != 32)
+            text += QStringLiteral("; teaching warps of %1").arg(warpSize_);
+        addLabel(sheet_.scene, band, text, {size, sheet_.theme.muted});
+    }
+
+    void drawBlocks(QRectF band) {
+        const Theme& colors = sheet_.theme;
+        addLabel(sheet_.scene, takeLeft(band, nameWidth()), "blocks", {11, colors.muted});
+        band.setWidth(std::min(band.width(), launch_.blocks * 56.0));
+        const Slots blocks(band, {0, launch_.blocks});
+        const double inset = blocks.pitch() >= 4 ? 0.5 : 0;
+        if (inset == 0)
+            sheet_.scene.add(Box{band, colors.rule});
+        for (u32 block = 0; inset > 0 && block < launch_.blocks; ++block)
+            sheet_.scene.add(Box{blocks.cell(block, band).adjusted(inset, 0, -inset, 0), colors.rule});
+        for (const u32 block : frame_.blocks) {
+            const QRectF cell = centredWithin(blocks.cell(block, band).center(),
+                                              {std::max(blocks.pitch() - 2 * inset, 3.0), band.height()}, band);
+            sheet_.scene.add(Box{cell, colors.focus});
+            addWholeLabel(sheet_.scene, cell, QString::number(block),
+                          {11, Theme::inkOn(colors.focus), Align::Centre, Face::Bold});
+        }
+        if (frame_.blocks.size() < launch_.blocks)
+            sheet_.explain(Swatch::Fill, colors.focus, "blocks in view");
+    }
+
+    double nameWidth() const { return sheet_.area.width() >= 700 ? 112 : 64; }
+    double costWidth() const { return sheet_.area.width() >= 560 ? 98 : 0; }
+
+    Slots lanesIn(QRectF band) const {
+        const u32 lanes = lesser(warpSize_, launch_.threads);
+        takeLeft(band, nameWidth());
+        takeRight(band, 2 * costWidth());
+        return {takeLeft(band, lanes * 96.0), {0, lanes}};
+    }
+
+    QRectF costCell(const QRectF& band, int column) const {
+        const Slots lanes = lanesIn(band);
+        return {lanes.left + lanes.width + 4 + column * costWidth(), band.top(), costWidth() - 6, band.height()};
+    }
+
+    void drawHeader(const QRectF& band, u32 shown, u32 warps) {
+        const Slots lanes = lanesIn(band);
+        const TextStyle style{11, sheet_.theme.muted, Align::Right};
+        addLabel(sheet_.scene, {band.left(), band.top(), nameWidth() - 8, band.height()}, "lane", style);
+        drawRuler(sheet_, lanes, lanes.span(lanes.range, band));
+        if (costWidth() > 0) {
+            addLabel(sheet_.scene, costCell(band, 0), "sectors / request", style);
+            addLabel(sheet_.scene, costCell(band, 1), "conflict degree", style);
+        }
+        sheet_.explain(Swatch::Fill, sheet_.theme.wash(sheet_.theme.focus, 0.4), "active, with the indices it touches");
+        sheet_.explain(Swatch::Outline, sheet_.theme.rule, "idle");
+        sheet_.explain(Swatch::Dot, sheet_.theme.action, "costs are modelled, not measured");
+        if (shown < warps)
+            sheet_.explain(Swatch::Line, sheet_.theme.faint,
+                           QStringLiteral("%1 of %2 warps").arg(shown).arg(grouped(warps)));
+    }
+
+    void drawWarp(const QRectF& band, const WarpActivity& warp, bool lit) {
+        const Theme& colors = sheet_.theme;
+        if (lit)
+            sheet_.scene.add(Box{band, colors.panel});
+        const QString name = (nameWidth() > 100 ? QStringLiteral("block %1, warp %2") : QStringLiteral("B%1 W%2"))
+                                 .arg(warp.block)
+                                 .arg(warp.warp);
+        addLabel(sheet_.scene, {band.left() + 2, band.top(), nameWidth() - 6, band.height()}, name,
+                 {12, lit ? colors.ink : colors.muted, Align::Left, lit ? Face::Bold : Face::Regular});
+        const Slots lanes = lanesIn(band);
+        for (u32 lane = 0; lane < warp.touched.size(); ++lane) {
+            const QRectF cell = lanes.cell(lane, band).adjusted(1, 1.5, -1, -1.5);
+            const u32 thread = warp.warp * warpSize_ + lane;
+            const auto does = [&](u32 event) {
+                return event != none && frame_.events[event].block == warp.block &&
+                       frame_.events[event].thread == thread;
+            };
+            const QColor fill = does(event_) ? colors.focus : colors.wash(colors.focus, 0.4);
+            if (warp.touched[lane].empty()) {
+                sheet_.scene.add(Box{cell, {}, 0, {colors.rule, 1}});
+            } else {
+                sheet_.scene.add(Box{cell, fill, 0, does(content_.selectedEvent) ? Pen{colors.selection, 2.5} : Pen()});
+                if (cell.width() >= 9)
+                    addWholeLabel(sheet_.scene, cell.adjusted(1, 0, -1, 0), describeTouched(warp.touched[lane]),
+                                  {14, Theme::inkOn(fill), Align::Centre});
+            }
+            sheet_.region(cell, {.block = warp.block, .thread = thread});
+        }
+        if (costWidth() > 0)
+            drawCosts(band, warp);
+    }
+
+    void drawCosts(const QRectF& band, const WarpActivity& warp) {
+        for (const MemorySpace space : {MemorySpace::Global, MemorySpace::Shared}) {
+            u32 requests = 0;
+            u32 total = 0;
+            u32 worst = 0;
+            bool wasteful = false;
+            for (const MemoryRequest& request : warp.requests) {
+                if (frame_.buffers[request.buffer].info.space != space)
+                    continue;
+                ++requests;
+                total += request.cost;
+                worst = greater(worst, request.cost);
+                wasteful = wasteful || request.cost > request.leastCost;
+            }
+            const QString text = requests == 0                  ? QStringLiteral("–")
+                                 : space == MemorySpace::Global ? QString::number(1.0 * total / requests, 'f', 1)
+                                                                : "up to " + QString::number(worst);
+            addWholeLabel(sheet_.scene, costCell(band, space == MemorySpace::Shared), text,
+                          {13, wasteful ? sheet_.theme.action : sheet_.theme.ink, Align::Right,
+                           wasteful ? Face::Bold : Face::Regular});
+        }
+    }
+
+    void drawFocusRequest(const QRectF& space, const WarpActivity& warp) {
+        if (warp.requests.empty())
+            return;
+        const auto current = std::ranges::find_if(warp.requests, [&](const MemoryRequest& request) {
+            return std::ranges::binary_search(request.events, event_);
+        });
+        const auto worst = std::ranges::max_element(warp.requests, {}, [](const MemoryRequest& request) {
+            return std::pair(request.cost - request.leastCost, request.lanes.size());
+        });
+        const bool atEvent = current != warp.requests.end();
+        drawRequest(sheet_, space, warp, atEvent ? *current : *worst,
+                    atEvent ? QStringLiteral("This request")
+                            : QStringLiteral("Warp %1's worst request").arg(warp.warp));
+    }
+
+    Sheet& sheet_;
+    const ThreadsContent& content_;
+    const Frame& frame_;
+    LaunchShape launch_;
+    u32 warpSize_;
+    u32 warpsPerBlock_;
+    std::optional<u32> step_;
+    /// An index into Frame::events, or `none`.
+    u32 event_ = none;
+};
+
+void ThreadsContent::draw(Sheet& sheet) const {
+    if (sheet.pass() == 0)
+        sheet.notice("Pass 0 is the input, so no threads run yet.");
+    else
+        WarpTable(sheet, *this).draw();
+}
+
+} // namespace
+
+GatheredContent gatherThreads(const Gathering& gathering) {
+    const ViewRequest& request = gathering.data.request;
+    const Frame& frame =
+        gathering.takeFrame(viewportFor(request.range, gathering.size().width()), Recording::AtLeastOneBlock);
+    auto content = std::make_shared<ThreadsContent>();
+    const auto handled = std::ranges::find_if(frame.events, [&](const Event& event) {
+        return request.selected != none && event.value == request.selected &&
+               frame.buffers[event.buffer].info.content != Content::Table;
+    });
+    if (handled != frame.events.end())
+        content->selectedEvent = static_cast<u32>(handled - frame.events.begin());
+    return content;
+}
+
+} // namespace sortscope
