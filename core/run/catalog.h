@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/bench/baseline.h"
 #include "core/run/spec.h"
 
 namespace sortscope {
@@ -35,6 +36,8 @@ struct AlgorithmInfo {
     /// A small n at which every phase appears with `auto` settings.
     u32 exampleN = 16;
     std::vector<SettingInfo> settings;
+    /// What `bench` times it against on a GPU.
+    Baseline baseline = Baseline::CubRadix;
 };
 
 std::span<const AlgorithmInfo> algorithms();

@@ -37,7 +37,8 @@ public:
     /// The array as it stands after a pass, with its chunks.
     Row row(u32 pass, const Viewport& viewport = Viewport::everything(), const Progress& progress = {});
 
-    /// Both sides of a pass, its hidden state and what its threads did.
+    /// Both sides of a pass, its hidden state and what its threads did. It starts from the pass before, as
+    /// comparators() does: a caller without checkpoints asks for those first, and for the pass's row last.
     Frame frame(u32 pass, const Viewport& viewport, Recording recording = Recording::InView,
                 const Progress& progress = {});
 

@@ -1,0 +1,31 @@
+#include "core/base/text.h"
+
+namespace sortscope {
+
+std::string groupedDigits(u64 number) {
+    std::string digits = std::to_string(number);
+    if (digits.size() > 4)
+        for (std::size_t end = digits.size(); end > 3; end -= 3)
+            digits.insert(end - 3, ",");
+    return digits;
+}
+
+std::string withNumbers(std::string_view pattern, std::initializer_list<u64> numbers) {
+    std::string text;
+    const u64* next = numbers.begin();
+    while (!pattern.empty()) {
+        if (pattern.starts_with("{}") && next != numbers.end()) {
+            text += groupedDigits(*next++);
+            pattern.remove_prefix(2);
+        } else if (pattern.starts_with("{s}") && next != numbers.begin()) {
+            text += next[-1] == 1 ? "" : "s";
+            pattern.remove_prefix(3);
+        } else {
+            text += pattern.front();
+            pattern.remove_prefix(1);
+        }
+    }
+    return text;
+}
+
+} // namespace sortscope

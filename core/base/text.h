@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/base/ints.h"
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+namespace sortscope {
+
+/// Replaces each {} by the next number, and each {s} by an "s" unless the number before it was 1. It serves the
+/// algorithm files, which nvcc reads, and the titles that come out of kernels.
+std::string withNumbers(std::string_view pattern, std::initializer_list<u64> numbers);
+
+/// "1,048,576".
+std::string groupedDigits(u64 number);
+
+} // namespace sortscope

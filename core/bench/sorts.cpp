@@ -1,0 +1,159 @@
+#include "core/bench/sorts.h"
+
+#include "core/bench/sweep.h"
+#include "core/engine/inspector.h"
+#include "core/keys/generate.h"
+
+#include <tbb/parallel_sort.h>
+
+namespace sortscope {
+namespace {
+
+constexpr int mostSortRepeats = 15;
+
+template <class Code>
+std::vector<u64> codesOf(const Encoding& encoding, u32 n) {
+    std::vector<Item<Code>> items(n);
+    encoding.encode({0, n}, items.data());
+    std::vector<u64> codes(n);
+    std::ranges::transform(items, codes.begin(), &Item<Code>::key);
+    return codes;
+}
+
+void launchAll(Program& program) {
+    Backend& backend = program.backend();
+    for (u32 index = 1; index < program.passCount(); ++index) {
+        backend.launch(program.pass(index).launch);
+        for (const BufferId table : program.pass(index).readBack)
+            backend.read(program.buffer(table).memory.data(), program.buffer(table).memory.size(),
+                         [](const void*, u64, u64) {});
+    }
+    backend.finish();
+}
+
+} // namespace
+
+SortBench::SortBench(std::shared_ptr<const Dataset> data, bool descending, std::shared_ptr<Backend> backend,
+                     double budgetMs)
+    : data_(std::move(data)), backend_(std::move(backend)), budgetMs_(budgetMs) {
+    const Encoding encoding(data_, descending, false);
+    sorted_ = codes_ =
+        codeBytes(data_->type()) == 4 ? codesOf<u32>(encoding, data_->size()) : codesOf<u64>(encoding, data_->size());
+    tbb::parallel_sort(sorted_);
+}
+
+BenchRow SortBench::timeAlgorithm(const RunSpec& spec) {
+    const Settings settings = resolveSettings(spec);
+    Program program(spec, settings, backend_, {});
+    program.rewind();
+    const Allocation& keys = program.buffer(Program::inputBuffer).memory;
+    const Allocation input(*backend_, keys.size());
+    backend_->copy(input.data(), keys.data(), keys.size());
+    BenchRow row = {spec.algorithm, data_->size(), backend_->info()};
+    while (program.position() + 1 < program.passCount()) {
+        program.advance();
+        row.longestLaunchMs = std::max(row.longestLaunchMs, program.metrics()[program.position()].kernelMs);
+    }
+    const auto reset = [&] {
+        backend_->copy(keys.data(), input.data(), keys.size());
+        backend_->finish();
+    };
+    row.ours = timeRepeated([&] { launchAll(program); }, reset, mostSortRepeats, budgetMs_);
+
+    // Sorting in segments is checked against each segment sorted on its own.
+    Row runs = {{0, row.n}};
+    program.pass(program.position()).chunks->fill(runs, none);
+    std::vector<u64> segmented;
+    if (runs.chunks.size() > 1 && runs.chunks[0].role == ChunkRole::Forward &&
+        runs.chunks[1].role == ChunkRole::Forward) {
+        segmented = codes_;
+        for (const Chunk& run : runs.chunks)
+            std::sort(segmented.data() + run.range.begin, segmented.data() + std::min(run.range.end, row.n));
+    }
+    const std::vector<u32> origins =
+        Inspector(program, row.n).origins({program, nullptr}, program.pass(program.position()).array, {0, row.n});
+    std::vector<bool> seen(row.n);
+    for (u32 i = 0; i < row.n; ++i) {
+        if (origins[i] >= row.n || seen[origins[i]] ||
+            codes_[origins[i]] != (segmented.empty() ? sorted_ : segmented)[i])
+            throw SystemError(spec.algorithm + " gave a wrong result at index " + std::to_string(i));
+        seen[origins[i]] = true;
+    }
+    return row;
+}
+
+std::optional<Timing> SortBench::timeBaseline(Baseline baseline) {
+    const auto [known, isNew] = baselines_.try_emplace(baseline);
+    if (!isNew)
+        return known->second;
+    std::unique_ptr<BaselineSort> sort = standardSort(baseline, codes_, codeBytes(data_->type()));
+    if (!sort)
+        sort = backend_->baselineSort(baseline, codes_, codeBytes(data_->type()));
+    if (!sort)
+        return std::nullopt;
+    known->second = timeRepeated([&] { sort->sort(); }, [&] { sort->reset(); }, mostSortRepeats, budgetMs_);
+    if (sort->codes() != sorted_)
+        throw SystemError(std::string(baselineName(baseline)) + " gave a wrong result");
+    return known->second;
+}
+
+BenchRow SortBench::compare(const RunSpec& spec) {
+    BenchRow row = timeAlgorithm(spec);
+    const AlgorithmInfo& algorithm = findAlgorithm(spec.algorithm);
+    for (const Baseline baseline :
+         {algorithm.baseline, Baseline::CubRadix, algorithm.stable ? Baseline::StdStableSort : Baseline::StdSort}) {
+        if (const std::optional<Timing> timing = timeBaseline(baseline)) {
+            row.baseline = baselineName(baseline);
+            row.baselineMs = timing->medianMs;
+            break;
+        }
+    }
+    return row;
+}
+
+std::vector<SweepSeries> sweepSizes(const SweepRequest& request, const std::shared_ptr<Backend>& backend,
+                                    const Progress& progress) {
+    constexpr double budgetMs = 60;
+    constexpr double slowMs = 300;
+    const BackendKind kind = backend->info().kind;
+    std::vector<Baseline> baselines = {Baseline::StdSort};
+    if (kind == BackendKind::Cuda)
+        baselines.insert(baselines.begin(), {Baseline::CubRadix, Baseline::CubMerge});
+    std::vector<SweepSeries> series;
+    series.reserve(request.algorithms.size() + baselines.size());
+    for (const std::string& name : request.algorithms)
+        series.push_back({findAlgorithm(name).title, false, kind, {}});
+    for (const Baseline baseline : baselines)
+        series.push_back(
+            {std::string(baselineName(baseline)), true, baseline == Baseline::StdSort ? BackendKind::Cpu : kind, {}});
+
+    const auto goesOn = [&](std::size_t i, u32 n) {
+        return (series[i].points.empty() || series[i].points.back().medianMs < slowMs) &&
+               (series[i].isBaseline || n <= findAlgorithm(request.algorithms[i]).maxN);
+    };
+    std::vector<u32> sizes;
+    for (u64 n = std::max(request.smallestN, 1U); n <= request.largestN; n *= 4)
+        sizes.push_back(static_cast<u32>(n));
+    for (std::size_t step = 0; step < sizes.size(); ++step) {
+        const u32 n = sizes[step];
+        std::shared_ptr<const Dataset> data;
+        std::optional<SortBench> bench;
+        for (std::size_t i = 0; i < series.size(); ++i) {
+            progress.report(step * series.size() + i, sizes.size() * series.size());
+            if (!goesOn(i, n))
+                continue;
+            if (!bench) {
+                data = std::make_shared<Dataset>(generate(request.shape, n, request.type));
+                bench.emplace(data, false, backend, budgetMs);
+            }
+            const std::optional<Timing> timing = series[i].isBaseline
+                                                     ? bench->timeBaseline(baselines[i - request.algorithms.size()])
+                                                     : bench->timeAlgorithm({data, request.algorithms[i]}).ours;
+            if (timing)
+                series[i].points.push_back({n, timing->medianMs});
+        }
+    }
+    return series;
+}
+
+} // namespace sortscope

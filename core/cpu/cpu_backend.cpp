@@ -1,0 +1,156 @@
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/cpu/cpu_kernels.h"
+#include "core/engine/backend_interface.h"
+
+#include <atomic>
+#include <chrono>
+#include <mutex>
+#include <new>
+
+#ifdef _WIN32
+#define NOMINMAX
+#include <windows.h>
+#else
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
+namespace sortscope {
+namespace {
+
+constexpr u64 hugePage = 2 << 20;
+
+u64 physicalBytes() {
+#ifdef _WIN32
+    MEMORYSTATUSEX status{sizeof status};
+    GlobalMemoryStatusEx(&status);
+    return status.ullTotalPhys;
+#else
+    return static_cast<u64>(sysconf(_SC_PHYS_PAGES)) * static_cast<u64>(sysconf(_SC_PAGE_SIZE));
+#endif
+}
+
+std::align_val_t alignmentFor(u64 size) {
+    return std::align_val_t{size >= hugePage ? hugePage : 64};
+}
+
+/// Runs `work(offset, size)` over the bytes on all cores.
+void inParallelPieces(u64 size, const std::function<void(u64, u64)>& work) {
+    constexpr u64 piece = 256 << 10;
+    parallelFor(static_cast<u32>((size + piece - 1) / piece), 4, [&](Range pieces) {
+        work(pieces.begin * piece, std::min(pieces.end * piece, size) - pieces.begin * piece);
+    });
+}
+
+class CpuBackend final : public Backend {
+public:
+    CpuBackend() {
+        addCpuKernels32(kernels_);
+        addCpuKernels64(kernels_);
+    }
+
+    const BackendInfo& info() const override { return info_; }
+
+    u64 freeBytes() override {
+        // The rest is for the input itself, the window and everything else on the machine.
+        const u64 usable = physicalBytes() / 4 * 3;
+        return usable - std::min(usable, allocated_.load());
+    }
+
+    void* allocate(u64 size) override {
+        void* memory = ::operator new(size, alignmentFor(size), std::nothrow);
+        if (!memory)
+            throw SystemError(withNumbers("not enough memory for another {} MiB", {size >> 20}));
+#ifdef MADV_HUGEPAGE
+        // Long strides and scatters would miss the TLB at every step.
+        if (size >= hugePage)
+            madvise(memory, size, MADV_HUGEPAGE);
+#endif
+        allocated_ += size;
+        return memory;
+    }
+
+    void release(void* memory, u64 size) noexcept override {
+        ::operator delete(memory, alignmentFor(size));
+        allocated_ -= size;
+    }
+
+    void fill(void* memory, u8 byte, u64 size) override {
+        inParallelPieces(
+            size, [&](u64 offset, u64 piece) { std::memset(static_cast<std::byte*>(memory) + offset, byte, piece); });
+    }
+
+    void copy(void* to, const void* from, u64 size) override {
+        inParallelPieces(size, [&](u64 offset, u64 piece) {
+            std::memcpy(static_cast<std::byte*>(to) + offset, static_cast<const std::byte*>(from) + offset, piece);
+        });
+    }
+
+    void read(const void* memory, u64 size, const Reader& reader) override {
+        if (size > 0)
+            reader(memory, 0, size);
+    }
+
+    void write(void* memory, u64 size, const Writer& writer) override {
+        if (size > 0)
+            writer(memory, 0, size);
+    }
+
+    void launch(const Launch& launch) override {
+        const CpuKernel& kernel = kernels_.at(launch.kernel);
+        parallelFor(launch.shape.blocks, grainOf(launch.shape),
+                    [&](Range blocks) { kernel.run(launch.arguments.get(), launch.shape, blocks); });
+    }
+
+    double timeLaunch(const Launch& launch) override {
+        const auto start = std::chrono::steady_clock::now();
+        this->launch(launch);
+        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    }
+
+    void launchProbed(const Launch& launch, const Recorder& recorder) override {
+        const auto runBlock = [&, run = kernels_.at(launch.kernel).runProbed](u32 block) {
+            return run(launch.arguments.get(), launch.shape, block, recorder);
+        };
+        if (recorder.logs()) {
+            // On one core, so that the logs need no atomics.
+            for (u32 i = 0; i < recorder.blockCount; ++i)
+                runBlock(recorder.blocks[i]);
+            return;
+        }
+        std::mutex mutex;
+        parallelFor(launch.shape.blocks, grainOf(launch.shape), [&](Range blocks) {
+            Tally sum;
+            for (u32 block = blocks.begin; block < blocks.end; ++block)
+                sum.add(runBlock(block));
+            const std::scoped_lock lock(mutex);
+            recorder.totals->add(sum);
+        });
+    }
+
+    void finish() override {}
+
+    std::unique_ptr<BaselineSort> baselineSort(Baseline baseline, std::span<const u64> codes, u32 codeBytes) override {
+        return standardSort(baseline, codes, codeBytes);
+    }
+
+private:
+    /// Waking another core costs more than a few thousand comparators.
+    static u32 grainOf(LaunchShape shape) {
+        return shape.sharedBytes > 4096 ? 1 : shape.threads < 32 ? 1 : 4096 / shape.threads;
+    }
+
+    BackendInfo info_{BackendKind::Cpu, withNumbers("{} core{s}", {coreCount()})};
+    CpuKernels kernels_;
+    std::atomic<u64> allocated_ = 0;
+};
+
+} // namespace
+
+std::shared_ptr<Backend> openCpuBackend() {
+    return std::make_shared<CpuBackend>();
+}
+
+} // namespace sortscope

@@ -1,0 +1,120 @@
+#include "core/engine/timeline.h"
+
+#include <algorithm>
+
+namespace sortscope {
+namespace {
+
+// More would save less time than they take to fill.
+constexpr u32 mostGridSlots = 48;
+constexpr u32 mostFloatingSlots = 12;
+
+} // namespace
+
+const std::byte* Snapshot::data(BufferId buffer) const {
+    const ProgramBuffer& live = program_->buffer(buffer);
+    return checkpoint_ && live.isArray() ? (*checkpoint_)[buffer].data() : live.memory.data();
+}
+
+Timeline::Timeline(Program& program, u64 memoryBudget) : program_(program) {
+    u64 stateBytes = 0;
+    for (const ProgramBuffer& buffer : program.buffers())
+        stateBytes += buffer.isArray() ? buffer.memory.size() : 0;
+    if (stateBytes == 0 || memoryBudget < stateBytes)
+        return;
+    // Half of what is free is left for other runs, and one slot is the scratch copy.
+    const u64 affordable = std::min(memoryBudget, program.backend().freeBytes() / 2) / stateBytes;
+    const auto slots =
+        static_cast<u32>(std::min<u64>(affordable - (affordable > 1), mostGridSlots + mostFloatingSlots));
+    floatingSlots_ = std::min((slots + 2) / 3, mostFloatingSlots);
+    if (slots > floatingSlots_)
+        gridSpacing_ = divideUp(program.passCount(), slots - floatingSlots_);
+}
+
+Snapshot Timeline::seek(u32 pass, const Progress& progress) {
+    const u32 position = program_.position();
+    const bool goesBack = position != none && position > pass;
+    const bool canGoOn = position != none && position <= pass;
+    if (auto nearest = checkpoints_.upper_bound(pass); nearest != checkpoints_.begin()) {
+        --nearest;
+        // Restoring costs about a pass, so it must save more than one.
+        if (!canGoOn || nearest->first > position + 1)
+            restore(nearest->second, nearest->first);
+    } else if (!canGoOn) {
+        program_.rewind();
+    }
+
+    const u32 start = program_.position();
+    // Someone who steps back will step back again: leave checkpoints at 1, 4, 16, ... passes before the goal.
+    const auto isStepping = [&](u32 remaining) {
+        const u32 log = ceilLog2(remaining);
+        return goesBack && position - pass <= 2 && remaining == 1U << log && log % 2 == 0;
+    };
+    for (;; program_.advance()) {
+        const u32 now = program_.position();
+        if (isOnGrid(now) || isStepping(pass - now))
+            checkpoint(pass);
+        if (now == pass)
+            return {program_, nullptr};
+        progress.report(now - start, pass - start);
+    }
+}
+
+Snapshot Timeline::view(u32 pass, const Progress& progress) {
+    const auto held = checkpoints_.find(pass);
+    return held != checkpoints_.end() ? Snapshot(program_, &held->second) : seek(pass, progress);
+}
+
+void Timeline::remember() {
+    if (program_.position() != none)
+        checkpoint(program_.position());
+}
+
+void Timeline::dryRun(const std::function<void()>& work) {
+    const u32 position = program_.position();
+    const auto held = checkpoints_.find(position);
+    if (held == checkpoints_.end())
+        save(scratch_);
+    program_.setPosition(none);
+    work();
+    restore(held == checkpoints_.end() ? scratch_ : held->second, position);
+}
+
+void Timeline::checkpoint(u32 cursor) {
+    const u32 pass = program_.position();
+    if (checkpoints_.contains(pass) || (!isOnGrid(pass) && floatingSlots_ == 0))
+        return;
+    Checkpoint slot;
+    if (!isOnGrid(pass)) {
+        std::vector<u32> floating;
+        for (const auto& held : checkpoints_)
+            if (!isOnGrid(held.first))
+                floating.push_back(held.first);
+        if (floating.size() >= floatingSlots_) {
+            const auto distance = [&](u32 other) { return std::max(other, cursor) - std::min(other, cursor); };
+            slot = std::move(checkpoints_.extract(std::ranges::max(floating, {}, distance)).mapped());
+        }
+    }
+    save(slot);
+    checkpoints_[pass] = std::move(slot);
+}
+
+void Timeline::save(Checkpoint& checkpoint) {
+    checkpoint.resize(program_.buffers().size());
+    for (std::size_t id = 0; id < checkpoint.size(); ++id) {
+        if (const ProgramBuffer& buffer = program_.buffers()[id]; buffer.isArray()) {
+            checkpoint[id].reserve(program_.backend(), buffer.memory.size());
+            program_.backend().copy(checkpoint[id].data(), buffer.memory.data(), buffer.memory.size());
+        }
+    }
+}
+
+void Timeline::restore(const Checkpoint& checkpoint, u32 pass) {
+    program_.setPosition(none);
+    for (std::size_t id = 0; id < checkpoint.size(); ++id)
+        if (const ProgramBuffer& buffer = program_.buffers()[id]; buffer.isArray())
+            program_.backend().copy(buffer.memory.data(), checkpoint[id].data(), buffer.memory.size());
+    program_.setPosition(pass);
+}
+
+} // namespace sortscope

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/trace/event.h"
+
+// Kernel code is device code to nvcc, and ordinary code to the host compiler.
+#ifdef __CUDACC__
+#define DEVICE __device__ __forceinline__
+#define UNROLL _Pragma("unroll")
+#elif defined(__GNUC__) && !defined(__clang__)
+#define DEVICE inline
+#define UNROLL _Pragma("GCC unroll 32")
+#else
+#define DEVICE inline
+#define UNROLL
+#endif
+
+namespace sortscope {
+
+/// What kernels sort: a key's order-preserving code, and its index in the input.
+template <class Code>
+struct alignas(2 * sizeof(Code)) Item {
+    Code key;
+    u32 origin;
+};
+
+/// Ranks after every real key.
+template <class Code>
+inline constexpr Code paddingKey = ~Code{0};
+
+/// The most that every card from sm_75 on gives a block, so that settings mean the same on all of them.
+inline constexpr u32 maxSharedBytes = 64 * 1024;
+inline constexpr u32 lanesPerWarp = 32;
+
+/// Tells the probe which buffer an access goes to. A block numbers its shared buffers from `firstSharedId`.
+using BufferId = u16;
+inline constexpr BufferId firstSharedId = 0x8000;
+
+template <class T>
+struct Global {
+    using Cell = T;
+    static constexpr bool isGlobal = true;
+
+    T* cells = nullptr;
+    u32 length = 0;
+    BufferId id = 0;
+
+    DEVICE T& operator[](u32 index) const { return cells[index]; }
+};
+
+template <class Code>
+using Items = Global<Item<Code>>;
+
+/// Rows of numbers in global memory, `length` to a row. One pass writes it, and later ones only read it.
+struct Table : Global<u32> {
+    HOST_DEVICE u32 at(u32 row, u32 column) const { return row * length + column; }
+};
+
+template <class T, bool Swizzled = false>
+struct Shared {
+    using Cell = T;
+    static constexpr bool isGlobal = false;
+
+    T* cells = nullptr;
+    BufferId id = 0;
+
+    DEVICE T& operator[](u32 index) const { return cells[Swizzled ? swizzle(index) : index]; }
+};
+
+/// What the probe reports for a cell.
+template <class Code>
+DEVICE u32 reported(Item<Code> item) {
+    return item.origin;
+}
+
+DEVICE u32 reported(u32 number) {
+    return number;
+}
+
+} // namespace sortscope

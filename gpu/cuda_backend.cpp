@@ -1,0 +1,193 @@
+#include "gpu/cuda_backend.h"
+
+#include "core/base/error.h"
+#include "core/engine/backend_interface.h"
+#include "gpu/cuda_kernels.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_set>
+
+namespace sortscope {
+namespace {
+
+/// Copies go through pinned memory in pieces of up to this size, at the full speed of the bus.
+constexpr u64 stagingBytes = 32 << 20;
+constexpr int oldestArchitecture = 75;
+
+template <class Handle, cudaError_t (*Destroy)(Handle*)>
+struct Destroyer {
+    // A failure here has already been reported by the call that broke the context.
+    void operator()(Handle* handle) const { static_cast<void>(Destroy(handle)); }
+};
+using EventHandle = std::unique_ptr<CUevent_st, Destroyer<CUevent_st, cudaEventDestroy>>;
+using PinnedMemory = std::unique_ptr<void, Destroyer<void, cudaFreeHost>>;
+
+EventHandle createEvent() {
+    cudaEvent_t event = nullptr;
+    checkCuda(cudaEventCreate(&event), "starting");
+    return EventHandle(event);
+}
+
+/// The name of the first GPU. Throws DeviceError, with what to do about it, where none can be used.
+std::string usableDevice() {
+    int driver = 0;
+    checkCuda(cudaDriverGetVersion(&driver), "starting");
+    if (driver == 0)
+        throw DeviceError("no NVIDIA driver is installed");
+    int count = 0;
+    const cudaError_t status = cudaGetDeviceCount(&count);
+    if (status == cudaErrorInsufficientDriver)
+        throw DeviceError(fmt::format("the NVIDIA driver supports CUDA {}.{}, and this build needs {}", driver / 1000,
+                                      driver % 1000 / 10, CUDART_VERSION / 1000));
+    if (status == cudaErrorNoDevice || (status == cudaSuccess && count == 0))
+        throw DeviceError("the NVIDIA driver sees no GPU");
+    checkCuda(status, "starting");
+
+    cudaDeviceProp properties{};
+    checkCuda(cudaGetDeviceProperties(&properties, 0), "starting");
+    if (properties.major * 10 + properties.minor < oldestArchitecture)
+        throw DeviceError(fmt::format("the {} has compute capability {}.{}, and sortscope needs 7.5", properties.name,
+                                      properties.major, properties.minor));
+    return properties.name;
+}
+
+class CudaBackend final : public Backend {
+public:
+    CudaBackend() {
+        addCudaKernels32(kernels_);
+        addCudaKernels64(kernels_);
+        // Loading them now keeps it out of the first timings, and shows before a lecture whether the card can run them.
+        for (const auto& kernel : kernels_)
+            prepare(kernel.second.plain);
+    }
+
+    const BackendInfo& info() const override { return info_; }
+
+    u64 freeBytes() override {
+        std::size_t free = 0;
+        std::size_t total = 0;
+        checkCuda(cudaMemGetInfo(&free, &total), "reporting its memory");
+        return free;
+    }
+
+    void* allocate(u64 size) override {
+        void* memory = nullptr;
+        checkCuda(cudaMalloc(&memory, size), "allocating memory");
+        return memory;
+    }
+
+    void release(void* memory, u64 /*size*/) noexcept override { Destroyer<void, cudaFree>()(memory); }
+
+    void fill(void* memory, u8 byte, u64 size) override {
+        if (size > 0)
+            checkCuda(cudaMemsetAsync(memory, byte, size), "clearing a buffer");
+    }
+
+    void copy(void* to, const void* from, u64 size) override {
+        if (size > 0)
+            checkCuda(cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToDevice), "copying a buffer");
+    }
+
+    void read(const void* memory, u64 size, const Reader& reader) override {
+        inPinnedPieces(size, [&](void* pinned, u64 offset, u64 piece) {
+            checkCuda(cudaMemcpy(pinned, static_cast<const std::byte*>(memory) + offset, piece, cudaMemcpyDeviceToHost),
+                      "copying results back");
+            reader(pinned, offset, piece);
+        });
+    }
+
+    void write(void* memory, u64 size, const Writer& writer) override {
+        inPinnedPieces(size, [&](void* pinned, u64 offset, u64 piece) {
+            writer(pinned, offset, piece);
+            checkCuda(cudaMemcpy(static_cast<std::byte*>(memory) + offset, pinned, piece, cudaMemcpyHostToDevice),
+                      "receiving data");
+        });
+    }
+
+    void launch(const Launch& launch) override {
+        const std::scoped_lock lock(mutex_);
+        start(kernels_.at(launch.kernel).plain, launch, launch.shape.blocks, &launch.backwards);
+    }
+
+    double timeLaunch(const Launch& launch) override {
+        const std::scoped_lock lock(mutex_);
+        checkCuda(cudaEventRecord(started_.get()), "timing a kernel");
+        start(kernels_.at(launch.kernel).plain, launch, launch.shape.blocks, &launch.backwards);
+        checkCuda(cudaEventRecord(ended_.get()), "timing a kernel");
+        checkCuda(cudaEventSynchronize(ended_.get()), "running a kernel");
+        float milliseconds = 0;
+        checkCuda(cudaEventElapsedTime(&milliseconds, started_.get(), ended_.get()), "timing a kernel");
+        return milliseconds;
+    }
+
+    void launchProbed(const Launch& launch, const Recorder& recorder) override {
+        const std::scoped_lock lock(mutex_);
+        const void* function = kernels_.at(launch.kernel).probed;
+        prepare(function);
+        start(function, launch, recorder.logs() ? recorder.blockCount : launch.shape.blocks, &recorder);
+    }
+
+    void finish() override { checkCuda(cudaDeviceSynchronize(), "running a kernel"); }
+
+    std::unique_ptr<BaselineSort> baselineSort(Baseline baseline, std::span<const u64> codes, u32 codeBytes) override {
+        return cudaBaselineSort(baseline, codes, codeBytes);
+    }
+
+private:
+    /// Loads a kernel, and lets it have more than the default 48 KiB of shared memory.
+    void prepare(const void* function) {
+        if (!prepared_.insert(function).second)
+            return;
+        cudaFuncAttributes attributes{};
+        checkCuda(cudaFuncGetAttributes(&attributes, function), "loading a kernel");
+        const auto dynamicBytes = static_cast<int>(maxSharedBytes - attributes.sharedSizeBytes);
+        checkCuda(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, dynamicBytes),
+                  "loading a kernel");
+    }
+
+    static void start(const void* function, const Launch& launch, u32 blocks, const void* secondArgument) {
+        void* arguments[] = {const_cast<void*>(launch.arguments.get()), const_cast<void*>(secondArgument)};
+        checkCuda(
+            cudaLaunchKernel(function, blocks, launch.shape.threads, arguments, launch.shape.sharedBytes, nullptr),
+            "launching a kernel");
+    }
+
+    void inPinnedPieces(u64 size, const auto& transfer) {
+        const std::scoped_lock lock(mutex_);
+        for (u64 offset = 0; offset < size; offset += stagingBytes)
+            transfer(staging_.get(), offset, std::min(stagingBytes, size - offset));
+    }
+
+    static PinnedMemory allocateStaging() {
+        void* memory = nullptr;
+        checkCuda(cudaMallocHost(&memory, stagingBytes), "pinning host memory");
+        return PinnedMemory(memory);
+    }
+
+    BackendInfo info_{BackendKind::Cuda, usableDevice()};
+    CudaKernels kernels_;
+    std::mutex mutex_;
+    std::unordered_set<const void*> prepared_;
+    EventHandle started_ = createEvent();
+    EventHandle ended_ = createEvent();
+    PinnedMemory staging_ = allocateStaging();
+};
+
+} // namespace
+
+void checkCuda(cudaError_t status, const char* doing) {
+    if (status == cudaSuccess)
+        return;
+    // Clears an error that the context survives, such as running out of memory.
+    static_cast<void>(cudaGetLastError());
+    throw DeviceError(fmt::format("the GPU failed while {}: {}", doing, cudaGetErrorString(status)));
+}
+
+std::shared_ptr<Backend> openCudaBackend() {
+    return std::make_shared<CudaBackend>();
+}
+
+} // namespace sortscope

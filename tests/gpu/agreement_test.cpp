@@ -1,0 +1,131 @@
+#include "core/keys/generate.h"
+#include "tests/support/harness.h"
+#include "tests/support/reference.h"
+
+#include <QTest>
+
+using namespace sortscope;
+
+/// The GPU against the CPU backend, bit for bit.
+class AgreementTest : public QObject {
+    Q_OBJECT
+
+    std::shared_ptr<Backend> gpu_ = test::requireGpu();
+    std::shared_ptr<Backend> cpu_ = openCpuBackend();
+
+    QString firstDifference(const RunSpec& spec) {
+        Run gpu(spec, gpu_, 0);
+        Run cpu(spec, cpu_, 0);
+        if (gpu.outline()->lastPass() != cpu.outline()->lastPass())
+            return test::describeSpec(spec) + ": the number of passes";
+        const Viewport elements = {{0, none}, none, 0};
+        for (u32 pass = 0; pass <= cpu.outline()->lastPass(); ++pass)
+            if (gpu.row(pass, elements) != cpu.row(pass, elements) || gpu.codes(pass) != cpu.codes(pass))
+                return test::describeSpec(spec) + ": pass " + QString::number(pass);
+        return test::resultFault(gpu);
+    }
+
+    QString firstProbeDifference(const RunSpec& spec, const Viewport& viewport) {
+        Run gpu(spec, gpu_);
+        Run cpu(spec, cpu_);
+        const u32 last = cpu.outline()->lastPass();
+        gpu.measure();
+        cpu.measure();
+        for (u32 pass = 0; pass <= last; pass += 1 + last / 40) {
+            const auto fault = [&](const char* what) {
+                return test::describeSpec(spec) + QString(": %1 of pass %2").arg(what).arg(pass);
+            };
+            const Frame a = gpu.frame(pass, viewport, Recording::AtLeastOneBlock);
+            const Frame b = cpu.frame(pass, viewport, Recording::AtLeastOneBlock);
+            if (a.events != b.events || a.splits != b.splits || a.steps.size() != b.steps.size())
+                return fault("the events");
+            if (gpu.metrics()[pass].counts != cpu.metrics()[pass].counts)
+                return fault("the counts");
+            for (std::size_t i = 0; i < b.buffers.size(); ++i)
+                if (a.buffers[i].after != b.buffers[i].after)
+                    return fault(b.buffers[i].info.name.c_str());
+        }
+        return {};
+    }
+
+    static const AlgorithmInfo& current() {
+        QFETCH_GLOBAL(QString, name);
+        return findAlgorithm(name.toStdString());
+    }
+
+    /// Odd-even transposition has as many passes as keys.
+    static u32 limited(u32 n) { return std::min(n, current().maxN == 1 << 16 ? 600 : current().maxN); }
+
+private slots:
+    void initTestCase_data() {
+        QTest::addColumn<QString>("name");
+        for (const AlgorithmInfo& algorithm : algorithms())
+            QTest::newRow(algorithm.name.c_str()) << QString::fromStdString(algorithm.name);
+        qInfo("on the %s", describe(*gpu_).device.c_str());
+    }
+
+    void agreesAfterEveryPass() {
+        bool descending = false;
+        for (const KeyType type : keyTypes())
+            for (const u32 n : {0, 1, 27, 5001})
+                for (const char* shape : {"random", "few-distinct", "organ-pipe"})
+                    QCOMPARE(
+                        firstDifference(
+                            {test::awkwardKeys(shape, limited(n), type), current().name, {}, descending = !descending}),
+                        "");
+    }
+
+    void agreesAtAMillionKeys() {
+        for (const auto& [type, shape] : {std::pair{KeyType::Int32, "random"},
+                                          {KeyType::UInt8, "reversed"},
+                                          {KeyType::Float64, "random"},
+                                          {KeyType::Int64, "organ-pipe"}})
+            QCOMPARE(firstDifference({test::awkwardKeys(shape, limited((1 << 20) + 1), type), current().name}), "");
+    }
+
+    void probesAgree() {
+        for (u32 seed = 0; seed < (current().settings.empty() ? 2 : 10); ++seed) {
+            RunSpec spec = {test::awkwardKeys("small", limited(20 + 31 * seed),
+                                              seed % 2 == 0 ? KeyType::UInt32 : KeyType::Float64, seed),
+                            current().name};
+            if (seed > 0)
+                spec.settings = test::randomSettings(spec, seed);
+            QCOMPARE(firstProbeDifference(spec, Viewport::everything()), "");
+        }
+        const RunSpec tuned = {test::awkwardKeys("random", limited(40001), KeyType::Float32), current().name};
+        QCOMPARE(firstProbeDifference(tuned, {{tuned.data->size() / 2, tuned.data->size() / 2 + 10}}), "");
+        QCOMPARE(firstProbeDifference(tuned, {{0, none}, 4, 300}), "");
+    }
+
+    /// Every kernel at its teaching and its tuned size, briefly: for compute-sanitizer, which is slow.
+    void touchesEveryKernel() {
+        for (const KeyType type : {KeyType::UInt32, KeyType::Float64}) {
+            for (const u32 n : {current().exampleN,
+                                current().maxN == 1 << 16 ? 33U : limited(current().maxN == 1 << 20 ? 1500 : 17001)}) {
+                for (const u32 seed : {0, 1}) {
+                    RunSpec spec = {test::awkwardKeys("random", n, type), current().name};
+                    if (seed == 1 && !resolveSettings(spec).contains("max-depth"))
+                        continue;
+                    if (seed == 1)
+                        spec.settings["max-depth"] = 1;
+                    Run run(spec, gpu_, 0);
+                    run.measure(std::min(run.outline()->lastPass(), 8U));
+                    run.frame(1, {{0, 8}});
+                    run.row(1, {{0, none}, 4, 5});
+                    QCOMPARE(test::resultFault(run), "");
+                }
+            }
+        }
+    }
+
+    void twentyRepeatsAreIdentical() {
+        const RunSpec spec = {std::make_shared<Dataset>(generate("random", limited(200003), KeyType::UInt16)),
+                              current().name};
+        const std::vector<u32> first = Run(spec, gpu_, 0).result();
+        for (int repeat = 1; repeat < 20; ++repeat)
+            QVERIFY(Run(spec, gpu_, 0).result() == first);
+    }
+};
+
+SORTSCOPE_TEST(AgreementTest)
+#include "agreement_test.moc"

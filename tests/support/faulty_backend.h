@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/engine/backend_interface.h"
+
+#include <atomic>
+
+namespace sortscope::test {
+
+/// Poses as a GPU, on top of another backend, until it is told to break. Like a lost CUDA context, it then stays
+/// broken.
+class FaultyBackend final : public Backend {
+public:
+    explicit FaultyBackend(std::shared_ptr<Backend> inner = openCpuBackend()) : inner_(std::move(inner)) {}
+
+    /// May be called from any thread.
+    void failAfterLaunches(long launches) { launchesLeft_ = launches; }
+    long launches() const { return launches_; }
+    /// The most memory that was allocated at once.
+    u64 peakBytes() const { return peakBytes_; }
+
+    const BackendInfo& info() const override { return info_; }
+    u64 freeBytes() override { return working().freeBytes(); }
+    void* allocate(u64 size) override {
+        void* memory = working().allocate(size);
+        peakBytes_ = std::max(peakBytes_.load(), bytes_ += size);
+        return memory;
+    }
+    void release(void* memory, u64 size) noexcept override {
+        bytes_ -= size;
+        inner_->release(memory, size);
+    }
+    void fill(void* memory, u8 byte, u64 size) override { working().fill(memory, byte, size); }
+    void copy(void* to, const void* from, u64 size) override { working().copy(to, from, size); }
+    void read(const void* memory, u64 size, const Reader& reader) override { working().read(memory, size, reader); }
+    void write(void* memory, u64 size, const Writer& writer) override { working().write(memory, size, writer); }
+    void launch(const Launch& launch) override { launching().launch(launch); }
+    double timeLaunch(const Launch& launch) override { return launching().timeLaunch(launch); }
+    void launchProbed(const Launch& launch, const Recorder& recorder) override {
+        launching().launchProbed(launch, recorder);
+    }
+    void finish() override { working().finish(); }
+    std::unique_ptr<BaselineSort> baselineSort(Baseline baseline, std::span<const u64> codes, u32 codeBytes) override {
+        return working().baselineSort(baseline, codes, codeBytes);
+    }
+
+private:
+    Backend& working() {
+        if (launchesLeft_ < 0)
+            throw DeviceError("the GPU failed while running a kernel: injected fault");
+        return *inner_;
+    }
+
+    Backend& launching() {
+        --launchesLeft_;
+        ++launches_;
+        return working();
+    }
+
+    std::shared_ptr<Backend> inner_;
+    BackendInfo info_{BackendKind::Cuda, "test double"};
+    std::atomic<long> launchesLeft_ = 1L << 30;
+    std::atomic<long> launches_ = 0;
+    std::atomic<u64> bytes_ = 0;
+    std::atomic<u64> peakBytes_ = 0;
+};
+
+} // namespace sortscope::test

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/run/run.h"
+
+#include <QString>
+
+namespace sortscope::test {
+
+template <class Key>
+std::shared_ptr<const Dataset> keysOf(std::vector<Key> keys) {
+    return std::make_shared<Dataset>(Dataset{std::move(keys), {}, "test keys"});
+}
+
+/// A generated input with the type's awkward values sprinkled in: its extremes, zeros of both signs, infinities, NaNs.
+std::shared_ptr<const Dataset> awkwardKeys(std::string_view shape, u32 n, KeyType type, u64 seed = 1);
+
+/// Whether key a strictly precedes key b, worked out from the keys themselves and not from their codes.
+bool precedes(const Dataset& data, u32 a, u32 b, bool descending);
+
+/// std::stable_sort of the origins, each run of `segment` on its own.
+std::vector<u32> stableOrder(const Dataset& data, bool descending, u32 segment = none);
+
+/// What is wrong with the run's result, or nothing: its order, its origins, their keys, and stability where claimed.
+QString resultFault(Run& run);
+
+/// "merge int32 n=5 descending tile=4", for failure messages.
+QString describeSpec(const RunSpec& spec);
+
+/// Random values for all of an algorithm's settings that it accepts for this input.
+Settings randomSettings(RunSpec spec, u64 seed);
+
+} // namespace sortscope::test
