@@ -10,6 +10,8 @@ struct CudaMachine {
     template <class T>
     struct Registers {
         T value;
+        /// Leaves the value unset, as a local variable would be.
+        DEVICE Registers() {}
         DEVICE T& operator[](const auto& /*thread*/) { return value; }
     };
 
@@ -27,8 +29,7 @@ struct CudaMachine {
 
     template <class T>
     static DEVICE Registers<T> registers(u32 /*threads*/) {
-        Registers<T> uninitialised;
-        return uninitialised;
+        return {};
     }
 
     /// Shuffles within each warp, then the warps' totals through shared memory. CUB's block scan would need the
