@@ -17,7 +17,7 @@ namespace sortscope {
 class FileTest : public QObject {
     Q_OBJECT
 
-    const std::string hostile_ = R"(<b>&"%_=1+1 'é' *a* [b](c) `d` \e |f ~~g~~ </script>)";
+    const std::string hostile_ = "<b>&\"%_=1+1 'é' *a* [b](c) `d` \\e |f ~~g~~ </script>";
 
 private slots:
     void theOldFileStaysUntilTheCommit() {
