@@ -115,7 +115,7 @@ Key keyOfRank(u32 rank, u32 ranks) {
             return static_cast<Key>(std::numeric_limits<Key>::min() + static_cast<int>(rank * values / ranks));
         }
     }
-    return static_cast<Key>(rank + 1);
+    return static_cast<Key>(u64{rank} + 1);
 }
 
 template <class Key>

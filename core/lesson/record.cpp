@@ -8,7 +8,7 @@ namespace {
 
 u64 passChecksum(Run& run, u32 pass, const Progress& progress) {
     progress.report(pass, run.outline()->passes.size());
-    const Viewport withoutChunks{{0, none}, none, 1, 0};
+    const Viewport withoutChunks{.maxElements = none, .columns = 1};
     return checksumOfOrigins(run.row(pass, withoutChunks).values);
 }
 
@@ -20,6 +20,9 @@ Lesson recordLesson(Run& run, const Progress& progress) {
     lesson.spec.settings = outline.settings;
     RecordedRun& recorded = lesson.recorded.emplace(RecordedRun{outline.backend, {}});
     for (u32 pass = 0; pass <= outline.lastPass(); ++pass) {
+        // Every launch is timed, but a GPU's copy back only on request.
+        if (outline.backend.kind == BackendKind::Cuda)
+            run.measure(pass);
         const u64 checksum = passChecksum(run, pass, progress);
         recorded.passes.push_back({run.metrics()[pass].kernelMs, run.metrics()[pass].copyMs, checksum});
     }

@@ -30,34 +30,38 @@ std::vector<BufferState> otherBuffers(std::vector<BufferState> buffers, u32 arra
 class RowFetcher {
 public:
     RowFetcher(Run& run, const TraceOptions& options, Progress progress)
-        : run_(run), outline_(*run.outline()), progress_(std::move(progress)),
+        : run_(run), outline_(*run.outline()), progress_(std::move(progress)), steps_(options.steps),
           json_(options.format == TraceFormat::Json), detailed_(json_ || options.format == TraceFormat::Text) {}
 
-    void addSteps(u32 pass, TraceWriter& writer) {
-        const Frame frame = run_.frame(pass, Viewport::everything(), Recording::InView, progress_);
+    /// In this order the run only goes forwards.
+    void addPass(u32 pass, TraceWriter& writer) {
+        row_.pass = pass;
+        row_.label = outline_.passes[pass].label();
+        fetchComparators(pass);
+        if (json_ || steps_) {
+            const Viewport withoutChunks{.maxElements = none, .columns = 1};
+            Frame frame = run_.frame(pass, withoutChunks, steps_ ? Recording::InView : Recording::Off, progress_);
+            addSteps(frame, writer);
+            row_.buffers = otherBuffers(std::move(frame.buffers), frame.target);
+            std::erase_if(row_.buffers,
+                          [](const BufferState& buffer) { return buffer.info.space == MemorySpace::Shared; });
+        }
+        fetchArray(pass);
+        row_.metrics = run_.metrics()[pass];
+        writer.add(row_);
+    }
+
+private:
+    static void addSteps(const Frame& frame, TraceWriter& writer) {
         for (u32 step = 0; step < frame.steps.size(); ++step) {
-            Moment moment = momentAt(frame, {pass, step, std::nullopt});
-            TraceRow row{pass, step + 1, frame.steps[step].title, arrayAfter(frame, moment)};
+            Moment moment = momentAt(frame, {frame.pass, step, std::nullopt});
+            TraceRow row{frame.pass, step + 1, frame.steps[step].title, arrayAfter(frame, moment)};
             row.comparators = comparatorsOf(frame, frame.steps[step]);
             row.buffers = otherBuffers(std::move(moment.buffers), frame.target);
             writer.add(row);
         }
     }
 
-    const TraceRow& passRow(u32 pass) {
-        row_.pass = pass;
-        row_.label = outline_.passes[pass].label();
-        fetchComparators(pass);
-        if (json_) {
-            Frame frame = run_.frame(pass, {{0, none}, none, outline_.length, 0}, Recording::Off, progress_);
-            row_.buffers = otherBuffers(std::move(frame.buffers), frame.target);
-        }
-        fetchArray(pass);
-        row_.metrics = run_.metrics()[pass];
-        return row_;
-    }
-
-private:
     static std::vector<Event> comparatorsOf(const Frame& frame, const Step& step) {
         std::vector<Event> comparators;
         for (Event event : std::span(frame.events).subspan(step.events.begin, step.events.size())) {
@@ -99,6 +103,7 @@ private:
     Run& run_;
     const Outline& outline_;
     Progress progress_;
+    bool steps_;
     bool json_;
     bool detailed_;
     TraceRow row_;
@@ -167,9 +172,7 @@ void writeTrace(Run& run, const TraceOptions& options, OutputFile& out, const Pr
     writer->begin();
     for (; pass < passes.end; ++pass) {
         report();
-        if (options.steps)
-            fetcher.addSteps(pass, *writer);
-        writer->add(fetcher.passRow(pass));
+        fetcher.addPass(pass, *writer);
     }
     writer->end();
 }
