@@ -17,6 +17,15 @@ void requireDisplay() {
 #endif
 }
 
+/// On a server, Qt 6.4 warns at every start that there is no desktop session's folder. sortscope does not use it.
+void silenceRuntimeFolderWarning() {
+    static const QtMessageHandler usual =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& message) {
+            if (!message.startsWith("QStandardPaths:"))
+                usual(type, context, message);
+        });
+}
+
 std::unique_ptr<QApplication> startQt(Needs needs, char** argv) {
     if (needs == Needs::Nothing)
         return nullptr;
@@ -24,6 +33,7 @@ std::unique_ptr<QApplication> startQt(Needs needs, char** argv) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
     else
         requireDisplay();
+    silenceRuntimeFolderWarning();
     QApplication::setOrganizationName("sortscope");
     QApplication::setApplicationName("sortscope");
     QApplication::setApplicationVersion(SORTSCOPE_VERSION);

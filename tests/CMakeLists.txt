@@ -9,7 +9,7 @@ target_compile_definitions(sortscope_test_support PRIVATE SORTSCOPE_TEST_DATA="$
 function(sortscope_tests folder)
     sortscope_sources(sources ${folder})
     add_executable(${folder}_tests ${sources})
-    set_target_properties(${folder}_tests PROPERTIES AUTOMOC ON)
+    sortscope_automoc(${folder}_tests)
     target_link_libraries(${folder}_tests PRIVATE sortscope_test_support ${ARGN})
     list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
     foreach(source IN LISTS sources)
@@ -25,3 +25,8 @@ sortscope_tests(ui sortscope_ui)
 sortscope_tests(app)
 # These start the real program, which lies beside them.
 add_dependencies(app_tests sortscope)
+
+# The system's Python comes first, since that is the one that ./dev gives NumPy.
+find_program(SORTSCOPE_PYTHON python3 HINTS /usr/bin)
+add_test(NAME app/data_formats_test
+    COMMAND ${SORTSCOPE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/app/data_formats_test.py $<TARGET_FILE:sortscope>)

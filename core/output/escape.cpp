@@ -80,6 +80,8 @@ std::string jsonString(std::string_view text) {
     const auto escape = [](char c) -> std::string {
         if (c == '"' || c == '\\')
             return {'\\', c};
+        if (c == '\n')
+            return "\\n";
         return isControl(c) || c == '<' ? fmt::format("\\u{:04x}", static_cast<int>(c)) : "";
     };
     return '"' + replaceEach(text, escape) + '"';

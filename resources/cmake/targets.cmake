@@ -19,3 +19,10 @@ function(sortscope_embed target name)
     file(GLOB files CONFIGURE_DEPENDS ${ARGN})
     qt_add_resources(${target} ${name} PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${files})
 endfunction()
+
+# CMake 3.25 does not run moc again for a new file unless it is told that moc depends on it.
+function(sortscope_automoc target)
+    get_target_property(files ${target} SOURCES)
+    list(FILTER files INCLUDE REGEX "\\.(h|cpp)$")
+    set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_TARGET_DEPENDS "${files}")
+endfunction()
