@@ -38,6 +38,8 @@ public:
     /// Plays the next pass.
     virtual void stepForward() = 0;
     virtual void showView(ViewKind kind) = 0;
+    /// Keeps the results of the passes after the cursor out of sight. Each `true` is undone by one `false`.
+    virtual void hideFuture(bool hide) = 0;
     /// Follows an element, or `none`.
     virtual void select(u32 origin) = 0;
 

@@ -1,0 +1,63 @@
+#include "app/cli/run_options.h"
+#include "gpu/cuda_backend.h"
+#include "ui/window/main_window.h"
+
+#include <QApplication>
+#include <QFileInfo>
+#include <QIcon>
+#include <QStandardPaths>
+
+#include <algorithm>
+#include <array>
+
+namespace sortscope {
+namespace {
+
+BackendPlan backendPlan(BackendChoice choice) {
+    BackendPlan plan{.gpu = openCudaBackend, .handOver = choice == BackendChoice::Auto};
+    if (choice == BackendChoice::Cuda) {
+        // Without a usable GPU this is an error, before any window appears.
+        openBackend(choice);
+        plan.first = openCudaBackend;
+    }
+    return plan;
+}
+
+/// A table that comes with no word on how to read it, as from a file manager, goes to the window's column chooser.
+bool needsColumnChooser(const Arguments& arguments) {
+    const auto given = [&](std::string_view name) { return arguments.has(name); };
+    if (!given("FILE") || !QFileInfo(QString::fromStdString(arguments.text("FILE"))).isFile() ||
+        std::ranges::any_of(std::array{"--column", "--label", "--type", "--decimal"}, given))
+        return false;
+    const Source source = Source::file(arguments.text("FILE"));
+    return !isLesson(source) && previewTable(source).has_value();
+}
+
+ExitStatus showWindow(const Arguments& arguments) {
+    const bool chooser = needsColumnChooser(arguments);
+    const RunRequest request = readRunRequest(arguments, chooser ? InputNeed::Ignored : InputNeed::Optional);
+    const QString file = QString::fromStdString(arguments.text(arguments.has("FILE") ? "FILE" : "--lesson"));
+    QApplication::setWindowIcon(QIcon(":/resources/icons/sortscope.svg"));
+    MainWindow window({.spec = request.spec,
+                       .lesson = request.lesson,
+                       .lessonPath = QFileInfo(file).isFile() ? QFileInfo(file).absoluteFilePath() : QString(),
+                       .dataPath = chooser ? file : QString(),
+                       .backends = backendPlan(request.backend),
+                       .memoryBudget = request.memoryBudget,
+                       .settingsPath = QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) +
+                                       "/sortscope/window.ini"});
+    window.show();
+    QApplication::exec();
+    return ExitStatus::Done;
+}
+
+const bool windowAdded =
+    addCommand({.name = "",
+                .help = "Step through GPU sorting algorithms. With no subcommand, opens the window.",
+                .takesRun = true,
+                .needs = Needs::Display,
+                .options = {{"FILE", "FILE", "A lesson, or data to sort"}},
+                .run = showWindow});
+
+} // namespace
+} // namespace sortscope

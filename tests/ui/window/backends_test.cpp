@@ -1,0 +1,135 @@
+#include "tests/support/faulty_backend.h"
+#include "tests/ui/window/driver.h"
+
+#include <QAction>
+#include <QComboBox>
+#include <QGraphicsTextItem>
+#include <QGraphicsView>
+#include <QLabel>
+#include <QSemaphore>
+#include <QToolButton>
+
+namespace sortscope::test {
+
+class BackendsTest : public QObject {
+    Q_OBJECT
+
+    static QString badge(const Driver& user) { return user.find<QToolButton>("badge").text(); }
+
+    static WindowStart startOnFaulty(const std::shared_ptr<FaultyBackend>& faulty, RunSpec spec) {
+        return {.spec = std::move(spec), .backends = {.first = [faulty] { return faulty; }}};
+    }
+
+private slots:
+    void theGpuTakesOverAtTheSamePosition() {
+        const auto gate = std::make_shared<QSemaphore>();
+        const auto slowGpu = [gate] {
+            gate->acquire();
+            gate->release();
+            return std::make_shared<FaultyBackend>(backendUnderTest());
+        };
+        Driver user({.spec = generatedSpec(16, "bitonic-tiled"), .backends = {.gpu = slowGpu, .handOver = true}});
+        QSemaphoreReleaser release(*gate);
+        user.perform("Right Down Right .");
+        QCOMPARE(badge(user), "CPU, starting CUDA");
+        const QImage onCpu = user.canvas().grab().toImage();
+
+        release = QSemaphoreReleaser();
+        QTRY_COMPARE(badge(user), "CUDA: test double");
+        user.settle();
+        QCOMPARE(user.shown(), (Cursor{1, 1}));
+        QCOMPARE(user.canvas().grab().toImage(), onCpu);
+
+        user.find<QAction>("useCpu").trigger();
+        user.settle();
+        QVERIFY(badge(user).startsWith("CPU"));
+        QCOMPARE(user.shown(), (Cursor{1, 1}));
+    }
+
+    void aMissingGpuIsExplained() {
+        const auto noGpu = []() -> std::shared_ptr<Backend> { throw DeviceError("there is no driver"); };
+        Driver user({.backends = {.gpu = noGpu, .handOver = true}});
+        QTRY_COMPARE(badge(user), "CPU: no GPU");
+        QVERIFY(user.find("badge").toolTip().contains("no driver"));
+        QCOMPARE(user.message(), "");
+    }
+
+    void theCpuGoesOnWhereTheGpuFailed_data() {
+        QTest::addColumn<int>("launches");
+        for (const int launches : {0, 1, 3, 8})
+            QTest::addRow("after %d launches", launches) << launches;
+    }
+
+    void theCpuGoesOnWhereTheGpuFailed() {
+        QFETCH(int, launches);
+        const RunSpec spec = generatedSpec(32);
+        const auto faulty = std::make_shared<FaultyBackend>(backendUnderTest());
+        Driver user(startOnFaulty(faulty, spec));
+        user.perform("Right Right");
+        faulty->failAfterLaunches(launches);
+        for (int pass = 3; pass <= 12; ++pass)
+            user.perform("Right");
+        QCOMPARE(user.shown(), Cursor{12});
+        QVERIFY(user.session.data(Pane::Main)->frame->after().values == Run(spec, openCpuBackend()).row(12).values);
+        QCOMPARE(badge(user), "CPU: the GPU failed");
+        QVERIFY(user.message().contains("injected fault"));
+    }
+
+    void aGpuThatFailsBeforeTheFirstPictureIsReplaced() {
+        const auto faulty = std::make_shared<FaultyBackend>();
+        faulty->failAfterLaunches(-1);
+        const Driver user(startOnFaulty(faulty, specOf({2, 1})));
+        QCOMPARE(user.keys(), "2 1");
+        QCOMPARE(badge(user), "CPU: the GPU failed");
+    }
+
+    void aJobIsDoneAgainOnTheCpu() {
+        const auto faulty = std::make_shared<FaultyBackend>();
+        Driver user(startOnFaulty(faulty, specOf({2, 1})));
+        std::vector<u32> result;
+        faulty->failAfterLaunches(0);
+        user.window.host().runJob("Sorting", this, [&result](const auto& backend, const Progress&) {
+            return [&result, origins = Run(specOf({3, 1, 2}), backend).result()] { result = origins; };
+        });
+        user.settle();
+        QCOMPARE(result, (std::vector<u32>{1, 2, 0}));
+    }
+
+    void aLongJobShowsProgressAndIsCancelled() {
+        Driver user;
+        user.window.host().runJob("Counting", this, [](const auto&, const Progress& progress) -> Worker::Reply {
+            for (;; QTest::qSleep(1))
+                progress.report(1, 4);
+        });
+        QTRY_VERIFY(user.find("work").isVisible());
+        user.press("Right");
+        QTRY_COMPARE(user.shown(), Cursor{1});
+        user.perform("Esc");
+        QVERIFY(!user.find("work").isVisible());
+    }
+
+    void theSweepNamesWhereEachSortRan() {
+        Driver user;
+        QString legend;
+        user.onDialog([&](QWidget& dialog) {
+            Driver::child<QComboBox>(dialog, "largest").setCurrentIndex(0);
+            user.perform("Return");
+            for (QGraphicsItem* item : dialog.findChild<QGraphicsView*>()->items()) {
+                if (const auto* text = qgraphicsitem_cast<QGraphicsTextItem*>(item))
+                    legend += text->toPlainText() + '\n';
+            }
+            dialog.close();
+        });
+        user.find<QAction>("sweep").trigger();
+        const bool onGpu = user.session.outline()->backend.kind == BackendKind::Cuda;
+        QVERIFY2(legend.contains(onGpu ? "Bitonic (GPU)" : "Bitonic (CPU)"), qPrintable(legend));
+        QVERIFY(legend.contains("std::sort (CPU)"));
+        QCOMPARE(legend.contains("CUB"), onGpu);
+    }
+};
+
+SORTSCOPE_TEST(BackendsTest)
+
+} // namespace sortscope::test
+
+#include "backends_test.moc"

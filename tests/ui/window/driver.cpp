@@ -1,0 +1,137 @@
+#include "tests/ui/window/driver.h"
+
+#include "core/keys/generate.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QLabel>
+#include <QMenu>
+
+namespace sortscope::test {
+namespace {
+
+constexpr int longestWaitMs = 120'000;
+
+/// As QTest::qWaitFor, without its pauses of 10 ms.
+void waitUntil(const std::function<bool()>& done, const char* what) {
+    const QDeadlineTimer deadline(longestWaitMs);
+    QCoreApplication::processEvents();
+    while (!done()) {
+        if (deadline.hasExpired())
+            qFatal("the window never %s", what);
+        QTest::qSleep(1);
+        QCoreApplication::processEvents();
+    }
+}
+
+} // namespace
+
+RunSpec specOf(std::vector<std::int32_t> keys, const std::string& algorithm) {
+    return {.data = std::make_shared<const Dataset>(Dataset{.keys = std::move(keys), .name = "test keys"}),
+            .algorithm = algorithm};
+}
+
+RunSpec generatedSpec(u32 n, const std::string& algorithm) {
+    return {.data = std::make_shared<const Dataset>(generate("permutation", n)), .algorithm = algorithm};
+}
+
+WindowStart startOn(RunSpec spec) {
+    return {.spec = std::move(spec), .backends = {.first = backendUnderTest}};
+}
+
+Driver::Driver(const WindowStart& start) : window(start) {
+    QObject::connect(&dialogWatch_, &QTimer::timeout, &window, [this] {
+        QWidget* dialog = QApplication::activeModalWidget();
+        if (!dialog || !dialog->isActiveWindow())
+            return;
+        const auto act = std::move(dialogActs_.front());
+        dialogActs_.pop_front();
+        dialogWatch_.stop();
+        // Through the queue, since a timer does not fire again while its last call waits in a dialog.
+        QMetaObject::invokeMethod(
+            &window,
+            [this, act, dialog] {
+                if (!dialogActs_.empty())
+                    dialogWatch_.start(5);
+                act(*dialog);
+            },
+            Qt::QueuedConnection);
+    });
+    window.resize(1280, 720);
+    window.show();
+    player.setSpeed(64);
+    settle();
+}
+
+void Driver::press(const QString& keys) {
+    for (const QString& name : keys.split(' ')) {
+        QWidget* target =
+            QApplication::activePopupWidget() ? QApplication::activePopupWidget() : QApplication::focusWidget();
+        const QKeyCombination key = QKeySequence(name)[0];
+        QTest::keyClick(target ? target : &window, key.key(), key.keyboardModifiers());
+    }
+}
+
+void Driver::perform(const QString& keys) {
+    press(keys);
+    settle();
+}
+
+void Driver::settle() {
+    const auto isQuiet = [this] {
+        if (!QApplication::activeModalWidget() && !window.isActiveWindow() && window.isVisible())
+            window.activateWindow();
+        return session.isSettled() && player.isAtRest() && !workspace.jobs.current() && dialogActs_.empty() &&
+               (QApplication::activeWindow() || !window.isVisible());
+    };
+    // Twice, since the layout may change with the data and then ask for more.
+    waitUntil(isQuiet, "settled");
+    waitUntil(isQuiet, "settled");
+}
+
+void Driver::onDialog(std::function<void(QWidget&)> act) {
+    dialogActs_.push_back(std::move(act));
+    dialogWatch_.start(5);
+}
+
+void Driver::chooseAlgorithm(const QString& name) {
+    press("A");
+    QCoreApplication::processEvents();
+    const auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+    QVERIFY(menu);
+    for (qsizetype left = menu->actions().size(); left > 0 && menu->activeAction()->objectName() != name; --left)
+        press("Down");
+    perform("Return");
+}
+
+void Driver::paste(const QString& text) {
+    QApplication::clipboard()->setText(text);
+    perform("Ctrl+V");
+}
+
+QString Driver::keys() const {
+    const ViewData& data = *session.data(Pane::Main);
+    QStringList texts;
+    for (const u32 origin : data.frame->after().values) {
+        if (origin < data.outline->n)
+            texts << QString::fromStdString(data.outline->data().text(origin));
+    }
+    return texts.join(' ');
+}
+
+QString Driver::message() const {
+    const QLabel& label = find<QLabel>("message");
+    return label.isVisible() ? label.text() : QString();
+}
+
+QPoint Driver::pointOf(const Canvas& canvas, const std::function<bool(const Hit&)>& wanted) {
+    const Scene& scene = *canvas.scene();
+    for (const HitRegion& region : scene.regions) {
+        const QPoint point = (region.rect.center() * scene.scale).toPoint();
+        if (const auto hit = scene.hitAt(point); hit && wanted(*hit))
+            return point;
+    }
+    qFatal("no such region is on screen");
+}
+
+} // namespace sortscope::test

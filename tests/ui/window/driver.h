@@ -1,0 +1,68 @@
+#pragma once
+
+#include "tests/support/harness.h"
+#include "ui/panels/canvas.h"
+#include "ui/session/workspace.h"
+#include "ui/window/main_window.h"
+
+#include <QTest>
+
+namespace sortscope::test {
+
+RunSpec specOf(std::vector<std::int32_t> keys, const std::string& algorithm = "bitonic");
+RunSpec generatedSpec(u32 n, const std::string& algorithm = "bitonic");
+
+/// A start on the backend under test.
+WindowStart startOn(RunSpec spec = {});
+
+/// A real window, driven as a user drives it.
+class Driver {
+public:
+    explicit Driver(const WindowStart& start = startOn());
+
+    /// Keys in QKeySequence's notation, parted by spaces: "Right Right Ctrl+E". They go to whatever has the focus.
+    void press(const QString& keys);
+    /// Presses them and waits for everything that they set off.
+    void perform(const QString& keys);
+    /// Waits until no work is outstanding and no animation runs.
+    void settle();
+    /// Calls `act` on the next modal dialog, which may have its own event loop. Calls may be chained.
+    void onDialog(std::function<void(QWidget&)> act);
+    /// Picks an entry from the algorithm menu.
+    void chooseAlgorithm(const QString& name);
+    void paste(const QString& text);
+
+    template <class Widget = QWidget>
+    Widget& find(const char* name) const {
+        return child<Widget>(window, name);
+    }
+
+    template <class Widget>
+    static Widget& child(const QWidget& parent, const char* name) {
+        auto* found = parent.findChild<Widget*>(name);
+        if (!found)
+            qFatal("there is no widget called %s", name);
+        return *found;
+    }
+
+    Canvas& canvas() const { return find<Canvas>("main"); }
+    /// The cursor of the main picture, as opposed to the one that was asked for.
+    Cursor shown() const { return canvas().state().cursor; }
+    /// The keys in the main picture after its pass, without the padding.
+    QString keys() const;
+    /// The message on screen, or nothing.
+    QString message() const;
+    /// The middle of the first region of a canvas that `wanted` accepts.
+    static QPoint pointOf(const Canvas& canvas, const std::function<bool(const Hit&)>& wanted);
+
+    MainWindow window;
+    Workspace& workspace = window.workspace();
+    Session& session = workspace.session;
+    Player& player = workspace.player;
+
+private:
+    std::deque<std::function<void(QWidget&)>> dialogActs_;
+    QTimer dialogWatch_;
+};
+
+} // namespace sortscope::test

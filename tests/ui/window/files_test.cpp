@@ -1,0 +1,252 @@
+#include "core/output/file.h"
+#include "tests/support/program.h"
+#include "tests/ui/window/driver.h"
+#include "ui/dialogs/scene_preview.h"
+#include "ui/panels/fact_table.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QTemporaryDir>
+
+namespace sortscope::test {
+
+class FilesTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir folder_;
+
+    QString fileWith(const QString& name, std::string_view bytes) const {
+        writeFile(folder_.filePath(name).toStdString(), bytes);
+        return folder_.filePath(name);
+    }
+
+    static void drop(Driver& user, const QString& path) {
+        QMimeData content;
+        content.setUrls({QUrl::fromLocalFile(path)});
+        QDragEnterEvent enter({400, 300}, Qt::CopyAction | Qt::MoveAction, &content, {}, {});
+        QCoreApplication::sendEvent(&user.window, &enter);
+        QVERIFY(enter.isAccepted());
+        QDropEvent event({400, 300}, Qt::CopyAction | Qt::MoveAction, &content, {}, {});
+        QCoreApplication::sendEvent(&user.window, &event);
+        QCOMPARE(event.dropAction(), Qt::CopyAction);
+        user.settle();
+    }
+
+    static void answer(Driver& user, QMessageBox::StandardButton button) {
+        user.onDialog([button](QWidget& dialog) { static_cast<QMessageBox&>(dialog).button(button)->click(); });
+    }
+
+    static void pickFile(Driver& user, const QString& path) {
+        user.onDialog([path](QWidget& dialog) {
+            Driver::child<QLineEdit>(dialog, "fileNameEdit").setText(path);
+            static_cast<QDialog&>(dialog).accept();
+        });
+    }
+
+    static QWidget& exportTo(Driver& user, const QString& path) {
+        user.perform("Ctrl+E");
+        QWidget& dialog = *QApplication::activeModalWidget();
+        Driver::child<QLineEdit>(dialog, "path").setText(path);
+        return dialog;
+    }
+
+private slots:
+    void initTestCase() { QApplication::setAttribute(Qt::AA_DontUseNativeDialogs); }
+
+    void typedKeysAreCheckedAsTheyAreTyped() {
+        Driver user;
+        user.onDialog([&](QWidget& dialog) {
+            auto& text = Driver::child<QPlainTextEdit>(dialog, "keys");
+            QTest::keyClicks(&text, "1 x");
+            user.press("Return");
+            QVERIFY(dialog.isVisible());
+            QVERIFY(Driver::child<QLabel>(dialog, "status").text().contains(QRegularExpression("column 3.*x")));
+            user.press("Backspace");
+            QTest::keyClicks(&text, "9007199254740993 -2 9007199254740992");
+            user.press("Return");
+        });
+        user.perform("I");
+        user.perform("End D");
+        QCOMPARE(user.keys(), "9007199254740993 9007199254740992 1 -2");
+    }
+
+    void keysAreGenerated() {
+        Driver user;
+        user.onDialog([&](QWidget& dialog) {
+            Driver::child<QComboBox>(dialog, "shape").setCurrentText("equal");
+            user.press("5 Return");
+        });
+        user.perform("Ctrl+G");
+        const QStringList keys = user.keys().split(' ');
+        QCOMPARE(keys, QStringList(5, keys.front()));
+    }
+
+    void aBadPasteChangesNothing() {
+        Driver user(startOn(specOf({2, 1})));
+        user.perform("Right");
+        user.paste("1 <b>x 3");
+        QVERIFY(user.message().contains("<b>x"));
+        QCOMPARE(user.find<QLabel>("message").textFormat(), Qt::PlainText);
+        QCOMPARE(user.keys(), "1 2");
+        user.paste("[3, 1, 2]");
+        QCOMPARE(user.keys(), "3 1 2");
+        QCOMPARE(user.message(), "");
+    }
+
+    void aTableOffersItsColumnsAgainUntilOneCanBeRead() {
+        Driver user;
+        const QString path = fileWith("rain.csv", "Town;Days;Rain\r\nOslo;11;7,5\r\nRome;4;2,25\r\nYork;9;3,5\r\n");
+        user.onDialog([&](QWidget& dialog) {
+            QCOMPARE(Driver::child<QComboBox>(dialog, "keyColumn").currentText(), "Days");
+            user.press("Up Return");
+        });
+        user.onDialog([&](QWidget& dialog) {
+            Driver::child<QComboBox>(dialog, "labelColumn").setCurrentText("Town");
+            user.press("Down Down Return");
+        });
+        drop(user, path);
+        user.perform("End");
+        QCOMPARE(user.keys(), "2.25 3.5 7.5");
+        QCOMPARE(user.session.outline()->data().labels, (std::vector<std::string>{"Oslo", "Rome", "York"}));
+    }
+
+    void aFileIsOpened() {
+        Driver user;
+        pickFile(user, fileWith("list.txt", "4\n2\n6\n"));
+        user.perform("Ctrl+O");
+        QCOMPARE(user.keys(), "4 2 6");
+    }
+
+    void thePictureIsCopied() {
+        Driver user;
+        user.perform("Ctrl+C");
+        QCOMPARE(QApplication::clipboard()->image().size(), user.canvas().size() * 2);
+    }
+
+    void picturesAreExportedAsPreviewed() {
+        Driver user(startOn(specOf({4, 3, 2, 1}, "merge")));
+        user.perform("Right");
+        QWidget* dialog = &exportTo(user, folder_.filePath("one.png"));
+        QTRY_VERIFY(dialog->findChild<ScenePreview*>()->scene().title.startsWith("Pass 1 of 2"));
+        user.perform("Return");
+        QCOMPARE(QImage(folder_.filePath("one.png")).size(), QSize(1920, 1080));
+
+        dialog = &exportTo(user, folder_.filePath("all.svg"));
+        Driver::child<QComboBox>(*dialog, "span").setCurrentText("All");
+        user.perform("Return");
+        QVERIFY(fileBytes(folder_.filePath("all-002.svg")).contains("Pass 2 of 2"));
+
+        fileWith("all-001.svg", "mine");
+        dialog = &exportTo(user, folder_.filePath("all.svg"));
+        answer(user, QMessageBox::No);
+        Driver::child<QPushButton>(*dialog, "accept").click();
+        user.settle();
+        QCOMPARE(fileBytes(folder_.filePath("all-001.svg")), "mine");
+    }
+
+    void anAbsurdExportIsRefusedAtOnce() {
+        Driver user(startOn(generatedSpec(1 << 16, "odd-even")));
+        const QWidget& dialog = exportTo(user, folder_.filePath("long.gif"));
+        QVERIFY(!Driver::child<QPushButton>(dialog, "accept").isEnabled());
+        QVERIFY(Driver::child<QLabel>(dialog, "status").text().contains("65,537"));
+    }
+
+    void aNewRunDuringAnExportIsNotMixedIn() {
+        Driver user(startOn(specOf({4, 3, 2, 1}, "merge")));
+        const auto gate = std::make_shared<std::atomic<bool>>();
+        user.workspace.jobs.run("Waiting", nullptr, [gate](const auto&, const Progress& progress) {
+            for (; !*gate; QTest::qSleep(1))
+                progress.report(0, 0);
+            return Worker::Reply();
+        });
+        user.press("Ctrl+E");
+        const QWidget& dialog = *QApplication::activeModalWidget();
+        Driver::child<QLineEdit>(dialog, "path").setText(folder_.filePath("trace.csv"));
+        Driver::child<QPushButton>(dialog, "accept").click();
+        QVERIFY(user.window.host().load(specOf({9, 8, 7})));
+        QTRY_COMPARE(user.keys(), "9 8 7");
+        *gate = true;
+        user.settle();
+        QVERIFY(fileBytes(folder_.filePath("trace.csv")).trimmed().endsWith("1,2,3,4"));
+    }
+
+    void notesAreNeverLostUnasked() {
+        Driver user(startOn(specOf({4, 3, 2, 1})));
+        user.perform("Right Right N");
+        QTest::keyClicks(QApplication::focusWidget(), "a <b>note</b>");
+        user.perform("Esc Right");
+        QCOMPARE(user.find<QPlainTextEdit>("note").toPlainText(), "");
+
+        answer(user, QMessageBox::Cancel);
+        user.perform("D");
+        QVERIFY(!user.session.spec().descending);
+        answer(user, QMessageBox::Cancel);
+        QVERIFY(!user.window.close());
+        user.settle();
+
+        // A save that fails keeps the window open.
+        const QString path = folder_.filePath("notes.sortscope");
+        user.workspace.notebook.markSaved({}, folder_.filePath("missing/notes.sortscope"));
+        answer(user, QMessageBox::Save);
+        QVERIFY(!user.window.close());
+        QVERIFY(user.message().contains("missing"));
+        user.workspace.notebook.markSaved({}, {});
+        user.settle();
+
+        user.perform("Left");
+        answer(user, QMessageBox::Save);
+        pickFile(user, path);
+        user.paste("7 5");
+        QCOMPARE(user.keys(), "7 5");
+        QVERIFY(!user.find("note").isVisible());
+
+        drop(user, path);
+        QCOMPARE(user.shown(), Cursor{2});
+        QCOMPARE(user.find<QPlainTextEdit>("note").toPlainText(), "a <b>note</b>");
+        QVERIFY(user.window.close());
+    }
+
+    void recordedTimesAreLabelledAndSurviveASave() {
+        Run run(specOf({4, 3, 2, 1}), openCpuBackend());
+        Lesson lesson = recordLesson(run);
+        RecordedRun recorded = lesson.recorded.value_or(RecordedRun{});
+        recorded.backend = {BackendKind::Cuda, "Test card"};
+        recorded.passes.at(1).kernelMs = 0.0041;
+        lesson.recorded = recorded;
+        lesson.cursor = {1};
+        const QString path = folder_.filePath("recorded.sortscope");
+        saveLesson(lesson, path.toStdString());
+
+        Driver user;
+        drop(user, path);
+        QVERIFY(user.find<FactTable>("counters").rows().contains(QStringList{"Recorded on GPU", "4.1 µs", "4.1 µs"}));
+        user.perform("N X Esc Ctrl+S");
+        const Lesson saved = readLesson(Source::file(path.toStdString()));
+        QCOMPARE(saved.notes.at(1), "x");
+        QVERIFY(saved.recorded && saved.recorded->passes == recorded.passes);
+    }
+
+    void aDamagedLessonIsRefused() {
+        Driver user(startOn(specOf({2, 1})));
+        drop(user, fileWith("cut.sortscope", R"({"sortscope": 1, "algorithm": "mer)"));
+        QVERIFY(user.message().contains("cut.sortscope"));
+        QCOMPARE(user.keys(), "2 1");
+    }
+};
+
+SORTSCOPE_TEST(FilesTest)
+
+} // namespace sortscope::test
+
+#include "files_test.moc"

@@ -1,0 +1,220 @@
+#include "core/trace/source.h"
+#include "tests/ui/window/driver.h"
+#include "ui/panels/fact_table.h"
+#include "ui/sound/tones.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QComboBox>
+#include <QGraphicsView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenuBar>
+#include <QTemporaryDir>
+#include <QToolButton>
+
+#include <set>
+
+namespace sortscope::test {
+
+class TeachingTest : public QObject {
+    Q_OBJECT
+
+    static QStringList factRow(const FactTable& table, const QString& name) {
+        for (const QStringList& cells : table.rows()) {
+            if (cells.front().startsWith(name))
+                return cells.sliced(1);
+        }
+        return {};
+    }
+
+private slots:
+    void theExampleSuitsEachAlgorithmUntilTheUserBringsKeys() {
+        Driver user;
+        for (const AlgorithmInfo& algorithm : algorithms()) {
+            user.chooseAlgorithm(QString::fromStdString(algorithm.name));
+            QCOMPARE(user.session.outline()->algorithm, &algorithm);
+            QCOMPARE(user.session.outline()->n, algorithm.exampleN);
+            QCOMPARE(user.find<QLabel>("summary").text().toStdString(), algorithm.summary);
+        }
+        user.paste("5 3 8");
+        user.chooseAlgorithm("quick3");
+        QCOMPARE(user.keys(), "5 3 8");
+    }
+
+    void anAlgorithmThatCannotTakeTheKeysIsRefused() {
+        Driver user(startOn(generatedSpec(100)));
+        user.perform("Right");
+        user.chooseAlgorithm("network");
+        QVERIFY(user.message().contains("32"));
+        QCOMPARE(user.session.outline()->algorithm->name, "bitonic");
+        QCOMPARE(user.shown(), Cursor{1});
+    }
+
+    void theLaunchAndTheBlocksFollowTheTileSize() {
+        Driver user(startOn(generatedSpec(64, "bitonic-tiled")));
+        auto& tile = user.find<QComboBox>("tile");
+        QCOMPARE(tile.currentText(), QString("auto (%1)").arg(user.session.outline()->settings.at("tile")));
+        user.perform("Right");
+        tile.setFocus();
+        while (tile.currentText() != "32" && tile.currentIndex() + 2 < tile.count())
+            user.perform("Down");
+        const Frame& frame = *user.session.data(Pane::Main)->frame;
+        QCOMPARE(frame.pass, 1U);
+        QCOMPARE(frame.blocks.size(), 2U);
+        QVERIFY(
+            QString::fromStdString(launchLine(user.session.data(Pane::Listing)->outline->passes[1])).contains("<<<2,"));
+    }
+
+    void aClickedKeyIsFollowedAndEdited() {
+        Driver user(startOn(specOf({40, 30, 20, 10})));
+        QTest::mouseClick(&user.canvas(), Qt::LeftButton, {},
+                          Driver::pointOf(user.canvas(), [](auto hit) { return hit.origin == 0; }));
+        user.perform("Right");
+        const auto& facts = user.find<FactTable>("element");
+        QCOMPARE(factRow(facts, "Key"), QStringList{"40"});
+        QCOMPARE(factRow(facts, "Partner"), QStringList{"30, swapped"});
+        QCOMPARE(factRow(facts, "Thread"), QStringList{"0 of block 0"});
+        user.perform("End");
+        QCOMPARE(user.find<QLabel>("path").text(), QString("Path: 0 → 1 → 3"));
+
+        user.onDialog([&](QWidget& dialog) {
+            auto& field = Driver::child<QLineEdit>(dialog, "value");
+            QTest::keyClicks(&field, "1x");
+            QVERIFY(!Driver::child<QWidget>(dialog, "accept").isEnabled());
+            user.press("Backspace 5 Return");
+        });
+        user.perform("E");
+        QCOMPARE(user.keys(), "10 15 20 30");
+        QCOMPARE(factRow(facts, "Key"), QStringList{"15"});
+        user.perform(".");
+        QCOMPARE(factRow(facts, "Key"), QStringList{"20"});
+        user.perform("Alt+Left");
+        QCOMPARE(user.keys(), "10 20 30 40");
+    }
+
+    void theShorterOfTwoRunsHoldsItsLastFrame() {
+        Driver user(startOn(generatedSpec(16, "merge")));
+        user.perform("C");
+        user.find<QWidget>("rivalMenu").findChild<QAction*>("bitonic")->trigger();
+        user.perform("End Left");
+        QCOMPARE(user.shown(), Cursor{4});
+        QCOMPARE(user.find<Canvas>("rival").state().cursor, Cursor{9});
+        const auto& totals = user.find<FactTable>("totals");
+        QVERIFY(totals.isVisible());
+        QCOMPARE(factRow(totals, "Launches"), (QStringList{"4", "10", "2.50×"}));
+        QCOMPARE(factRow(totals, "Work").value(1), "80");
+        user.perform("C");
+        QVERIFY(!user.find("rival").isVisible());
+        QCOMPARE(user.player.cursor(), Cursor{4});
+    }
+
+    void presentingClearsTheStageAndPredictingWaits() {
+        Driver user;
+        user.perform("F5 P PgDown");
+        QVERIFY(user.window.isFullScreen());
+        QVERIFY(!user.window.menuBar()->isVisible() && !user.find("passList").isVisible());
+        QVERIFY(user.session.data(Pane::Main)->request.textScale > 1);
+        QCOMPARE(user.player.playhead(), (Playhead{{1}, pairsShownPhase}));
+        QVERIFY(!user.canvas().accessibleName().contains("swapped"));
+        QCOMPARE(factRow(user.find<FactTable>("counters"), "Swaps").front(), "?");
+        user.perform("PgDown");
+        QCOMPARE(user.player.playhead(), (Playhead{{1}, 1}));
+        QVERIFY(user.canvas().accessibleName().contains("swapped"));
+        user.perform("Esc");
+        QVERIFY(!user.window.isFullScreen() && user.find("passList").isVisible());
+    }
+
+    void reducedMotionShowsOnlyTheThreeBeats() {
+        Driver user;
+        user.find<QAction>("reducedMotion").trigger();
+        user.player.setSpeed(4);
+        std::set<double> phases;
+        connect(&user.player, &Player::ticked, this, [&] { phases.insert(user.canvas().state().phase); });
+        user.perform("Right");
+        QVERIFY(std::ranges::includes(std::set{pairsShownPhase, verdictsShownPhase, 1.0}, phases));
+    }
+
+    void aClickOnTheChartSeeks() {
+        Driver user;
+        user.perform("5");
+        QWidget* chart = user.find<QGraphicsView>("passChart").viewport();
+        QTest::mouseClick(chart, Qt::LeftButton, {}, {chart->width() - 30, chart->height() / 2});
+        user.settle();
+        QCOMPARE(user.shown(), Cursor{10});
+    }
+
+    void anIdleWindowSleeps() {
+        class Listener : public QObject {
+        public:
+            int wakings = 0;
+
+            bool eventFilter(QObject*, QEvent* event) override {
+                const QEvent::Type type = event->type();
+                wakings += type == QEvent::Timer || type == QEvent::Paint || type == QEvent::MetaCall;
+                return false;
+            }
+        };
+        Driver user(startOn(generatedSpec(1 << 13)));
+        user.perform("Right Right Left");
+        QTRY_VERIFY_WITH_TIMEOUT(user.session.isMeasured(), 60'000);
+        QTest::qWait(200);
+        Listener listener;
+        qApp->installEventFilter(&listener);
+        QTest::qWait(400);
+        QCOMPARE(listener.wakings, 0);
+        QVERIFY(user.canvas().accessibleName().contains("of 4,096 swapped"));
+    }
+
+    void preferencesAreRemembered() {
+        const QTemporaryDir folder;
+        WindowStart start = startOn();
+        start.settingsPath = folder.filePath("window.ini");
+        {
+            Driver user(start);
+            user.perform("T V 2 L F9");
+            QVERIFY(user.window.close());
+        }
+        const Driver user(start);
+        QCOMPARE(user.canvas().state().theme, ThemeKind::Dark);
+        QCOMPARE(QApplication::palette().base().color(), theme(ThemeKind::Dark).background);
+        QCOMPARE(user.session.data(Pane::Main)->request.kind, ViewKind::Cells);
+        QCOMPARE(user.session.data(Pane::Second)->request.kind, ViewKind::Network);
+        QVERIFY(!user.canvas().state().showLegend && !user.find("passList").isVisible());
+    }
+
+    void everyKeyIsUniqueAndEveryControlHasAName() {
+        const Driver user(startOn(generatedSpec(16, "bitonic-tiled")));
+        std::set<QKeySequence> taken;
+        for (const QAction* action : user.window.actions()) {
+            for (const QKeySequence& key : action->shortcuts())
+                QVERIFY2(!key.isEmpty() && taken.insert(key).second, qPrintable(action->text()));
+        }
+        for (const QWidget* widget : user.window.findChildren<QWidget*>()) {
+            if (widget->isVisible() && widget->focusPolicy() & Qt::TabFocus)
+                QVERIFY2(!(widget->accessibleName() + widget->property("text").toString()).isEmpty(),
+                         widget->metaObject()->className());
+        }
+    }
+
+    void greaterKeysSoundHigher() {
+        Run run(specOf({30, 10, 20}, "merge"), openCpuBackend());
+        const std::vector<float> melody = melodyAt(run.frame(2, {}), {2});
+        QCOMPARE(melody, (std::vector<float>{0, 0.5, 1}));
+        const QByteArray bytes = synthesise(melody, 0.3);
+        const std::span samples(reinterpret_cast<const qint16*>(bytes.data()), bytes.size() / 2);
+        const std::size_t length = samples.size() / 3;
+        for (std::size_t note = 0; note < 3; ++note) {
+            int rises = 0;
+            for (std::size_t at = note * length + 1; at < (note + 1) * length; ++at)
+                rises += samples[at - 1] < 0 && samples[at] >= 0;
+            QVERIFY(std::abs(rises - (22 << note)) <= 1);
+        }
+    }
+};
+
+SORTSCOPE_TEST(TeachingTest)
+
+} // namespace sortscope::test
+
+#include "teaching_test.moc"

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QMargins>
+#include <QString>
+
+#include <initializer_list>
+#include <string_view>
+
+class QAction;
+class QBoxLayout;
+class QDialog;
+class QDialogButtonBox;
+class QLabel;
+class QMenu;
+class QToolButton;
+class QWidget;
+
+namespace sortscope {
+
+inline QString qs(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+/// A user's text, made safe for a button or a menu, where & marks a mnemonic.
+QString withoutMnemonics(QString text);
+/// A user's text, made safe for a tool tip, which Qt would otherwise read as HTML if it looked like it.
+QString plainTip(const QString& text);
+/// An error's message, which is written to follow a colon, as the start of a line.
+QString capitalised(QString text);
+
+/// See applyTheme() for the roles.
+void setRole(QWidget* widget, const char* role);
+
+/// A label that never reads its text as HTML.
+QLabel* plainLabel(const QString& text = {}, const char* role = "");
+/// The same, with line breaks and text that can be copied.
+QLabel* paragraph(const QString& text = {}, const char* role = "");
+
+/// These take the focus from the keyboard only, so that after a click the arrow keys still step.
+QToolButton* actionButton(QAction* action, bool withText = false);
+QToolButton* menuButton(const QString& name, QMenu* menu, const char* role = "");
+
+/// A null item is a stretch. `owner` may be null, for a layout inside another.
+QBoxLayout* row(QWidget* owner, std::initializer_list<QWidget*> items, QMargins margins = {}, int spacing = 6);
+QBoxLayout* column(QWidget* owner, std::initializer_list<QWidget*> items, QMargins margins = {}, int spacing = 6);
+
+inline constexpr QMargins dialogMargins = {20, 18, 20, 18};
+
+/// Cancel and the default button, which is named "accept", connected to the dialog.
+QDialogButtonBox* dialogButtons(QDialog* dialog, const QString& acceptText);
+
+} // namespace sortscope

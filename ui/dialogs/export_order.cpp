@@ -1,0 +1,81 @@
+#include "ui/dialogs/export_order.h"
+
+#include "ui/chrome/widgets.h"
+#include "ui/session/workspace.h"
+
+#include <QDir>
+#include <QTemporaryDir>
+
+namespace sortscope {
+namespace {
+
+constexpr u32 mostPreviewedElements = 1 << 12;
+constexpr u32 previewedPasses = 12;
+constexpr qint64 previewedBytes = 1 << 17;
+constexpr qsizetype previewedColumns = 200;
+
+void writeData(Run& run, const DataRequest& request, const Progress& progress) {
+    OutputFile out(request.path.toStdString());
+    writeTrace(run, request.options, out, progress);
+    out.commit();
+}
+
+/// The preview is the start of a real export, so that the two cannot differ.
+QString previewData(Run& run, DataRequest request, const Progress& progress) {
+    const Outline& outline = *run.outline();
+    Range& passes = request.options.passes;
+    passes.end = lesser(passes.end, outline.lastPass() + 1);
+    if (request.options.format == TraceFormat::Npy || outline.length > mostPreviewedElements)
+        return QObject::tr("%1 of %2 each.").arg(counted(passes.size(), "row"), counted(outline.n, "key"));
+    passes.end = lesser(passes.end, passes.begin + previewedPasses);
+    const QTemporaryDir folder;
+    request.path = folder.filePath("preview");
+    writeData(run, request, progress);
+    QFile file(request.path);
+    QStringList lines = QString::fromUtf8(file.open(QIODevice::ReadOnly) ? file.read(previewedBytes) : "").split('\n');
+    for (QString& line : lines)
+        line.truncate(previewedColumns);
+    return lines.join('\n');
+}
+
+} // namespace
+
+ExportPreview previewExport(Runs runs, const ExportRequest& request, const Progress& progress) {
+    if (const auto* data = std::get_if<DataRequest>(&request))
+        return previewData(*runs.front(), *data, progress);
+    return previewPicture(runs, std::get<PictureRequest>(request), progress);
+}
+
+void startExport(Workspace& workspace, const ExportRequest& request) {
+    std::vector<RunSpec> specs = {workspace.session.outline()->spec};
+    if (const auto& rival = workspace.session.outline(Pane::Rival);
+        rival && std::holds_alternative<PictureRequest>(request))
+        specs.push_back(rival->spec);
+    const auto job = [&workspace, specs, request, recorded = workspace.notebook.recorded()](
+                         const std::shared_ptr<Backend>& backend, const Progress& progress) {
+        std::vector<Run> runs;
+        std::vector<Run*> pointers;
+        runs.reserve(specs.size());
+        pointers.reserve(specs.size());
+        for (const RunSpec& spec : specs)
+            pointers.push_back(&runs.emplace_back(spec, backend, workspace.memoryBudget / specs.size(), progress));
+        QStringList paths;
+        if (const auto* data = std::get_if<DataRequest>(&request)) {
+            DataRequest withTimes = *data;
+            withTimes.options.recorded = recorded ? &*recorded : nullptr;
+            writeData(runs.front(), withTimes, progress);
+            paths << data->path;
+        } else {
+            paths = exportPictures(pointers, std::get<PictureRequest>(request), progress);
+        }
+        return [&workspace, paths] {
+            const QString first = QDir::toNativeSeparators(paths.value(0));
+            workspace.notify(paths.size() == 1
+                                 ? QObject::tr("Exported %1").arg(first)
+                                 : QObject::tr("Exported %1 files, from %2 on").arg(paths.size()).arg(first));
+        };
+    };
+    workspace.jobs.run(QObject::tr("Exporting"), &workspace, job);
+}
+
+} // namespace sortscope

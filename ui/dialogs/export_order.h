@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/output/trace.h"
+#include "ui/export/pictures.h"
+
+#include <variant>
+
+namespace sortscope {
+
+struct DataRequest {
+    QString path;
+    TraceOptions options;
+};
+
+using ExportRequest = std::variant<PictureRequest, DataRequest>;
+
+/// A picture, or the first lines of a data file.
+using ExportPreview = std::variant<Scene, QString>;
+
+/// Runs on the thread that owns the runs.
+ExportPreview previewExport(Runs runs, const ExportRequest& request, const Progress& progress);
+
+class Workspace;
+
+/// Starts a job that exports the runs now on screen, whatever becomes of them there, and says when it is done.
+void startExport(Workspace& workspace, const ExportRequest& request);
+
+} // namespace sortscope

@@ -1,0 +1,108 @@
+#include "ui/dialogs/help.h"
+
+#include "ui/chrome/widgets.h"
+#include "ui/scene/text.h"
+
+#include <QApplication>
+#include <QDialog>
+#include <QGridLayout>
+#include <QLabel>
+#include <QMenu>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QScreen>
+#include <QScrollArea>
+#include <QSet>
+
+namespace sortscope {
+namespace {
+
+struct SheetSection {
+    QString title;
+    /// Keys, and what they do.
+    QList<std::pair<QString, QString>> lines;
+};
+
+QString spokenText(const QAction& action) {
+    return action.text().remove('&').remove(QChar(u'…'));
+}
+
+void collectKeys(const QMenu& menu, SheetSection& section, QSet<const QAction*>& seen) {
+    for (const QAction* action : menu.actions()) {
+        if (const QMenu* inner = QMenu::menuInAction(action))
+            collectKeys(*inner, section, seen);
+        if (action->shortcut().isEmpty() || seen.contains(action))
+            continue;
+        seen.insert(action);
+        QStringList keys;
+        for (const QKeySequence& key : action->shortcuts())
+            keys << key.toString(QKeySequence::NativeText);
+        section.lines.append({keys.join(QStringLiteral("   ")), spokenText(*action)});
+    }
+}
+
+QList<SheetSection> sheetSections(const QMenuBar& menus) {
+    QList<SheetSection> sections;
+    QSet<const QAction*> seen;
+    for (const QAction* title : menus.actions()) {
+        SheetSection section{spokenText(*title)};
+        collectKeys(*QMenu::menuInAction(title), section, seen);
+        if (!section.lines.empty())
+            sections << section;
+    }
+    sections.append({QObject::tr("Mouse"),
+                     {{QObject::tr("Wheel"), QObject::tr("Zoom")},
+                      {QObject::tr("Drag"), QObject::tr("Pan")},
+                      {QObject::tr("Click"), QObject::tr("Follow a key, or go to a pass")},
+                      {QObject::tr("Double click"), QObject::tr("Edit a key")}}});
+    return sections;
+}
+
+} // namespace
+
+void showShortcutSheet(QWidget* parent, const QMenuBar& menus) {
+    constexpr int columns = 3;
+    auto* sheet = new QWidget;
+    auto* grid = new QGridLayout(sheet);
+    grid->setContentsMargins(dialogMargins);
+    grid->setHorizontalSpacing(12);
+    grid->setVerticalSpacing(3);
+    QList<SheetSection> sections = sheetSections(menus);
+    // The longest first, each into the shortest column.
+    std::stable_sort(sections.begin(), sections.end(),
+                     [](const auto& one, const auto& other) { return one.lines.size() > other.lines.size(); });
+    std::array<int, columns> filled{};
+    for (const SheetSection& section : sections) {
+        const auto shortest = std::min_element(filled.rbegin(), filled.rend());
+        const int left = 3 * static_cast<int>(shortest - filled.rbegin());
+        int& line = *shortest;
+        line += line > 0 ? 1 : 0;
+        grid->addWidget(plainLabel(section.title, "section"), line++, left, 1, 2);
+        for (const auto& [keys, meaning] : section.lines) {
+            QLabel* keyLabel = plainLabel(keys);
+            keyLabel->setFont(sceneFont(Face::Bold, 13));
+            grid->addWidget(keyLabel, line, left);
+            grid->addWidget(plainLabel(meaning), line++, left + 1);
+        }
+        grid->setColumnMinimumWidth(left + 2, 8);
+    }
+
+    QDialog dialog(parent);
+    dialog.setObjectName("shortcutSheet");
+    dialog.setWindowTitle(QObject::tr("Keyboard shortcuts"));
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(sheet);
+    column(&dialog, {scroller});
+    dialog.resize((sheet->sizeHint() + QSize(4, 4)).boundedTo(parent->screen()->availableSize() - QSize(20, 60)));
+    dialog.exec();
+}
+
+void showAbout(QWidget* parent) {
+    QMessageBox::about(parent, QObject::tr("About sortscope"),
+                       QObject::tr("sortscope %1\n\nA debugger for GPU sorts, made for teaching. What it draws is what "
+                                   "the kernels did.\n\nIt runs on Qt %2. The built-in sorting networks are from Bert "
+                                   "Dobbelaere's list.")
+                           .arg(QApplication::applicationVersion(), qVersion()));
+}
+
+} // namespace sortscope

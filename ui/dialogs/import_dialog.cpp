@@ -1,0 +1,121 @@
+#include "ui/dialogs/import_dialog.h"
+
+#include "ui/chrome/widgets.h"
+#include "ui/dialogs/input_dialog.h"
+#include "ui/scene/text.h"
+#include "ui/scene/theme.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QTableWidget>
+
+namespace sortscope {
+namespace {
+
+QStringList columnNames(const TablePreview& preview) {
+    QStringList names;
+    for (const TablePreview::Column& each : preview.columns)
+        names << (each.name.empty() ? ImportDialog::tr("Column %1").arg(names.size() + 1) : qs(each.name));
+    return names;
+}
+
+} // namespace
+
+ImportDialog::ImportDialog(QWidget* parent, const QString& sourceName, const std::optional<TablePreview>& preview,
+                           const ReadOptions& tried, const QString& problem)
+    : QDialog(parent), type_(keyTypeBox(tried.type, true)), decimalMark_(new QComboBox) {
+    setWindowTitle(preview ? tr("Choose the column to sort") : tr("How to read this"));
+    setMinimumWidth(520);
+    decimalMark_->setObjectName("decimalMark");
+    decimalMark_->addItems({tr("As the numbers show"), tr("Point: 1,234.5"), tr("Comma: 1.234,5")});
+    decimalMark_->setCurrentIndex(!tried.decimalMark ? 0 : tried.decimalMark == '.' ? 1 : 2);
+
+    QBoxLayout* layout = column(this, {paragraph(sourceName, "heading")}, dialogMargins, 12);
+    auto* form = new QFormLayout;
+    if (preview) {
+        resize(680, 560);
+        fillTable(*preview);
+        layout->addWidget(table_);
+        addColumnPickers(*form, *preview, tried);
+    }
+    form->addRow(tr("Key &type"), type_);
+    form->addRow(tr("&Decimal mark"), decimalMark_);
+    layout->addLayout(form);
+    if (!problem.isEmpty())
+        layout->addWidget(paragraph(problem, "error"));
+    layout->addWidget(dialogButtons(this, preview ? tr("Sort this column") : tr("Read again")));
+    (preview ? keys_ : type_)->setFocus();
+}
+
+void ImportDialog::fillTable(const TablePreview& preview) {
+    table_ = new QTableWidget(static_cast<int>(preview.rows.size()), static_cast<int>(preview.columns.size()));
+    table_->setAccessibleName(tr("The first rows"));
+    table_->setHorizontalHeaderLabels(columnNames(preview));
+    table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    table_->setSelectionMode(QAbstractItemView::NoSelection);
+    table_->setFocusPolicy(Qt::NoFocus);
+    table_->verticalHeader()->hide();
+    table_->verticalHeader()->setDefaultSectionSize(25);
+    table_->horizontalHeader()->setMinimumSectionSize(110);
+    table_->horizontalHeader()->setMaximumSectionSize(260);
+    for (int line = 0; line < table_->rowCount(); ++line) {
+        for (int cell = 0; cell < table_->columnCount(); ++cell) {
+            auto* item = new QTableWidgetItem(qs(preview.rows[line][cell]));
+            item->setTextAlignment(Qt::AlignVCenter | (preview.columns[cell].numeric ? Qt::AlignRight : Qt::AlignLeft));
+            table_->setItem(line, cell, item);
+        }
+    }
+    table_->resizeColumnsToContents();
+}
+
+void ImportDialog::addColumnPickers(QFormLayout& form, const TablePreview& preview, const ReadOptions& tried) {
+    keys_ = new QComboBox;
+    keys_->setObjectName("keyColumn");
+    keys_->addItems(columnNames(preview));
+    labels_ = new QComboBox;
+    labels_->setObjectName("labelColumn");
+    labels_->addItems(QStringList{tr("None")} + columnNames(preview));
+    form.addRow(tr("&Keys"), keys_);
+    form.addRow(tr("&Labels that ride along"), labels_);
+
+    const auto numeric = std::ranges::find_if(preview.columns, &TablePreview::Column::numeric);
+    const int likely = numeric == preview.columns.end() ? 0 : static_cast<int>(numeric - preview.columns.begin());
+    keys_->setCurrentIndex(tried.column.empty() ? likely : qs(tried.column).toInt() - 1);
+    labels_->setCurrentIndex(qs(tried.labelColumn).toInt());
+
+    connect(table_->horizontalHeader(), &QHeaderView::sectionClicked, keys_, &QComboBox::setCurrentIndex);
+    connect(table_, &QTableWidget::cellClicked, keys_, [this](int, int cell) { keys_->setCurrentIndex(cell); });
+    for (QComboBox* box : {keys_, labels_})
+        connect(box, &QComboBox::currentIndexChanged, this, &ImportDialog::markColumns);
+    markColumns();
+}
+
+ReadOptions ImportDialog::options() const {
+    ReadOptions options{.type = chosenKeyType(*type_)};
+    if (decimalMark_->currentIndex() > 0)
+        options.decimalMark = decimalMark_->currentIndex() == 1 ? '.' : ',';
+    if (keys_)
+        options.column = std::to_string(keys_->currentIndex() + 1);
+    if (labels_ && labels_->currentIndex() > 0)
+        options.labelColumn = std::to_string(labels_->currentIndex());
+    return options;
+}
+
+void ImportDialog::markColumns() {
+    for (int cell = 0; cell < table_->columnCount(); ++cell) {
+        const bool isKey = cell == keys_->currentIndex();
+        const bool used = isKey || cell == labels_->currentIndex() - 1;
+        for (int line = 0; line < table_->rowCount(); ++line) {
+            QTableWidgetItem* item = table_->item(line, cell);
+            item->setFont(sceneFont(isKey ? Face::Bold : Face::Regular, 13));
+            item->setForeground(palette().color(used ? QPalette::Text : QPalette::PlaceholderText));
+            item->setBackground(mix(palette().base().color(), palette().highlight().color(), isKey ? 0.14 : 0));
+        }
+    }
+    table_->scrollTo(table_->model()->index(0, keys_->currentIndex()));
+}
+
+} // namespace sortscope

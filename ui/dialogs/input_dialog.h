@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/keys/dataset.h"
+
+#include <QDialog>
+
+#include <functional>
+#include <optional>
+
+class QComboBox;
+class QLabel;
+class QPlainTextEdit;
+class QPushButton;
+class QSpinBox;
+class QTabWidget;
+
+namespace sortscope {
+
+/// The arguments of generate().
+struct Recipe {
+    std::string shape = "small";
+    u32 n = 16;
+    KeyType type = KeyType::Int32;
+    u32 seed = 1;
+};
+
+/// Typed or generated keys. It says what is wrong as the user types, and accepts only what can run.
+class InputDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    enum class Page : u8 { Type, Generate };
+
+    /// `check` throws InputError for keys that the current algorithm refuses, and `limit` is the most that it takes.
+    InputDialog(QWidget* parent, Page page, const Dataset& current, const Recipe& recipe, u32 limit,
+                std::function<void(const Dataset&)> check);
+
+    /// Absent if the keys are to be generated.
+    std::optional<Dataset> typed() const;
+    Recipe recipe() const;
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    QWidget* typePage(const Dataset& current);
+    QWidget* generatePage(const Recipe& recipe);
+    void validate();
+    QString verdict() const;
+
+    u32 limit_;
+    std::function<void(const Dataset&)> check_;
+    QTabWidget* pages_;
+    QPlainTextEdit* text_ = nullptr;
+    QComboBox* typedType_ = nullptr;
+    QComboBox* shape_ = nullptr;
+    QSpinBox* count_ = nullptr;
+    QComboBox* generatedType_ = nullptr;
+    QSpinBox* seed_ = nullptr;
+    QLabel* status_;
+    QPushButton* accept_ = nullptr;
+};
+
+QComboBox* keyTypeBox(std::optional<KeyType> chosen, bool offerAutomatic);
+/// Absent for "the type that fits".
+std::optional<KeyType> chosenKeyType(const QComboBox& box);
+
+/// Asks for a new value of one key. Returns the keys to put in its place: exactly one, of the same type.
+std::optional<KeyVector> askForKey(QWidget* parent, const Dataset& data, u32 origin);
+
+} // namespace sortscope

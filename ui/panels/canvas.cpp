@@ -1,0 +1,211 @@
+#include "ui/panels/canvas.h"
+
+#include "ui/scene/painter.h"
+#include "ui/session/workspace.h"
+
+#include <QApplication>
+#include <QMouseEvent>
+#include <QPainter>
+
+#include <cmath>
+
+namespace sortscope {
+namespace {
+
+constexpr double wheelNotch = 120;
+constexpr double zoomPerNotch = 1.5;
+constexpr int linesPerNotch = 3;
+/// A presentation's type is as large, for its screen, as the window's type would be on a screen this high.
+constexpr double presentedHeight = 560;
+
+} // namespace
+
+Canvas::Canvas(Workspace& workspace, Pane pane) : workspace_(workspace), pane_(pane) {
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setMouseTracking(true);
+    setMinimumSize(200, pane == Pane::Main || pane == Pane::Rival ? 180 : 110);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    connect(&workspace.session, &Session::dataChanged, this, &Canvas::follow);
+    connect(&workspace.player, &Player::ticked, this, &Canvas::follow);
+    connect(&workspace.look, &Look::changed, this, [this] {
+        publishShape();
+        invalidate();
+    });
+    connect(&workspace.player, &Player::predictingChanged, this, &Canvas::invalidate);
+}
+
+const Scene* Canvas::scene() const {
+    if (!scene_ && data_)
+        scene_ = buildScene(*data_, state());
+    return scene_ ? &*scene_ : nullptr;
+}
+
+ViewState Canvas::state() const {
+    const Look& look = workspace_.look;
+    return {.cursor = head_.cursor,
+            .phase = head_.phase,
+            .theme = look->theme,
+            .showCaption = pane_ == Pane::Main || pane_ == Pane::Rival,
+            .showLegend = look->showLegend && pane_ != Pane::Listing,
+            .warpSize = look->warpSize,
+            .hideFuture = workspace_.player.hidesFuture(),
+            .scroll = scroll_};
+}
+
+void Canvas::scrollBy(int lines) {
+    if (const Scene* shown = scene()) {
+        scroll_ = std::clamp(scroll_ + lines, shown->leastScroll, shown->greatestScroll);
+        invalidate();
+    }
+}
+
+ViewKind Canvas::kind() const {
+    const Look& look = workspace_.look;
+    return pane_ == Pane::Listing ? ViewKind::Source : pane_ == Pane::Second ? look->secondView : look->mainView;
+}
+
+double Canvas::textScale() const {
+    const Look& look = workspace_.look;
+    if (pane_ == Pane::Listing)
+        return 1;
+    if (!look->presenting)
+        return look->typeScale;
+    const double large = std::max(1.0, window()->height() / presentedHeight);
+    const bool crowded = pane_ == Pane::Second || workspace_.session.rival();
+    return look->typeScale * (crowded ? (1 + large) / 2 : large);
+}
+
+void Canvas::publishShape() {
+    workspace_.session.setShape(pane_,
+                                isVisible() ? std::optional(PaneShape{kind(), size(), textScale()}) : std::nullopt);
+}
+
+void Canvas::follow() {
+    const auto& data = workspace_.session.data(pane_);
+    Playhead head = head_;
+    // Until the next pass arrives, the last picture stands still.
+    if (const auto current = data ? workspace_.player.playheadFor(pane_, *data) : std::nullopt)
+        head = *current;
+    else if (data && data != data_)
+        head = {{data->request.pass}};
+    if (data && data->request.kind == ViewKind::Source)
+        head.phase = 1;
+    if (data == data_ && head == head_)
+        return;
+    if (head.cursor != head_.cursor || !data || !data_ || data->request.kind != data_->request.kind)
+        scroll_ = 0;
+    data_ = data;
+    head_ = head;
+    invalidate();
+}
+
+void Canvas::invalidate() {
+    scene_.reset();
+    update();
+}
+
+void Canvas::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    const Scene* shown = scene();
+    if (!shown || data_->request.size != QSizeF(size()))
+        painter.fillRect(rect(), workspace_.look.colors().background);
+    if (shown)
+        paintScene(painter, *shown);
+}
+
+void Canvas::resizeEvent(QResizeEvent*) {
+    publishShape();
+}
+
+void Canvas::showEvent(QShowEvent*) {
+    publishShape();
+}
+
+void Canvas::hideEvent(QHideEvent*) {
+    publishShape();
+}
+
+void Canvas::wheelEvent(QWheelEvent* event) {
+    const Scene* shown = scene();
+    if (!shown)
+        return;
+    const QPoint turn = event->angleDelta();
+    const bool zooms = !shown->axis.range.empty();
+    const bool scrolls = shown->leastScroll < shown->greatestScroll && (pane_ == Pane::Second || !zooms);
+    if (std::abs(turn.x()) > std::abs(turn.y()) || event->modifiers() & Qt::ShiftModifier) {
+        if (zooms && turn.x() + turn.y() != 0)
+            workspace_.pan(-0.1 * (turn.x() + turn.y()) / wheelNotch);
+    } else if (scrolls && !(event->modifiers() & Qt::ControlModifier)) {
+        constexpr int perLine = static_cast<int>(wheelNotch) / linesPerNotch;
+        wheelRest_ -= turn.y();
+        scrollBy(wheelRest_ / perLine);
+        wheelRest_ %= perLine;
+    } else if (zooms && turn.y() != 0) {
+        zoomAt(event->position(), std::pow(zoomPerNotch, turn.y() / wheelNotch));
+    }
+}
+
+void Canvas::zoomAt(QPointF point, double factor) {
+    const Range range = scene()->axis.range;
+    if (!range.empty())
+        workspace_.zoom(factor, (scene()->indexAt(point) - range.begin) / range.size());
+}
+
+void Canvas::mousePressEvent(QMouseEvent* event) {
+    window()->setFocus();
+    if (event->button() == Qt::LeftButton)
+        drag_ = Drag{event->position(), workspace_.session.range()};
+}
+
+void Canvas::mouseMoveEvent(QMouseEvent* event) {
+    const Scene* shown = scene();
+    if (!shown)
+        return;
+    if (!drag_) {
+        const auto hit = shown->hitAt(event->position());
+        const bool clickable = hit && (hit->origin != none || hit->pass != none || hit->task != none);
+        setCursor(clickable ? Qt::PointingHandCursor : Qt::ArrowCursor);
+        return;
+    }
+    const QPointF way = event->position() - drag_->start;
+    drag_->moved = drag_->moved || way.manhattanLength() >= QApplication::startDragDistance();
+    const QRectF plot = shown->plotRect();
+    if (!drag_->moved || shown->axis.range.empty() || plot.isEmpty())
+        return;
+    setCursor(Qt::ClosedHandCursor);
+    const double share = shown->axis.vertical ? way.y() / plot.height() : way.x() / plot.width();
+    const Range from = drag_->range;
+    Session& session = workspace_.session;
+    session.setRange(windowAt(from.begin - share * from.size(), from.size(), session.outline()->length));
+}
+
+void Canvas::mouseReleaseEvent(QMouseEvent* event) {
+    if (drag_ && !drag_->moved && scene())
+        click(event->position());
+    drag_.reset();
+    unsetCursor();
+}
+
+void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (!scene() || pane_ == Pane::Second || pane_ == Pane::Listing)
+        return;
+    if (const auto hit = scene()->hitAt(event->position()); hit && hit->origin < data_->outline->n) {
+        workspace_.session.select(hit->origin);
+        emit workspace_.editRequested();
+    } else {
+        zoomAt(event->position(), 8);
+    }
+}
+
+void Canvas::click(QPointF point) {
+    const Hit hit = scene()->hitAt(point).value_or(Hit{});
+    Session& session = workspace_.session;
+    if (hit.pass != none && hit.pass != workspace_.mainPass())
+        workspace_.player.seek(hit.pass);
+    else if (hit.task != none)
+        session.setRange(windowAt(hit.range.begin, hit.range.size(), session.outline()->length));
+    else if (hit.origin != none || pane_ == Pane::Main)
+        session.select(hit.origin == session.selected() ? none : hit.origin);
+}
+
+} // namespace sortscope

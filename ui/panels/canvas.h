@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ui/session/player.h"
+#include "ui/views/view.h"
+
+#include <QWidget>
+
+namespace sortscope {
+
+class Workspace;
+
+/// Shows one pane's view at the shared cursor, and turns the mouse into zooms, pans, seeks and selections.
+class Canvas : public QWidget {
+    Q_OBJECT
+
+public:
+    Canvas(Workspace& workspace, Pane pane);
+
+    /// What is on screen, or null before the first picture.
+    const Scene* scene() const;
+    ViewState state() const;
+    void scrollBy(int lines);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+
+private:
+    struct Drag {
+        QPointF start;
+        Range range;
+        bool moved = false;
+    };
+
+    ViewKind kind() const;
+    double textScale() const;
+    void publishShape();
+    void follow();
+    void invalidate();
+    void zoomAt(QPointF point, double factor);
+    void click(QPointF point);
+
+    Workspace& workspace_;
+    Pane pane_;
+    std::shared_ptr<const ViewData> data_;
+    Playhead head_;
+    int scroll_ = 0;
+    int wheelRest_ = 0;
+    std::optional<Drag> drag_;
+    /// Built when it is first needed, so that changes between two paints cost nothing.
+    mutable std::optional<Scene> scene_;
+};
+
+} // namespace sortscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QPlainTextEdit>
+
+namespace sortscope {
+
+class Workspace;
+
+/// The current pass's note, under the picture. It is there while a lesson has notes, or once the user asks for it.
+class NoteEditor : public QPlainTextEdit {
+    Q_OBJECT
+
+public:
+    explicit NoteEditor(Workspace& workspace);
+
+    /// Shows it and puts the text cursor at the end of the note.
+    void edit();
+
+protected:
+    void focusOutEvent(QFocusEvent* event) override;
+
+private:
+    void refresh();
+
+    Workspace& workspace_;
+    unsigned pass_ = 0;
+    bool refreshing_ = false;
+};
+
+} // namespace sortscope

@@ -1,0 +1,99 @@
+#include "ui/panels/second_view.h"
+
+#include "ui/chrome/widgets.h"
+#include "ui/metrics/metrics_panel.h"
+#include "ui/panels/canvas.h"
+#include "ui/panels/counters.h"
+#include "ui/session/workspace.h"
+#include "ui/window/actions.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolButton>
+
+namespace sortscope {
+
+SecondView::SecondView(Workspace& workspace, const Actions& actions)
+    : workspace_(workspace), tabs_(new QTabBar), pages_(new QStackedWidget),
+      canvas_(new Canvas(workspace, Pane::Second)), totals_(new ComparisonTotals(workspace)), totalsPage_(new QWidget),
+      warpPicker_(new QWidget), sweepButton_(actionButton(actions[Act::Sweep], true)) {
+    setAttribute(Qt::WA_StyledBackground);
+    setRole(this, "paper");
+    canvas_->setObjectName("second");
+    canvas_->setAccessibleName(tr("Second view"));
+    tabs_->setObjectName("secondTabs");
+    tabs_->setAccessibleName(tr("Second view"));
+    tabs_->setFocusPolicy(Qt::TabFocus);
+    tabs_->setExpanding(false);
+    tabs_->setMinimumHeight(32);
+    for (const ViewInfo& view : views()) {
+        if (!isMainView(view.kind))
+            tabs_->setTabData(tabs_->addTab(qs(view.title)), static_cast<int>(view.kind));
+    }
+    tabs_->addTab(tr("Totals"));
+    row(warpPicker_,
+        {plainLabel(tr("Warp"), "hint"), actionButton(actions[Act::Warp4], true),
+         actionButton(actions[Act::Warp8], true), actionButton(actions[Act::Warp32], true)},
+        {}, 2);
+    totals_->setMaximumWidth(1000);
+    column(totalsPage_, {totals_, nullptr}, {16, 10, 16, 4});
+    pages_->addWidget(canvas_);
+    pages_->addWidget(totalsPage_);
+    column(this, {pages_}, {}, 0)
+        ->insertLayout(0, row(nullptr, {tabs_, nullptr, warpPicker_, sweepButton_}, {7, 2, 8, 0}));
+
+    connect(tabs_, &QTabBar::currentChanged, this, &SecondView::choose);
+    connect(&workspace.look, &Look::changed, this, &SecondView::refresh);
+    connect(&workspace.session, &Session::opened, this, &SecondView::refresh);
+    connect(actions[Act::ScrollUp], &QAction::triggered, this, [this] { canvas_->scrollBy(-3); });
+    connect(actions[Act::ScrollDown], &QAction::triggered, this, [this] { canvas_->scrollBy(3); });
+    refresh();
+}
+
+void SecondView::refresh() {
+    Look& look = workspace_.look;
+    const auto& outline = workspace_.session.outline();
+    const auto applies = [&](ViewKind kind) { return !outline || viewApplies(kind, *outline->algorithm); };
+    if (!applies(look->secondView) && !workspace_.session.isOpening()) {
+        look.change([](Preferences& preferences) { preferences.secondView = ViewKind::Passes; });
+        return;
+    }
+    const bool comparing = workspace_.session.outline(Pane::Rival) != nullptr;
+    const bool totals = comparing && look->showTotals;
+    const QSignalBlocker quiet(tabs_);
+    const int totalsTab = tabs_->count() - 1;
+    tabs_->setTabVisible(totalsTab, comparing);
+    int current = totalsTab;
+    for (int tab = 0; tab < totalsTab; ++tab) {
+        const auto kind = static_cast<ViewKind>(tabs_->tabData(tab).toInt());
+        tabs_->setTabVisible(tab, applies(kind));
+        if (kind == look->secondView && !totals)
+            current = tab;
+    }
+    tabs_->setCurrentIndex(current);
+    tabs_->updateGeometry();
+
+    const bool charts = !totals && look->secondView == ViewKind::Metrics;
+    totals_->setTypeSize(qRound(look->typeScale * (look->presenting ? std::max(14, window()->height() / 48) : 14)));
+    pages_->setCurrentWidget(totals ? totalsPage_ : charts ? metrics() : canvas_);
+    warpPicker_->setVisible(!totals && look->secondView == ViewKind::Threads);
+    sweepButton_->setVisible(charts);
+}
+
+void SecondView::choose(int tab) {
+    if (const QVariant kind = tabs_->tabData(tab); kind.isValid())
+        workspace_.look.showView(static_cast<ViewKind>(kind.toInt()));
+    else
+        workspace_.look.change([](Preferences& look) { look.showTotals = true; });
+}
+
+QWidget* SecondView::metrics() {
+    if (!metrics_)
+        pages_->addWidget(metrics_ = new MetricsPanel(workspace_));
+    return metrics_;
+}
+
+} // namespace sortscope

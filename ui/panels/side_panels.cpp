@@ -1,0 +1,103 @@
+#include "ui/panels/side_panels.h"
+
+#include "ui/chrome/widgets.h"
+#include "ui/panels/canvas.h"
+#include "ui/panels/counters.h"
+#include "ui/panels/element_panel.h"
+#include "ui/panels/pass_list.h"
+#include "ui/panels/settings_form.h"
+#include "ui/session/workspace.h"
+#include "ui/window/actions.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QScrollArea>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace sortscope {
+namespace {
+
+QString factsAbout(const AlgorithmInfo& algorithm) {
+    return Inspector::tr("Work: %1\nDepth: %2\n%3\nUp to %4 keys")
+        .arg(qs(algorithm.work), qs(algorithm.depth),
+             algorithm.stable ? Inspector::tr("Stable: equal keys keep their order") : Inspector::tr("Not stable"),
+             grouped(algorithm.maxN));
+}
+
+QWidget* descriptionPage(Session& session) {
+    QLabel* title = paragraph({}, "heading");
+    QLabel* summary = paragraph();
+    QLabel* facts = paragraph();
+    QLabel* paper = paragraph({}, "hint");
+    summary->setObjectName("summary");
+    auto* text = new QWidget;
+    column(text, {title, summary, facts, paper, nullptr}, {14, 12, 14, 12}, 10);
+    QObject::connect(&session, &Session::opened, text, [=, &session] {
+        const AlgorithmInfo& algorithm = *session.outline()->algorithm;
+        title->setText(qs(algorithm.title));
+        summary->setText(qs(algorithm.summary));
+        facts->setText(factsAbout(algorithm));
+        paper->setText(qs(algorithm.paper));
+    });
+    auto* page = new QScrollArea;
+    page->setFocusPolicy(Qt::TabFocus);
+    page->setAccessibleName(Inspector::tr("About this algorithm"));
+    page->setWidgetResizable(true);
+    page->setWidget(text);
+    return page;
+}
+
+} // namespace
+
+PassPanel::PassPanel(Workspace& workspace) {
+    setAttribute(Qt::WA_StyledBackground);
+    setRole(this, "side");
+    setMinimumWidth(150);
+    QLabel* heading = plainLabel(tr("Passes"), "section");
+    heading->setContentsMargins(14, 10, 0, 4);
+    auto* form = new SettingsForm;
+    auto* settings = new QWidget;
+    column(settings, {plainLabel(tr("Settings"), "section"), form}, {14, 10, 10, 12});
+    column(this, {heading, new PassList(workspace), settings}, {}, 0);
+    settings->hide();
+
+    connect(form, &SettingsForm::edited, this, &PassPanel::settingsEdited);
+    connect(&workspace.session, &Session::opened, this, [&session = workspace.session, form, settings] {
+        form->present(session.spec());
+        settings->setVisible(!session.outline()->algorithm->settings.empty());
+    });
+}
+
+Inspector::Inspector(Workspace& workspace, const Actions& actions) {
+    setAttribute(Qt::WA_StyledBackground);
+    setRole(this, "side");
+    setMinimumWidth(270);
+    auto* tabs = new QTabBar;
+    tabs->setAccessibleName(tr("Kernel or algorithm"));
+    tabs->setExpanding(false);
+    tabs->setFocusPolicy(Qt::TabFocus);
+    tabs->addTab(tr("Kernel source"));
+    tabs->addTab(tr("About the algorithm"));
+    auto* listing = new Canvas(workspace, Pane::Listing);
+    listing->setObjectName("listing");
+    listing->setAccessibleName(tr("Kernel source"));
+    auto* pages = new QStackedWidget;
+    pages->addWidget(listing);
+    pages->addWidget(descriptionPage(workspace.session));
+    connect(tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
+    connect(actions[Act::Describe], &QAction::triggered, this, [this, tabs, &look = workspace.look] {
+        tabs->setCurrentIndex(isVisible() ? 1 - tabs->currentIndex() : 1);
+        look.change([](Preferences& preferences) { preferences.showInspector = true; });
+    });
+
+    auto* figures = new QWidget;
+    figures->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    column(figures, {new Counters(workspace), new ElementPanel(workspace, actions)}, {14, 10, 14, 8}, 8);
+    QBoxLayout* layout = column(this, {pages, figures}, {}, 0);
+    layout->insertLayout(0, row(nullptr, {tabs, nullptr}, {5, 2, 0, 0}));
+    layout->setStretchFactor(pages, 1);
+}
+
+} // namespace sortscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/run/spec.h"
+
+#include <QWidget>
+
+namespace sortscope {
+
+class Actions;
+class Workspace;
+
+/// On the left: the passes, and the settings that shape them.
+class PassPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PassPanel(Workspace& workspace);
+
+signals:
+    void settingsEdited(const sortscope::Settings& settings);
+};
+
+/// On the right: the kernel's source or the algorithm's description, the counters and the followed element.
+class Inspector : public QWidget {
+    Q_OBJECT
+
+public:
+    Inspector(Workspace& workspace, const Actions& actions);
+};
+
+} // namespace sortscope

@@ -1,0 +1,122 @@
+#include "ui/panels/stage.h"
+
+#include "core/trace/caption.h"
+#include "ui/chrome/icons.h"
+#include "ui/chrome/widgets.h"
+#include "ui/panels/canvas.h"
+#include "ui/panels/compare_bar.h"
+#include "ui/panels/note_editor.h"
+#include "ui/panels/second_view.h"
+#include "ui/session/workspace.h"
+#include "ui/window/actions.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QToolButton>
+
+namespace sortscope {
+
+Stage::Stage(Workspace& workspace, const Actions& actions)
+    : QSplitter(Qt::Vertical), workspace_(workspace), main_(new Canvas(workspace, Pane::Main)),
+      rival_(new Canvas(workspace, Pane::Rival)), compareBar_(new CompareBar(workspace, actions)),
+      second_(new SecondView(workspace, actions)), sideBySide_(new QSplitter) {
+    setObjectName("stage");
+    main_->setObjectName("main");
+    main_->setFocusPolicy(Qt::StrongFocus);
+    main_->setAccessibleName(tr("The array"));
+    rival_->setObjectName("rival");
+    rival_->setAccessibleName(tr("The second run"));
+
+    auto* note = new NoteEditor(workspace);
+    auto* pictures = new QWidget;
+    column(pictures, {compareBar_, note}, {}, 0)->insertLayout(1, row(nullptr, {main_, rival_}, {}, 1), 1);
+    sideBySide_->addWidget(pictures);
+    addWidget(sideBySide_);
+    addWidget(second_);
+    for (QSplitter* splitter : {static_cast<QSplitter*>(this), sideBySide_}) {
+        splitter->setHandleWidth(1);
+        splitter->setChildrenCollapsible(false);
+    }
+    setSizes({6000, 4000});
+
+    connect(actions[Act::Note], &QAction::triggered, note, &NoteEditor::edit);
+    connect(&workspace.look, &Look::changed, this, &Stage::arrange);
+    connect(&workspace.session, &Session::opened, this, &Stage::arrange);
+    connect(&workspace.session, &Session::dataChanged, this, &Stage::describe);
+    connect(&workspace.player, &Player::moved, this, &Stage::describe);
+    arrange();
+}
+
+Scene Stage::picture() const {
+    Scene picture = main_->scene() ? *main_->scene() : Scene{};
+    if (const Scene* other = rival_->isVisible() ? rival_->scene() : nullptr) {
+        picture.place(*other, {picture.size.width(), 0});
+        picture.size.rwidth() += other->size.width();
+    }
+    return picture;
+}
+
+void Stage::showBeside(const QString& title, QWidget* panel) {
+    if (beside_) {
+        beside_->hide();
+        beside_->deleteLater();
+    }
+    auto* frame = new QWidget;
+    frame->setObjectName("beside");
+    frame->setAttribute(Qt::WA_StyledBackground);
+    setRole(frame, "side");
+    auto* close = new QAction(icon(Glyph::Close), tr("Close"), frame);
+    close->setObjectName("closeBeside");
+    close->setShortcut(QKeySequence::Close);
+    frame->addAction(close);
+    connect(close, &QAction::triggered, this, [this, frame] {
+        frame->hide();
+        frame->deleteLater();
+        beside_.clear();
+        main_->setFocus();
+        arrange();
+    });
+    QBoxLayout* layout = column(frame, {panel}, {}, 0);
+    layout->insertLayout(0, row(nullptr, {plainLabel(title, "heading"), nullptr, actionButton(close)}, {12, 6, 6, 0}));
+    layout->setStretch(1, 1);
+    sideBySide_->addWidget(beside_ = frame);
+    QList<int> halves(sideBySide_->count(), 10000);
+    sideBySide_->setSizes(halves);
+    arrange();
+}
+
+bool Stage::isCrowded() const {
+    return beside_ || workspace_.session.outline(Pane::Rival);
+}
+
+void Stage::arrange() {
+    const bool comparing = workspace_.session.outline(Pane::Rival) != nullptr;
+    const bool begins = comparing && rival_->isHidden();
+    rival_->setVisible(comparing);
+    compareBar_->setVisible(comparing);
+    // A tool's panel needs the full height.
+    second_->setVisible(workspace_.look->secondIsShown() && !beside_);
+    emit crowdingChanged();
+    if (begins)
+        workspace_.look.change([](Preferences& look) { look.showTotals = true; });
+}
+
+void Stage::describe() {
+    const Player& player = workspace_.player;
+    const auto& data = workspace_.session.data(Pane::Main);
+    if (!data || !data->frame || data->request.pass != workspace_.mainPass())
+        return;
+    const Cursor cursor = workspace_.settledCursor();
+    Caption caption = captionAt(*data->frame, cursor, data->metrics[cursor.pass].counts);
+    if (player.isPredicting() && !player.isRevealed())
+        caption.outcome.clear();
+    const QString spoken = qs(caption.title + ". " + caption.sentence());
+    if (spoken == main_->accessibleName())
+        return;
+    // Screen readers speak a new name of the widget that has the focus.
+    main_->setAccessibleName(spoken);
+    main_->setAccessibleDescription(workspace_.notebook.note(cursor.pass));
+}
+
+} // namespace sortscope

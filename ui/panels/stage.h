@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QPointer>
+#include <QSplitter>
+
+namespace sortscope {
+
+class Actions;
+class Canvas;
+class Workspace;
+struct Scene;
+
+/// The middle of the window: the main picture with whatever stands beside it, the note, and the second view.
+class Stage : public QSplitter {
+    Q_OBJECT
+
+public:
+    Stage(Workspace& workspace, const Actions& actions);
+
+    Canvas* mainCanvas() const { return main_; }
+    /// What is on screen in the main picture, with its rival if it has one. Empty before the first.
+    Scene picture() const;
+
+    /// Takes over `panel`, and deletes the one before it.
+    void showBeside(const QString& title, QWidget* panel);
+    /// The pictures need the room of the side panels.
+    bool isCrowded() const;
+
+signals:
+    void crowdingChanged();
+
+private:
+    void arrange();
+    /// Tells a screen reader what the picture shows.
+    void describe();
+
+    Workspace& workspace_;
+    Canvas* main_;
+    Canvas* rival_;
+    QWidget* compareBar_;
+    QWidget* second_;
+    QSplitter* sideBySide_;
+    QPointer<QWidget> beside_;
+};
+
+} // namespace sortscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QElapsedTimer>
+#include <QTimer>
+#include <QWidget>
+
+class QLabel;
+class QProgressBar;
+
+namespace sortscope {
+
+class Workspace;
+enum class Tone : unsigned char;
+
+/// Messages, and the progress of slow work with its Cancel button. They float at the foot of their parent, so that the
+/// pictures never jump.
+class Toasts : public QWidget {
+    Q_OBJECT
+
+public:
+    Toasts(Workspace& workspace, QWidget* parent);
+
+    /// Cancels the work in progress or else closes the message. False if neither is shown.
+    bool dismiss();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void say(const QString& message, Tone tone);
+    void watchWork();
+    void cancelWork();
+    void place();
+
+    Workspace& workspace_;
+    QWidget* notice_;
+    QLabel* message_;
+    QTimer fade_;
+    QWidget* work_;
+    QLabel* activity_;
+    QProgressBar* bar_;
+    QTimer poll_;
+    QElapsedTimer workAge_;
+};
+
+} // namespace sortscope

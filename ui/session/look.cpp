@@ -1,0 +1,75 @@
+#include "ui/session/look.h"
+
+#include <QSettings>
+
+#include <algorithm>
+
+namespace sortscope {
+namespace {
+
+constexpr std::array rememberedSwitches = {
+    std::pair{"secondView/shown", &Preferences::showSecond}, std::pair{"passList", &Preferences::showPassList},
+    std::pair{"inspector", &Preferences::showInspector},     std::pair{"legend", &Preferences::showLegend},
+    std::pair{"reducedMotion", &Preferences::reducedMotion}, std::pair{"sound", &Preferences::sound}};
+
+} // namespace
+
+bool isMainView(ViewKind kind) {
+    return kind == ViewKind::Array || kind == ViewKind::Cells || kind == ViewKind::Dots;
+}
+
+void Look::change(const std::function<void(Preferences&)>& edit) {
+    const Preferences before = preferences_;
+    edit(preferences_);
+    if (preferences_.theme != before.theme)
+        emit themeChanged();
+    if (preferences_ != before)
+        emit changed();
+}
+
+void Look::showView(ViewKind kind) {
+    change([kind](Preferences& look) {
+        look.featuredView = kind;
+        if (isMainView(kind)) {
+            look.mainView = kind;
+        } else {
+            look.secondView = kind;
+            look.showTotals = false;
+            look.showSecondView(true);
+        }
+    });
+}
+
+void Look::restore(const QSettings& settings) {
+    const auto text = [&](const char* key) { return settings.value(key).toString().toStdString(); };
+    change([&](Preferences& look) {
+        for (const Theme& each : themes()) {
+            if (each.name == text("theme"))
+                look.theme = each.kind;
+        }
+        for (const ViewInfo& view : views()) {
+            if (view.name == text(isMainView(view.kind) ? "mainView" : "secondView/name"))
+                (isMainView(view.kind) ? look.mainView : look.secondView) = view.kind;
+        }
+        for (const auto& [key, member] : rememberedSwitches)
+            look.*member = settings.value(key, look.*member).toBool();
+        if (const u32 warp = settings.value("warpSize").toUInt(); warp == 4 || warp == 8)
+            look.warpSize = warp;
+        if (const double scale = settings.value("typeScale").toDouble(); scale >= 0.5 && scale <= 3)
+            look.typeScale = scale;
+        look.featuredView = look.mainView;
+    });
+}
+
+void Look::remember(QSettings& settings) const {
+    const auto put = [&](const char* key, std::string_view name) { settings.setValue(key, QString::fromUtf8(name)); };
+    put("theme", colors().name);
+    put("mainView", viewInfo(preferences_.mainView).name);
+    put("secondView/name", viewInfo(preferences_.secondView).name);
+    for (const auto& [key, member] : rememberedSwitches)
+        settings.setValue(key, preferences_.*member);
+    settings.setValue("warpSize", preferences_.warpSize);
+    settings.setValue("typeScale", preferences_.typeScale);
+}
+
+} // namespace sortscope

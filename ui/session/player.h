@@ -1,0 +1,125 @@
+#pragma once
+
+#include "ui/session/navigation.h"
+
+#include <QElapsedTimer>
+#include <QObject>
+#include <QTimer>
+
+#include <deque>
+
+namespace sortscope {
+
+class Session;
+struct ViewData;
+enum class Pane : u8;
+
+/// The change that is on screen, and how far it has played.
+struct Playhead {
+    Cursor cursor;
+    double phase = 1;
+
+    bool operator==(const Playhead&) const = default;
+};
+
+/// The one cursor that all views follow, and the clock that plays each change in its three beats.
+class Player : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Player(Session& session);
+
+    /// Moves that need a frame which has not arrived wait for it, in order, so no key press is lost.
+    void stepForward() { enqueue(Command::Forward); }
+    void stepBack() { enqueue(Command::Back); }
+    void stepInto() { enqueue(Command::Into); }
+    void stepOut() { enqueue(Command::Out); }
+    /// Goes to the end of a pass at once.
+    void seek(u32 pass);
+    /// Goes to any position once the run that is opening has arrived.
+    void resume(Cursor cursor);
+    /// Pausing freezes the change where it is.
+    void setPlaying(bool playing);
+
+    void setSpeed(double speed);
+    /// Each change waits after its first beat.
+    void setPredicting(bool predicting);
+    /// See WindowHost::hideFuture().
+    void hideFuture(bool hide);
+    /// The beats follow each other as still pictures.
+    void setReducedMotion(bool reduced) { reducedMotion_ = reduced; }
+
+    /// Where the run stands once the change on screen has played, forwards or backwards.
+    Cursor cursor() const { return afterRewind_.value_or(head_.cursor); }
+    const Playhead& playhead() const { return head_; }
+    Grain grain() const { return grain_; }
+    double speed() const { return speed_; }
+    bool isPlaying() const { return playing_; }
+    bool isPredicting() const { return predicting_; }
+    bool hidesFuture() const { return predicting_ || futureHiders_ > 0; }
+    /// The change on screen stands still before its end.
+    bool isHeld() const { return head_.phase < 1 && head_.phase == goal_ && !afterRewind_; }
+    /// No clock runs and no move waits.
+    bool isAtRest() const { return !playing_ && head_.phase == goal_ && commands_.empty(); }
+    /// The outcome of the change at cursor() may be shown.
+    bool isRevealed() const;
+
+    /// What a pane should show of its data. Nothing, if that is of another pass.
+    std::optional<Playhead> playheadFor(Pane pane, const ViewData& data) const;
+
+signals:
+    /// cursor(), grain() or one of the states above has changed.
+    void moved();
+    void predictingChanged();
+    /// The picture has changed, at up to 60 times a second.
+    void ticked();
+    /// The elements of a change that plays forwards have begun to move.
+    void elementsMoving(double seconds);
+    void refused(const QString& reason);
+
+private:
+    enum class Command : u8 { Forward, Back, Into, Out };
+
+    void enqueue(Command command);
+    void drain();
+    /// False if it must wait for data.
+    bool perform(Command command);
+    bool forward();
+    bool back();
+    bool into();
+    void out();
+    void zoomToElements();
+
+    /// The main pane's frame, if it is the one for the change on screen.
+    const Frame* frame() const;
+    bool hasPicture() const;
+    void begin(Cursor cursor);
+    void land(Cursor cursor);
+    void finishRewind();
+    void dataArrived();
+    void runOpened(bool isNew);
+    void tick();
+    void announce();
+    double seconds() const;
+
+    Session& session_;
+    Playhead head_;
+    /// The phase that the clock moves towards.
+    double goal_ = 1;
+    std::optional<Cursor> afterRewind_;
+    Grain grain_ = Grain::Pass;
+    std::deque<Command> commands_;
+    std::optional<Cursor> resumeAt_;
+
+    double speed_ = 1;
+    bool playing_ = false;
+    bool predicting_ = false;
+    int futureHiders_ = 0;
+    bool reducedMotion_ = false;
+    /// While playing, the time that is left to look at a finished change, as a share of one change.
+    double dwell_ = 0;
+    QTimer clock_;
+    QElapsedTimer sinceTick_;
+};
+
+} // namespace sortscope

@@ -1,0 +1,113 @@
+#include "ui/session/run_keeper.h"
+
+#include <QDeadlineTimer>
+
+#include <algorithm>
+
+namespace sortscope {
+namespace {
+
+constexpr u64 smallRunCells = 1 << 18;
+constexpr u32 longestCheapTrail = 64;
+constexpr u32 longestCheaplyFollowed = 1 << 16;
+constexpr int measuringSliceMs = 400;
+
+/// The first launch that has no counts yet, or `none`.
+u32 firstUnmeasured(const Run& run) {
+    const auto& metrics = run.metrics();
+    const auto found = std::find_if(metrics.begin() + 1, metrics.end(), [](const auto& pass) { return !pass.counts; });
+    return found == metrics.end() ? none : static_cast<u32>(found - metrics.begin());
+}
+
+void measureUntil(Run& run, QDeadlineTimer deadline, const Progress& progress) {
+    // Growing batches suit both 65,536 tiny passes and 300 that take a second each.
+    for (u32 batch = 1, pass = firstUnmeasured(run); pass != none && !deadline.hasExpired(); batch *= 2) {
+        run.measure(lesser(pass + batch - 1, run.outline()->lastPass()), progress);
+        pass = firstUnmeasured(run);
+    }
+}
+
+} // namespace
+
+void RunKeeper::changeBackend(BackendFactory factory) {
+    main_.reset();
+    rival_.reset();
+    backend_.reset();
+    factory_ = std::move(factory);
+}
+
+void RunKeeper::open(const RunSpec& spec, const std::optional<RunSpec>& rival, u64 memoryBudget,
+                     const Progress& progress) {
+    // The old runs go first, so that their memory serves the new ones.
+    main_.reset();
+    rival_.reset();
+    previous_ = {};
+    if (!backend_)
+        backend_ = factory_();
+    const auto start = [&](const RunSpec& what) {
+        auto run = std::make_unique<Run>(what, backend_, rival ? memoryBudget / 2 : memoryBudget, progress);
+        if (isSmall(*run->outline()))
+            run->measure(none, progress);
+        return run;
+    };
+    main_ = start(spec);
+    if (rival)
+        rival_ = start(*rival);
+}
+
+std::shared_ptr<const Outline> RunKeeper::outline(Pane pane) const {
+    return runOf(pane) ? runOf(pane)->outline() : nullptr;
+}
+
+std::vector<Run*> RunKeeper::runs() const {
+    std::vector<Run*> runs = {main_.get(), rival_.get()};
+    std::erase(runs, nullptr);
+    return runs;
+}
+
+bool RunKeeper::isSmall(const Outline& outline) {
+    return u64{outline.length} * outline.passes.size() <= smallRunCells;
+}
+
+PaneData RunKeeper::gather(const PaneRequests& requests, const Progress& progress) {
+    PaneData data;
+    for (const Pane pane : allPanes) {
+        Run* run = runOf(pane);
+        auto request = requests[pane];
+        if (!run || !request || !viewApplies(request->kind, *run->outline()->algorithm))
+            continue;
+        request->pass = lesser(request->pass, run->outline()->lastPass());
+        const bool sameView = previous_[pane] && previous_[pane]->request.kind == request->kind;
+        data[pane] = previous_[pane] = gatherView(*run, *request, sameView ? previous_[pane].get() : nullptr, progress);
+    }
+    return data;
+}
+
+Trail RunKeeper::follow(u32 origin, u32 pass, const Progress& progress) {
+    const Outline& outline = *main_->outline();
+    pass = lesser(pass, outline.lastPass());
+    const u32 history = outline.length <= longestCheaplyFollowed ? lesser(pass, longestCheapTrail) : 0;
+    Trail trail = {{0, origin}};
+    for (u32 each = pass - history; each <= pass; ++each)
+        trail[each] = main_->locate(each, origin, progress);
+    return trail;
+}
+
+Measured RunKeeper::measureSome(u32 pass, const Progress& progress) {
+    Measured measured{.complete = true};
+    for (const Pane pane : {Pane::Main, Pane::Rival}) {
+        Run* run = runOf(pane);
+        if (!run)
+            continue;
+        const u32 shown = lesser(pass, run->outline()->lastPass());
+        if (shown > 0 && !run->metrics()[shown].counts)
+            run->measure(shown, progress);
+        else
+            measureUntil(*run, QDeadlineTimer(measuringSliceMs), progress);
+        (pane == Pane::Main ? measured.main : measured.rival) = run->metrics();
+        measured.complete = measured.complete && firstUnmeasured(*run) == none;
+    }
+    return measured;
+}
+
+} // namespace sortscope

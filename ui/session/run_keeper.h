@@ -1,0 +1,70 @@
+#pragma once
+
+#include "ui/views/view.h"
+
+#include <array>
+
+namespace sortscope {
+
+/// The places in the window that show a view: the main picture, the run it is compared with, the tabs below them and
+/// the kernel listing beside them.
+enum class Pane : u8 { Main, Rival, Second, Listing };
+
+inline constexpr std::array allPanes = {Pane::Main, Pane::Rival, Pane::Second, Pane::Listing};
+
+template <class T>
+struct PerPane {
+    std::array<T, allPanes.size()> items{};
+
+    T& operator[](Pane pane) { return items[static_cast<std::size_t>(pane)]; }
+    const T& operator[](Pane pane) const { return items[static_cast<std::size_t>(pane)]; }
+    bool operator==(const PerPane&) const = default;
+};
+
+using PaneRequests = PerPane<std::optional<ViewRequest>>;
+using PaneData = PerPane<std::shared_ptr<const ViewData>>;
+using BackendFactory = std::function<std::shared_ptr<Backend>()>;
+
+/// An element's index after each of some passes.
+using Trail = std::map<u32, u32>;
+
+struct Measured {
+    std::vector<PassMetrics> main;
+    std::vector<PassMetrics> rival;
+    bool complete = false;
+};
+
+/// The worker thread's side of a Session: the backend and the runs. No other thread touches it.
+class RunKeeper {
+public:
+    /// Closes the runs and their backend. The next open() takes one from `factory`.
+    void changeBackend(BackendFactory factory);
+
+    void open(const RunSpec& spec, const std::optional<RunSpec>& rival, u64 memoryBudget, const Progress& progress);
+    std::shared_ptr<const Outline> outline(Pane pane) const;
+    /// The main run, then its rival. Empty while none is open.
+    std::vector<Run*> runs() const;
+
+    /// So little work that measuring all of it, or gathering one more view, holds nothing up.
+    static bool isSmall(const Outline& outline);
+
+    /// A pane stays empty if its view does not apply. A pass beyond a run's last is taken as the last.
+    PaneData gather(const PaneRequests& requests, const Progress& progress);
+
+    /// Where an element stands after `pass` and, if that is cheap, after the passes that lead up to it.
+    Trail follow(u32 origin, u32 pass, const Progress& progress);
+
+    /// Measures up to `pass` if that still lacks its counts, and otherwise goes on for a short while.
+    Measured measureSome(u32 pass, const Progress& progress);
+
+private:
+    Run* runOf(Pane pane) const { return (pane == Pane::Rival ? rival_ : main_).get(); }
+
+    BackendFactory factory_ = openCpuBackend;
+    std::shared_ptr<Backend> backend_;
+    std::unique_ptr<Run> main_;
+    std::unique_ptr<Run> rival_;
+    PaneData previous_;
+};
+
+} // namespace sortscope

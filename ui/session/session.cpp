@@ -1,0 +1,383 @@
+#include "ui/session/session.h"
+
+#include <algorithm>
+
+namespace sortscope {
+namespace {
+
+/// A task this young may finish although it was overtaken, so that a drag shows pictures all along its way.
+constexpr int overtakeGraceMs = 50;
+constexpr int idlePauseMs = 200;
+
+bool anyOf(const PaneRequests& requests) {
+    return requests != PaneRequests{};
+}
+
+/// The other panes may need every pass, so in a large run the main pictures do not wait for them.
+PaneRequests mostUrgent(PaneRequests requests, const Outline& outline) {
+    if (!RunKeeper::isSmall(outline) && (requests[Pane::Main] || requests[Pane::Rival])) {
+        requests[Pane::Second].reset();
+        requests[Pane::Listing].reset();
+    } else if (!RunKeeper::isSmall(outline) && requests[Pane::Listing]) {
+        requests[Pane::Second].reset();
+    }
+    return requests;
+}
+
+} // namespace
+
+RunSpec Contender::on(RunSpec spec) const {
+    spec.algorithm = algorithm;
+    spec.settings = settings;
+    spec.network.reset();
+    return spec;
+}
+
+Session::Session(BackendFactory backend, u64 memoryBudget) : memoryBudget_(memoryBudget) {
+    keeper_.changeBackend(std::move(backend));
+    for (QTimer* timer : {&scheduleTimer_, &overtakeTimer_, &idleTimer_})
+        timer->setSingleShot(true);
+    connect(&scheduleTimer_, &QTimer::timeout, this, &Session::schedule);
+    connect(&idleTimer_, &QTimer::timeout, this, &Session::startMeasuring);
+    connect(&overtakeTimer_, &QTimer::timeout, this, [this] {
+        abandon();
+        schedule();
+    });
+}
+
+Session::~Session() = default;
+
+void Session::open(RunSpec spec, u32 pass) {
+    resolveSettings(spec);
+    if (!wanted_.spec.data || spec.data->size() != wanted_.spec.data->size()) {
+        range_ = {0, none};
+        selected_ = none;
+    }
+    wanted_.spec = std::move(spec);
+    if (wanted_.rival) {
+        try {
+            resolveSettings(wanted_.rival->on(wanted_.spec));
+        } catch (const InputError& error) {
+            wanted_.rival.reset();
+            emit failed(tr("The comparison has ended: %1").arg(QString::fromUtf8(error.what())));
+        }
+    }
+    pass_ = pass;
+    newRun_ = true;
+    reopen();
+}
+
+void Session::compareWith(std::optional<Contender> rival) {
+    if (rival)
+        resolveSettings(rival->on(wanted_.spec));
+    wanted_.rival = std::move(rival);
+    reopen();
+}
+
+void Session::changeBackend(BackendFactory backend) {
+    abandon();
+    worker_.post(
+        [this, backend = std::move(backend)](const Progress&) {
+            keeper_.changeBackend(backend);
+            return Worker::Reply();
+        },
+        [](const Failure&) {});
+    stalled_ = false;
+    if (wanted_.spec.data)
+        reopen();
+}
+
+void Session::setPass(u32 pass) {
+    if (std::exchange(pass_, pass) != pass)
+        wishChanged();
+}
+
+Range Session::range() const {
+    return outline() ? visibleRange(range_, *outline()) : Range{};
+}
+
+void Session::setRange(Range range) {
+    if (outline() && range.begin == 0 && range.end >= outline()->length)
+        range.end = none;
+    if (std::exchange(range_, range) == range)
+        return;
+    wishChanged();
+    emit rangeChanged();
+}
+
+void Session::select(u32 origin) {
+    if (wanted_.spec.data && origin >= wanted_.spec.data->size())
+        origin = none;
+    if (std::exchange(selected_, origin) == origin)
+        return;
+    trail_.clear();
+    followedPass_ = none;
+    wishChanged();
+    emit selectionChanged();
+}
+
+void Session::setShape(Pane pane, const std::optional<PaneShape>& shape) {
+    const auto before = request(pane);
+    shapes_[pane] = shape;
+    if (request(pane) != before)
+        wishChanged();
+}
+
+void Session::cancel() {
+    if (!awaited() || !outline())
+        return;
+    const Chore cancelled = chore_;
+    abandon();
+    if (cancelled == Chore::Open) {
+        returnToShown();
+        return;
+    }
+    if (data_[Pane::Main] && !isCurrent(Pane::Main)) {
+        pass_ = data_[Pane::Main]->request.pass;
+        emit passWithdrawn();
+    }
+    for (const Pane pane : allPanes)
+        served_[pane] = request(pane);
+    followedPass_ = pass_;
+    schedule();
+}
+
+void Session::holdMeasuring(bool hold) {
+    holdMeasuring_ = hold;
+    if (chore_ == Chore::Measure)
+        abandon();
+    scheduleTimer_.start(0);
+}
+
+std::shared_ptr<Errand> Session::borrow(std::function<Worker::Reply(std::span<Run* const>, const Progress&)> task,
+                                        std::function<void(const Failure&)> failed) {
+    if (chore_ == Chore::Measure)
+        abandon();
+    scheduleTimer_.start(0);
+    return worker_.post(
+        [this, task = std::move(task)](const Progress& progress) {
+            const std::vector<Run*> runs = keeper_.runs();
+            if (runs.empty())
+                throw Error("the run is still opening");
+            return task(runs, progress);
+        },
+        std::move(failed));
+}
+
+std::shared_ptr<const Outline> Session::longestOutline() const {
+    const auto& rival = outline(Pane::Rival);
+    return rival && rival->lastPass() > outline()->lastPass() ? rival : outline();
+}
+
+u32 Session::lastPass() const {
+    return outline() ? longestOutline()->lastPass() : 0;
+}
+
+bool Session::isCurrent(Pane pane) const {
+    return !mustOpen_ && (!request(pane) || served_[pane] == request(pane));
+}
+
+bool Session::isSettled() const {
+    return !mustOpen_ && !anyOf(lacking()) && !lacksTrail();
+}
+
+std::optional<ViewRequest> Session::request(Pane pane) const {
+    const auto& shape = shapes_[pane];
+    if (!shape || (pane == Pane::Rival && !wanted_.rival))
+        return std::nullopt;
+    return ViewRequest{.kind = shape->kind,
+                       .pass = pass_,
+                       .range = range_,
+                       .size = shape->size,
+                       .selected = selected_,
+                       .textScale = shape->textScale};
+}
+
+PaneRequests Session::lacking() const {
+    PaneRequests requests;
+    for (const Pane pane : allPanes) {
+        if (!isCurrent(pane))
+            requests[pane] = request(pane);
+    }
+    return requests;
+}
+
+bool Session::lacksTrail() const {
+    return selected_ != none && followedPass_ != pass_;
+}
+
+void Session::reopen() {
+    abandon();
+    mustOpen_ = true;
+    scheduleTimer_.start(0);
+}
+
+void Session::wishChanged() {
+    idleTimer_.stop();
+    if (errand_ && chore_ == Chore::Measure)
+        abandon();
+    if (!errand_)
+        scheduleTimer_.start(0);
+    else if (chore_ != Chore::Open && !overtakeTimer_.isActive())
+        overtakeTimer_.start(static_cast<int>(std::max<qint64>(0, overtakeGraceMs - errandAge_.elapsed())));
+}
+
+void Session::abandon() {
+    overtakeTimer_.stop();
+    idleTimer_.stop();
+    if (errand_)
+        std::exchange(errand_, nullptr)->cancelled = true;
+}
+
+void Session::schedule() {
+    if (errand_ || stalled_ || !wanted_.spec.data)
+        return;
+    if (mustOpen_)
+        startOpening();
+    else if (anyOf(lacking()))
+        startGathering(mostUrgent(lacking(), *outline()));
+    else if (lacksTrail())
+        startFollowing();
+    else if (outline() && !measured_ && !holdMeasuring_)
+        idleTimer_.start(chore_ == Chore::Measure || RunKeeper::isSmall(*outline()) ? 0 : idlePauseMs);
+    emit awaitedChanged();
+}
+
+void Session::start(Chore chore, Worker::Task task) {
+    const auto conclude = [this](const Worker::Reply& reply) {
+        errand_.reset();
+        overtakeTimer_.stop();
+        reply();
+        schedule();
+    };
+    chore_ = chore;
+    errandAge_.start();
+    errand_ = worker_.post(
+        [conclude, task = std::move(task)](const Progress& progress) -> Worker::Reply {
+            return [conclude, reply = task(progress)] { conclude(reply); };
+        },
+        [this, conclude](const Failure& failure) { conclude([&] { fail(failure); }); });
+}
+
+void Session::fail(const Failure& failure) {
+    if (failure.onDevice) {
+        stalled_ = true;
+        emit deviceFailed(failure.message);
+        return;
+    }
+    switch (chore_) {
+    case Chore::Open:
+        // If the run on screen cannot open again either, there is nothing left to go back to.
+        stalled_ = !outline() || (!newRun_ && !wanted_.rival);
+        if (!stalled_) {
+            shown_.rival.reset();
+            returnToShown();
+        }
+        break;
+    case Chore::Gather:
+        for (const Pane pane : allPanes)
+            served_[pane] = request(pane);
+        break;
+    case Chore::Follow: followedPass_ = pass_; break;
+    case Chore::Measure: measured_ = true; break;
+    }
+    emit failed(failure.message);
+}
+
+void Session::returnToShown() {
+    wanted_ = shown_;
+    newRun_ = false;
+    if (const auto& shown = data_[Pane::Main]) {
+        pass_ = shown->request.pass;
+        setRange(shown->request.range);
+        selected_ = shown->request.selected;
+    }
+    reopen();
+    emit passWithdrawn();
+}
+
+void Session::startOpening() {
+    start(Chore::Open, [this, runs = wanted_, requests = lacking()](const Progress& progress) -> Worker::Reply {
+        const auto rival = runs.rival ? std::optional(runs.rival->on(runs.spec)) : std::nullopt;
+        keeper_.open(runs.spec, rival, memoryBudget_, progress);
+        PerPane<std::shared_ptr<const Outline>> outlines;
+        for (const Pane pane : allPanes)
+            outlines[pane] = keeper_.outline(pane);
+        const PaneRequests asked = mostUrgent(requests, *outlines[Pane::Main]);
+        return
+            [this, outlines, asked, data = keeper_.gather(asked, progress)] { finishOpening(outlines, asked, data); };
+    });
+}
+
+void Session::finishOpening(const PerPane<std::shared_ptr<const Outline>>& outlines, const PaneRequests& asked,
+                            const PaneData& data) {
+    shown_ = wanted_;
+    outlines_ = outlines;
+    served_ = asked;
+    data_ = data;
+    trail_.clear();
+    followedPass_ = none;
+    mustOpen_ = false;
+    measured_ = false;
+    pass_ = lesser(pass_, lastPass());
+    if (range_.end != none && range_.end > outline()->length)
+        range_ = {0, none};
+    emit opened(std::exchange(newRun_, false) ? Opening::NewRun : Opening::SameRun);
+    for (const Pane pane : allPanes)
+        emit dataChanged(pane);
+    emit metricsChanged();
+    emit selectionChanged();
+    emit rangeChanged();
+}
+
+void Session::startGathering(const PaneRequests& asked) {
+    start(Chore::Gather, [this, asked](const Progress& progress) -> Worker::Reply {
+        return [this, asked, data = keeper_.gather(asked, progress)] {
+            for (const Pane pane : allPanes) {
+                if (asked[pane]) {
+                    served_[pane] = asked[pane];
+                    data_[pane] = data[pane];
+                }
+            }
+            for (const Pane pane : allPanes) {
+                if (asked[pane])
+                    emit dataChanged(pane);
+            }
+        };
+    });
+}
+
+void Session::startFollowing() {
+    start(Chore::Follow, [this, origin = selected_, pass = pass_](const Progress& progress) -> Worker::Reply {
+        return [this, origin, pass, trail = keeper_.follow(origin, pass, progress)] {
+            if (origin != selected_)
+                return;
+            trail_.insert(trail.begin(), trail.end());
+            followedPass_ = pass;
+            emit selectionChanged();
+        };
+    });
+}
+
+void Session::startMeasuring() {
+    if (errand_ || stalled_ || holdMeasuring_)
+        return;
+    start(Chore::Measure, [this, pass = pass_](const Progress& progress) -> Worker::Reply {
+        return [this, measured = keeper_.measureSome(pass, progress)]() mutable { takeMetrics(std::move(measured)); };
+    });
+}
+
+void Session::takeMetrics(Measured measured) {
+    measured_ = measured.complete;
+    for (const Pane pane : {Pane::Main, Pane::Rival}) {
+        if (!data_[pane])
+            continue;
+        auto updated = std::make_shared<ViewData>(*data_[pane]);
+        updated->metrics = std::move(pane == Pane::Main ? measured.main : measured.rival);
+        data_[pane] = std::move(updated);
+        emit dataChanged(pane);
+    }
+    emit metricsChanged();
+}
+
+} // namespace sortscope

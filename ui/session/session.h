@@ -1,0 +1,156 @@
+#pragma once
+
+#include "ui/session/run_keeper.h"
+#include "ui/session/worker.h"
+
+#include <QElapsedTimer>
+#include <QTimer>
+
+namespace sortscope {
+
+/// An algorithm with its settings: what a second run changes when it is compared with the first.
+struct Contender {
+    std::string algorithm;
+    Settings settings;
+
+    /// The same input and direction as `spec`.
+    RunSpec on(RunSpec spec) const;
+};
+
+struct PaneShape {
+    ViewKind kind = ViewKind::Array;
+    QSizeF size;
+    double textScale = 1;
+};
+
+/// What the window wants to see, and what has arrived of it. Every call returns at once. The session keeps one task at
+/// a time with its worker, always the most urgent thing that is still lacking, and cancels what a newer wish overtakes.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    /// How the run that has opened relates to the one before.
+    enum class Opening : u8 { NewRun, SameRun };
+
+    Session(BackendFactory backend, u64 memoryBudget);
+    ~Session() override;
+
+    /// These two throw InputError, and change nothing, for a run that the catalog refuses.
+    void open(RunSpec spec, u32 pass);
+    void compareWith(std::optional<Contender> rival);
+    /// Goes on from the same position on another backend.
+    void changeBackend(BackendFactory backend);
+
+    void setPass(u32 pass);
+    void setRange(Range range);
+    void select(u32 origin);
+    /// A pane without a shape is hidden, and costs nothing.
+    void setShape(Pane pane, const std::optional<PaneShape>& shape);
+    /// Gives up the slow task and returns to what is on screen.
+    void cancel();
+    /// Idle-time measuring would disturb other work that is being timed.
+    void holdMeasuring(bool hold);
+    /// Lends the runs on screen to a short task, such as a preview, which then needs no replay of its own.
+    std::shared_ptr<Errand> borrow(std::function<Worker::Reply(std::span<Run* const>, const Progress&)> task,
+                                   std::function<void(const Failure&)> failed);
+
+    /// What was last asked for, which may not be on screen yet.
+    const RunSpec& spec() const { return wanted_.spec; }
+    const std::optional<Contender>& rival() const { return wanted_.rival; }
+    u32 pass() const { return pass_; }
+    /// The indices in view, and the same as views take it: open-ended while the whole array is shown.
+    Range range() const;
+    Range zoom() const { return range_; }
+    u32 selected() const { return selected_; }
+
+    /// What is on screen. They all belong to one run, or one pair of runs.
+    const std::shared_ptr<const Outline>& outline(Pane pane = Pane::Main) const { return outlines_[pane]; }
+    const std::shared_ptr<const ViewData>& data(Pane pane) const { return data_[pane]; }
+    const Trail& trail() const { return trail_; }
+    /// The outline with the most passes, which sets the length of the timeline.
+    std::shared_ptr<const Outline> longestOutline() const;
+    u32 lastPass() const;
+
+    bool isOpening() const { return mustOpen_; }
+    /// The pane holds what is wanted of it.
+    bool isCurrent(Pane pane) const;
+    /// Nothing that the user waits for is lacking. Measuring may go on.
+    bool isSettled() const;
+    bool isMeasured() const { return measured_; }
+    /// The task that the user waits for, or null.
+    const Errand* awaited() const { return chore_ == Chore::Measure ? nullptr : errand_.get(); }
+
+signals:
+    void opened(sortscope::Session::Opening opening);
+    void dataChanged(sortscope::Pane pane);
+    void metricsChanged();
+    void selectionChanged();
+    void rangeChanged();
+    void awaitedChanged();
+    /// The wish for another pass was given up; pass() is the one on screen again.
+    void passWithdrawn();
+    void failed(const QString& message);
+    /// Nothing more will be tried until changeBackend() is called.
+    void deviceFailed(const QString& message);
+
+private:
+    enum class Chore : u8 { Open, Gather, Follow, Measure };
+
+    struct Runs {
+        RunSpec spec;
+        std::optional<Contender> rival;
+    };
+
+    std::optional<ViewRequest> request(Pane pane) const;
+    PaneRequests lacking() const;
+    bool lacksTrail() const;
+
+    void reopen();
+    void wishChanged();
+    void abandon();
+    void schedule();
+    void start(Chore chore, Worker::Task task);
+    void fail(const Failure& failure);
+    void returnToShown();
+
+    void startOpening();
+    void finishOpening(const PerPane<std::shared_ptr<const Outline>>& outlines, const PaneRequests& asked,
+                       const PaneData& data);
+    void startGathering(const PaneRequests& asked);
+    void startFollowing();
+    void startMeasuring();
+    void takeMetrics(Measured measured);
+
+    u64 memoryBudget_;
+    Runs wanted_;
+    Runs shown_;
+    u32 pass_ = 0;
+    Range range_ = {0, none};
+    u32 selected_ = none;
+    PerPane<std::optional<PaneShape>> shapes_;
+
+    PerPane<std::shared_ptr<const Outline>> outlines_;
+    PaneData data_;
+    /// The request that each pane was last answered for, even if only with an error.
+    PaneRequests served_;
+    Trail trail_;
+    u32 followedPass_ = none;
+    bool mustOpen_ = false;
+    bool newRun_ = false;
+    bool stalled_ = false;
+    bool measured_ = false;
+    bool holdMeasuring_ = false;
+
+    Chore chore_ = Chore::Open;
+    std::shared_ptr<Errand> errand_;
+    QElapsedTimer errandAge_;
+    QTimer scheduleTimer_;
+    QTimer overtakeTimer_;
+    QTimer idleTimer_;
+
+    RunKeeper keeper_;
+    /// Last, so that its thread stops before anything that its tasks use is destroyed.
+    Worker worker_;
+};
+
+} // namespace sortscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QCoreApplication>
+
+class QWidget;
+
+namespace sortscope {
+
+class Workspace;
+
+/// Saves the run on screen as a lesson, and stands between unsaved notes and anything that would lose them.
+class LessonSaver {
+    Q_DECLARE_TR_FUNCTIONS(LessonSaver)
+
+public:
+    LessonSaver(QWidget& window, Workspace& workspace) : window_(window), workspace_(workspace) {}
+
+    /// These return once the file is written, or is not. The window answers input meanwhile.
+    void save();
+    void saveAs();
+
+    /// True if no notes are unsaved, or the user has now saved them or given them up.
+    bool mayDropNotes();
+
+private:
+    void saveTo(const QString& path);
+
+    QWidget& window_;
+    Workspace& workspace_;
+};
+
+} // namespace sortscope

@@ -1,0 +1,280 @@
+#include "ui/window/main_window.h"
+
+#include "ui/chrome/style.h"
+#include "ui/chrome/widgets.h"
+#include "ui/dialogs/export_dialog.h"
+#include "ui/dialogs/help.h"
+#include "ui/metrics/sweep_dialog.h"
+#include "ui/panels/algorithm_menu.h"
+#include "ui/panels/bars.h"
+#include "ui/panels/canvas.h"
+#include "ui/panels/side_panels.h"
+#include "ui/panels/stage.h"
+#include "ui/panels/toasts.h"
+#include "ui/scene/painter.h"
+#include "ui/session/workspace.h"
+#include "ui/sound/sound.h"
+#include "ui/window/actions.h"
+#include "ui/window/bindings.h"
+#include "ui/window/focus_keys.h"
+#include "ui/window/importer.h"
+#include "ui/window/lesson_saver.h"
+#include "ui/window/run_editor.h"
+#include "ui/window/tool_host.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QDropEvent>
+#include <QInputDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QScreen>
+#include <QSettings>
+
+namespace sortscope {
+
+struct MainWindow::Parts {
+    Parts(MainWindow& window, const WindowStart& start)
+        : settingsPath(start.settingsPath), workspace(start.backends, start.memoryBudget), saver(window, workspace),
+          editor(window, workspace, saver), importer(window, workspace, editor),
+          algorithmMenu(new AlgorithmMenu(&window, [this] { return workspace.session.spec().algorithm; })),
+          actions(window, *window.menuBar(), algorithmMenu) {}
+
+    QString settingsPath;
+    Workspace workspace;
+    LessonSaver saver;
+    RunEditor editor;
+    Importer importer;
+    AlgorithmMenu* algorithmMenu;
+    Actions actions;
+    std::unique_ptr<Sound> sound;
+    std::unique_ptr<ToolHost> host;
+
+    TopBar* topBar = nullptr;
+    PassPanel* passPanel = nullptr;
+    Stage* stage = nullptr;
+    Inspector* inspector = nullptr;
+    QSplitter* columns = nullptr;
+    Toasts* toasts = nullptr;
+    ExportDialog* exportDialog = nullptr;
+    Qt::WindowStates stateBeforePresenting;
+};
+
+MainWindow::MainWindow(const WindowStart& start) : parts_(std::make_unique<Parts>(*this, start)) {
+    Workspace& workspace = parts_->workspace;
+    parts_->editor.start(start.lesson ? start.lesson->spec : start.spec);
+    if (!start.settingsPath.isEmpty())
+        workspace.look.restore(QSettings(start.settingsPath, QSettings::IniFormat));
+    applyTheme(workspace.look.colors());
+    connect(&workspace.look, &Look::themeChanged, this, [&look = workspace.look] { applyTheme(look.colors()); });
+
+    bindStepping(parts_->actions, workspace);
+    bindViews(parts_->actions, workspace);
+    bindRun(parts_->actions, workspace, parts_->editor);
+    bindBuiltInLessons(parts_->actions, parts_->importer);
+    buildLayout();
+    bindFiles();
+    bindWindow();
+    parts_->sound = std::make_unique<Sound>(workspace);
+    parts_->host = std::make_unique<ToolHost>(workspace, parts_->editor, parts_->actions, *parts_->stage);
+    restore();
+
+    if (start.lesson)
+        parts_->importer.startOnLesson(*start.lesson, start.lessonPath);
+    if (!start.dataPath.isEmpty())
+        parts_->importer.openFile(start.dataPath);
+}
+
+MainWindow::~MainWindow() {
+    // The widgets refer to the parts, so they go first, and nothing may call back into them meanwhile.
+    hide();
+    Workspace& workspace = parts_->workspace;
+    for (QObject* model : std::initializer_list<QObject*>{&workspace, &workspace.look, &workspace.session,
+                                                          &workspace.player, &workspace.jobs, &workspace.notebook})
+        model->blockSignals(true);
+    delete centralWidget();
+    qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
+}
+
+Workspace& MainWindow::workspace() {
+    return parts_->workspace;
+}
+
+WindowHost& MainWindow::host() {
+    return *parts_->host;
+}
+
+void MainWindow::buildLayout() {
+    Parts& parts = *parts_;
+    parts.topBar = new TopBar(parts.workspace, parts.actions);
+    parts.columns = new QSplitter;
+    parts.columns->setHandleWidth(1);
+    parts.columns->setChildrenCollapsible(false);
+    parts.columns->addWidget(parts.passPanel = new PassPanel(parts.workspace));
+    parts.columns->addWidget(parts.stage = new Stage(parts.workspace, parts.actions));
+    parts.columns->addWidget(parts.inspector = new Inspector(parts.workspace, parts.actions));
+    for (const auto& [place, stretch] : {std::pair(0, 0), std::pair(1, 2), std::pair(2, 1)})
+        parts.columns->setStretchFactor(place, stretch);
+    parts.columns->setSizes({190, 740, 348});
+
+    auto* body = new QWidget;
+    column(body, {parts.columns});
+    parts.toasts = new Toasts(parts.workspace, body);
+    setCentralWidget(new QWidget);
+    column(centralWidget(), {parts.topBar, body, new Transport(parts.workspace, parts.actions)}, {}, 0)
+        ->setStretch(1, 1);
+
+    setAcceptDrops(true);
+    setFocusProxy(parts.stage->mainCanvas());
+    setFocus();
+    new FocusKeys(*this);
+    connect(parts.algorithmMenu, &AlgorithmMenu::chosen, this,
+            [this](const std::string& name) { parts_->editor.chooseAlgorithm(name); });
+    connect(parts.passPanel, &PassPanel::settingsEdited, this,
+            [this](const Settings& settings) { parts_->editor.changeSettings(settings); });
+    connect(&parts.workspace.look, &Look::changed, this, &MainWindow::arrange);
+    connect(parts.stage, &Stage::crowdingChanged, this, &MainWindow::arrange);
+    connect(&parts.workspace.session, &Session::opened, this, &MainWindow::showTitle);
+    connect(&parts.workspace.notebook, &Notebook::changed, this, &MainWindow::showTitle);
+    arrange();
+}
+
+void MainWindow::bindFiles() {
+    Parts& parts = *parts_;
+    const Actions& actions = parts.actions;
+    onTrigger(actions[Act::Open], [&parts] { parts.importer.askForFile(); });
+    onTrigger(actions[Act::SaveLesson], [&parts] { parts.saver.save(); });
+    onTrigger(actions[Act::SaveLessonAs], [&parts] { parts.saver.saveAs(); });
+    onTrigger(actions[Act::Paste], [&parts] {
+        if (const QMimeData* content = QApplication::clipboard()->mimeData())
+            parts.importer.take(*content, "pasted text");
+    });
+    onTrigger(actions[Act::CopyPicture], [this, &parts] {
+        if (const Scene picture = parts.stage->picture(); !picture.size.isEmpty()) {
+            QApplication::clipboard()->setImage(renderScene(picture, std::max(2.0, devicePixelRatio())));
+            parts.workspace.notify(tr("The picture is on the clipboard."));
+        }
+    });
+    onTrigger(actions[Act::Export], [this, &parts] {
+        if (!parts.workspace.session.outline())
+            return;
+        if (parts.workspace.player.isPlaying())
+            parts.workspace.player.setPlaying(false);
+        if (!parts.exportDialog)
+            parts.exportDialog = new ExportDialog(this, parts.workspace);
+        parts.exportDialog->begin();
+    });
+}
+
+void MainWindow::bindWindow() {
+    const Actions& actions = parts_->actions;
+    Workspace& workspace = parts_->workspace;
+    onTrigger(actions[Act::Quit], [this] { close(); });
+    onTrigger(actions[Act::Present], [this, &workspace] { setPresenting(!workspace.look->presenting); });
+    onTrigger(actions[Act::Escape], [this] { escape(); });
+    onTrigger(actions[Act::Shortcuts], [this] { showShortcutSheet(this, *menuBar()); });
+    onTrigger(actions[Act::Sweep], [this, &workspace] { SweepDialog(this, workspace).exec(); });
+    onTrigger(actions[Act::About], [this] { showAbout(this); });
+    onTrigger(actions[Act::GoToPass], [this, &workspace] {
+        bool accepted = false;
+        const int last = static_cast<int>(workspace.session.lastPass());
+        const int pass = QInputDialog::getInt(this, tr("Go to pass"), tr("Pass, from 0 to %1:").arg(last),
+                                              static_cast<int>(workspace.player.cursor().pass), 0, last, 1, &accepted);
+        if (accepted)
+            workspace.player.seek(pass);
+    });
+}
+
+void MainWindow::arrange() {
+    const Look& look = parts_->workspace.look;
+    menuBar()->setHidden(look->presenting);
+    parts_->topBar->setHidden(look->presenting);
+    parts_->passPanel->setVisible(!look->presenting && look->showPassList);
+    parts_->inspector->setVisible(!look->presenting && look->showInspector && !parts_->stage->isCrowded());
+}
+
+void MainWindow::showTitle() {
+    const Notebook& notebook = parts_->workspace.notebook;
+    const auto& outline = parts_->workspace.session.outline();
+    if (!outline)
+        return;
+    const QString subject =
+        notebook.title().empty() ? qs(outline->algorithm->title + ", " + outline->data().name) : qs(notebook.title());
+    setWindowTitle(
+        tr("%1%2 – sortscope").arg(subject, notebook.hasUnsavedNotes() ? tr(" (unsaved notes)") : QString()));
+}
+
+void MainWindow::setPresenting(bool presenting) {
+    if (presenting)
+        parts_->stateBeforePresenting = windowState();
+    parts_->workspace.look.change([presenting](Preferences& look) {
+        look.presenting = presenting;
+        look.presentSecond = false;
+    });
+    setWindowState(presenting ? windowState() | Qt::WindowFullScreen : parts_->stateBeforePresenting);
+    setFocus();
+}
+
+void MainWindow::escape() {
+    Workspace& workspace = parts_->workspace;
+    if (focusWidget() != focusProxy())
+        setFocus();
+    else if (parts_->toasts->dismiss())
+        return;
+    else if (workspace.look->presenting)
+        setPresenting(false);
+    else
+        workspace.session.select(none);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    const Jobs& jobs = parts_->workspace.jobs;
+    const bool keepsWorking =
+        jobs.current() &&
+        QMessageBox::question(this, tr("Quit"), tr("%1 is not finished. Quit anyway?").arg(jobs.current()->title),
+                              QMessageBox::Yes | QMessageBox::No, QMessageBox::No) != QMessageBox::Yes;
+    if (keepsWorking || !parts_->saver.mayDropNotes()) {
+        event->ignore();
+        return;
+    }
+    remember();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (Importer::canTake(*event->mimeData())) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    // Never a move, which would have the source delete its file or text.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    parts_->importer.take(*event->mimeData(), "dropped text");
+}
+
+void MainWindow::restore() {
+    resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
+    if (parts_->settingsPath.isEmpty())
+        return;
+    const QSettings settings(parts_->settingsPath, QSettings::IniFormat);
+    restoreGeometry(settings.value("layout/window").toByteArray());
+    parts_->columns->restoreState(settings.value("layout/columns").toByteArray());
+    parts_->stage->restoreState(settings.value("layout/stage").toByteArray());
+}
+
+void MainWindow::remember() const {
+    if (parts_->settingsPath.isEmpty())
+        return;
+    QSettings settings(parts_->settingsPath, QSettings::IniFormat);
+    parts_->workspace.look.remember(settings);
+    if (parts_->workspace.look->presenting)
+        return;
+    settings.setValue("layout/window", saveGeometry());
+    settings.setValue("layout/columns", parts_->columns->saveState());
+    settings.setValue("layout/stage", parts_->stage->saveState());
+}
+
+} // namespace sortscope

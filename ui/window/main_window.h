@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/lesson/lesson.h"
+#include "ui/session/backend_switch.h"
+
+#include <QMainWindow>
+
+namespace sortscope {
+
+class WindowHost;
+class Workspace;
+
+struct WindowStart {
+    /// Without data, the window opens on the algorithm's small example.
+    RunSpec spec;
+    /// Takes the place of `spec`.
+    std::optional<Lesson> lesson;
+    QString lessonPath;
+    /// A file to open after the first picture, as if the user had chosen it.
+    QString dataPath;
+    BackendPlan backends;
+    u64 memoryBudget = defaultMemoryBudget;
+    /// The INI file that remembers the layout and the preferences. If empty, nothing is remembered.
+    QString settingsPath;
+};
+
+/// Puts the window's parts together.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// Throws InputError for a run that cannot start.
+    explicit MainWindow(const WindowStart& start);
+    ~MainWindow() override;
+
+    Workspace& workspace();
+    WindowHost& host();
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    struct Parts;
+
+    void buildLayout();
+    void bindFiles();
+    void bindWindow();
+    void arrange();
+    void showTitle();
+    void setPresenting(bool presenting);
+    void escape();
+    void restore();
+    void remember() const;
+
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace sortscope

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/lesson/lesson.h"
+#include "ui/dialogs/input_dialog.h"
+
+#include <QCoreApplication>
+
+namespace sortscope {
+
+class LessonSaver;
+class Workspace;
+
+/// Every way to replace the run on screen. A run that cannot start is refused with its reason, and changes nothing.
+class RunEditor {
+    Q_DECLARE_TR_FUNCTIONS(RunEditor)
+
+public:
+    RunEditor(QWidget& window, Workspace& workspace, LessonSaver& saver)
+        : window_(window), workspace_(workspace), saver_(saver) {}
+
+    /// Opens the first run. Without data, that is the algorithm's small example. Throws InputError.
+    void start(RunSpec spec);
+
+    /// False if it was refused, or the user chose to keep unsaved notes.
+    bool change(RunSpec spec, u32 pass = 0);
+    /// `path` is empty for a lesson that cannot be saved in place.
+    bool adopt(const Lesson& lesson, const QString& path);
+
+    void chooseAlgorithm(const std::string& name);
+    void changeSettings(const Settings& settings);
+    void reverseDirection();
+    void useKeys(std::shared_ptr<const Dataset> keys);
+    void askForKeys(InputDialog::Page page);
+    void shuffle();
+    void editSelectedKey();
+    /// Swaps the run with the one before it.
+    void goBack();
+
+private:
+    struct Visit {
+        RunSpec spec;
+        u32 pass = 0;
+    };
+
+    RunSpec current() const;
+    void generateKeys(const Recipe& recipe);
+    std::shared_ptr<const Dataset> exampleFor(const RunSpec& spec);
+    bool isOnExample() const;
+
+    QWidget& window_;
+    Workspace& workspace_;
+    LessonSaver& saver_;
+    Recipe recipe_;
+    /// While these keys are on screen the user has chosen none, so each algorithm may bring its own size.
+    std::shared_ptr<const Dataset> example_;
+    std::optional<Visit> previous_;
+};
+
+} // namespace sortscope
