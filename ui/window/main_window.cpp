@@ -8,8 +8,8 @@
 #include "ui/panels/algorithm_menu.h"
 #include "ui/panels/bars.h"
 #include "ui/panels/canvas.h"
+#include "ui/panels/picture_area.h"
 #include "ui/panels/side_panels.h"
-#include "ui/panels/stage.h"
 #include "ui/panels/toasts.h"
 #include "ui/scene/painter.h"
 #include "ui/session/workspace.h"
@@ -53,7 +53,7 @@ struct MainWindow::Parts {
 
     TopBar* topBar = nullptr;
     PassPanel* passPanel = nullptr;
-    Stage* stage = nullptr;
+    PictureArea* pictures = nullptr;
     Inspector* inspector = nullptr;
     QSplitter* columns = nullptr;
     Toasts* toasts = nullptr;
@@ -77,7 +77,7 @@ MainWindow::MainWindow(const WindowStart& start) : parts_(std::make_unique<Parts
     bindFiles();
     bindWindow();
     parts_->sound = std::make_unique<Sound>(workspace);
-    parts_->host = std::make_unique<ToolHost>(workspace, parts_->editor, parts_->actions, *parts_->stage);
+    parts_->host = std::make_unique<ToolHost>(workspace, parts_->editor, parts_->actions, *parts_->pictures);
     restore();
 
     if (start.lesson)
@@ -112,7 +112,7 @@ void MainWindow::buildLayout() {
     parts.columns->setHandleWidth(1);
     parts.columns->setChildrenCollapsible(false);
     parts.columns->addWidget(parts.passPanel = new PassPanel(parts.workspace));
-    parts.columns->addWidget(parts.stage = new Stage(parts.workspace, parts.actions));
+    parts.columns->addWidget(parts.pictures = new PictureArea(parts.workspace, parts.actions));
     parts.columns->addWidget(parts.inspector = new Inspector(parts.workspace, parts.actions));
     for (const auto& [place, stretch] : {std::pair(0, 0), std::pair(1, 2), std::pair(2, 1)})
         parts.columns->setStretchFactor(place, stretch);
@@ -126,7 +126,7 @@ void MainWindow::buildLayout() {
         ->setStretch(1, 1);
 
     setAcceptDrops(true);
-    setFocusProxy(parts.stage->mainCanvas());
+    setFocusProxy(parts.pictures->mainCanvas());
     setFocus();
     new FocusKeys(*this);
     connect(parts.algorithmMenu, &AlgorithmMenu::chosen, this,
@@ -134,7 +134,7 @@ void MainWindow::buildLayout() {
     connect(parts.passPanel, &PassPanel::settingsEdited, this,
             [this](const Settings& settings) { parts_->editor.changeSettings(settings); });
     connect(&parts.workspace.look, &Look::changed, this, &MainWindow::arrange);
-    connect(parts.stage, &Stage::crowdingChanged, this, &MainWindow::arrange);
+    connect(parts.pictures, &PictureArea::crowdingChanged, this, &MainWindow::arrange);
     connect(&parts.workspace.session, &Session::opened, this, &MainWindow::showTitle);
     connect(&parts.workspace.notebook, &Notebook::changed, this, &MainWindow::showTitle);
     arrange();
@@ -151,7 +151,7 @@ void MainWindow::bindFiles() {
             parts.importer.take(*content, "pasted text");
     });
     onTrigger(actions[Act::CopyPicture], [this, &parts] {
-        if (const Scene picture = parts.stage->picture(); !picture.size.isEmpty()) {
+        if (const Scene picture = parts.pictures->picture(); !picture.size.isEmpty()) {
             QApplication::clipboard()->setImage(renderScene(picture, std::max(2.0, devicePixelRatio())));
             parts.workspace.notify(tr("The picture is on the clipboard."));
         }
@@ -191,7 +191,7 @@ void MainWindow::arrange() {
     menuBar()->setHidden(look->presenting);
     parts_->topBar->setHidden(look->presenting);
     parts_->passPanel->setVisible(!look->presenting && look->showPassList);
-    parts_->inspector->setVisible(!look->presenting && look->showInspector && !parts_->stage->isCrowded());
+    parts_->inspector->setVisible(!look->presenting && look->showInspector && !parts_->pictures->isCrowded());
 }
 
 void MainWindow::showTitle() {
@@ -262,7 +262,7 @@ void MainWindow::restore() {
     const QSettings settings(parts_->settingsPath, QSettings::IniFormat);
     restoreGeometry(settings.value("layout/window").toByteArray());
     parts_->columns->restoreState(settings.value("layout/columns").toByteArray());
-    parts_->stage->restoreState(settings.value("layout/stage").toByteArray());
+    parts_->pictures->restoreState(settings.value("layout/pictures").toByteArray());
 }
 
 void MainWindow::remember() const {
@@ -274,7 +274,7 @@ void MainWindow::remember() const {
         return;
     settings.setValue("layout/window", saveGeometry());
     settings.setValue("layout/columns", parts_->columns->saveState());
-    settings.setValue("layout/stage", parts_->stage->saveState());
+    settings.setValue("layout/pictures", parts_->pictures->saveState());
 }
 
 } // namespace sortscope

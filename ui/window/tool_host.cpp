@@ -1,14 +1,14 @@
 #include "ui/window/tool_host.h"
 
-#include "ui/panels/stage.h"
+#include "ui/panels/picture_area.h"
 #include "ui/session/workspace.h"
 #include "ui/window/actions.h"
 #include "ui/window/run_editor.h"
 
 namespace sortscope {
 
-ToolHost::ToolHost(Workspace& workspace, RunEditor& editor, const Actions& actions, Stage& stage)
-    : workspace_(workspace), editor_(editor), actions_(actions), stage_(stage) {
+ToolHost::ToolHost(Workspace& workspace, RunEditor& editor, const Actions& actions, PictureArea& pictures)
+    : workspace_(workspace), editor_(editor), actions_(actions), pictures_(pictures) {
     connect(&workspace.session, &Session::opened, this, [this](Session::Opening opening) {
         if (opening == Session::Opening::NewRun)
             emit runChanged();
@@ -21,7 +21,7 @@ ToolHost::ToolHost(Workspace& workspace, RunEditor& editor, const Actions& actio
 }
 
 QWidget* ToolHost::widget() {
-    return stage_.window();
+    return pictures_.window();
 }
 
 void ToolHost::addTool(QAction* action) {
@@ -65,7 +65,7 @@ void ToolHost::select(u32 origin) {
 }
 
 void ToolHost::showBeside(const QString& title, QWidget* panel) {
-    stage_.showBeside(title, panel);
+    pictures_.showBeside(title, panel);
 }
 
 void ToolHost::runJob(const QString& title, QObject* context, Job job) {

@@ -6,13 +6,13 @@ namespace sortscope {
 
 class Actions;
 class RunEditor;
-class Stage;
+class PictureArea;
 class Workspace;
 
 /// WindowHost, in terms of the window's parts.
 class ToolHost : public WindowHost {
 public:
-    ToolHost(Workspace& workspace, RunEditor& editor, const Actions& actions, Stage& stage);
+    ToolHost(Workspace& workspace, RunEditor& editor, const Actions& actions, PictureArea& pictures);
 
     QWidget* widget() override;
     void addTool(QAction* action) override;
@@ -33,7 +33,7 @@ private:
     Workspace& workspace_;
     RunEditor& editor_;
     const Actions& actions_;
-    Stage& stage_;
+    PictureArea& pictures_;
     Cursor announced_;
 };
 

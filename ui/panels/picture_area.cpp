@@ -1,4 +1,4 @@
-#include "ui/panels/stage.h"
+#include "ui/panels/picture_area.h"
 
 #include "core/trace/caption.h"
 #include "ui/chrome/icons.h"
@@ -17,11 +17,11 @@
 
 namespace sortscope {
 
-Stage::Stage(Workspace& workspace, const Actions& actions)
+PictureArea::PictureArea(Workspace& workspace, const Actions& actions)
     : QSplitter(Qt::Vertical), workspace_(workspace), main_(new Canvas(workspace, Pane::Main)),
       rival_(new Canvas(workspace, Pane::Rival)), compareBar_(new CompareBar(workspace, actions)),
       second_(new SecondView(workspace, actions)), sideBySide_(new QSplitter) {
-    setObjectName("stage");
+    setObjectName("pictures");
     main_->setObjectName("main");
     main_->setFocusPolicy(Qt::StrongFocus);
     main_->setAccessibleName(tr("The array"));
@@ -41,14 +41,14 @@ Stage::Stage(Workspace& workspace, const Actions& actions)
     setSizes({6000, 4000});
 
     connect(actions[Act::Note], &QAction::triggered, note, &NoteEditor::edit);
-    connect(&workspace.look, &Look::changed, this, &Stage::arrange);
-    connect(&workspace.session, &Session::opened, this, &Stage::arrange);
-    connect(&workspace.session, &Session::dataChanged, this, &Stage::describe);
-    connect(&workspace.player, &Player::moved, this, &Stage::describe);
+    connect(&workspace.look, &Look::changed, this, &PictureArea::arrange);
+    connect(&workspace.session, &Session::opened, this, &PictureArea::arrange);
+    connect(&workspace.session, &Session::dataChanged, this, &PictureArea::describe);
+    connect(&workspace.player, &Player::moved, this, &PictureArea::describe);
     arrange();
 }
 
-Scene Stage::picture() const {
+Scene PictureArea::picture() const {
     Scene picture = main_->scene() ? *main_->scene() : Scene{};
     if (const Scene* other = rival_->isVisible() ? rival_->scene() : nullptr) {
         picture.place(*other, {picture.size.width(), 0});
@@ -57,7 +57,7 @@ Scene Stage::picture() const {
     return picture;
 }
 
-void Stage::showBeside(const QString& title, QWidget* panel) {
+void PictureArea::showBeside(const QString& title, QWidget* panel) {
     if (beside_) {
         beside_->hide();
         beside_->deleteLater();
@@ -86,11 +86,11 @@ void Stage::showBeside(const QString& title, QWidget* panel) {
     arrange();
 }
 
-bool Stage::isCrowded() const {
+bool PictureArea::isCrowded() const {
     return beside_ || workspace_.session.outline(Pane::Rival);
 }
 
-void Stage::arrange() {
+void PictureArea::arrange() {
     const bool comparing = workspace_.session.outline(Pane::Rival) != nullptr;
     const bool begins = comparing && rival_->isHidden();
     rival_->setVisible(comparing);
@@ -102,7 +102,7 @@ void Stage::arrange() {
         workspace_.look.change([](Preferences& look) { look.showTotals = true; });
 }
 
-void Stage::describe() {
+void PictureArea::describe() {
     const Player& player = workspace_.player;
     const auto& data = workspace_.session.data(Pane::Main);
     if (!data || !data->frame || data->request.pass != workspace_.mainPass())

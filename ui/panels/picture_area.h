@@ -11,11 +11,11 @@ class Workspace;
 struct Scene;
 
 /// The middle of the window: the main picture with whatever stands beside it, the note, and the second view.
-class Stage : public QSplitter {
+class PictureArea : public QSplitter {
     Q_OBJECT
 
 public:
-    Stage(Workspace& workspace, const Actions& actions);
+    PictureArea(Workspace& workspace, const Actions& actions);
 
     Canvas* mainCanvas() const { return main_; }
     /// What is on screen in the main picture, with its rival if it has one. Empty before the first.
