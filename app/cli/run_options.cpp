@@ -128,7 +128,7 @@ std::vector<Option> runOptions() {
 }
 
 ReadOptions readOptions(const Arguments& arguments) {
-    ReadOptions options{.column = arguments.text("--column"), .labelColumn = arguments.text("--label")};
+    ReadOptions options{.column = arguments.text("--column"), .labelColumn = arguments.text("--label"), .notify = tell};
     if (arguments.has("--type"))
         options.type = parseKeyType(arguments.text("--type"));
     if (arguments.has("--decimal"))

@@ -96,7 +96,10 @@ void RowSample::findColumns() {
 bool RowSample::isData(const Record& row) const {
     for (std::size_t column = 0; column < std::min(numeric_.size(), row.fields.size()); ++column) {
         // A title may end in a year, but it is narrower than the rows below it.
-        const bool mayBeTitle = delimiter_ == RecordReader::spaces && column > 0 && row.fields.size() < numeric_.size();
+        const bool year =
+            row.cell(column).size() == 4 && (row.cell(column).starts_with("19") || row.cell(column).starts_with("20"));
+        const bool mayBeTitle =
+            year && delimiter_ == RecordReader::spaces && column > 0 && row.fields.size() < numeric_.size();
         if (numeric_[column] && !mayBeTitle && meantAsValue(row.cell(column)))
             return true;
     }

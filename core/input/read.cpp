@@ -81,6 +81,19 @@ void refuseColumns(const Source& source, const ReadOptions& options) {
         throw source.error("this is a plain list of numbers, with no columns to choose from");
 }
 
+/// A word above the numbers may be a header or a mistyped key, and only the user knows which.
+void notifyOfHeading(const Source& text, const TextLayout& layout, const ReadOptions& options) {
+    const auto named = [&](const TablePreview::Column& column) { return sameColumnName(column.name, options.column); };
+    if (!options.notify ||
+        (!options.column.empty() && std::any_of(layout.columns.begin(), layout.columns.end(), named)))
+        return;
+    const std::string_view heading = trimSpaces({text.bytes().data(), layout.body.data()});
+    if (!heading.empty()) {
+        const QString oneLine = QString::fromUtf8(heading.data(), std::ssize(heading)).simplified();
+        options.notify(fmt::format("{}: took {} for a heading", text.name(), quoteToken(oneLine.toStdString())));
+    }
+}
+
 bool hasColumns(const NpyArray& array) {
     return array.shape.size() == 2 && array.shape[0] > 1 && array.shape[1] > 1;
 }
@@ -130,10 +143,15 @@ Dataset readKeys(const Source& source, const ReadOptions& options, const Progres
     const Source text = source.decoded();
     const std::optional<std::string_view> bracketed = bracketedList(text);
     const TextLayout layout = bracketed ? TextLayout{*bracketed} : findLayout(text, options);
-    if (!layout.isList)
-        return readTable(text, layout, options, progress);
-    refuseColumns(source, options);
-    return {.keys = readList(text, layout.body, bracketed.has_value(), options, progress), .name = source.name()};
+    if (layout.isList)
+        refuseColumns(source, options);
+    Dataset data =
+        layout.isList
+            ? Dataset{readList(text, layout.body, bracketed.has_value(), options, progress), {}, source.name()}
+            : readTable(text, layout, options, progress);
+    if (!bracketed)
+        notifyOfHeading(text, layout, options);
+    return data;
 }
 
 std::optional<TablePreview> previewTable(const Source& source, u32 maxRows) {

@@ -17,6 +17,8 @@ struct ReadOptions {
     std::string labelColumn;
     /// '.' or ','. Without it the numbers themselves must show which it is.
     std::optional<char> decimalMark;
+    /// Is told which lines were taken for a title or a header, unless `column` named it.
+    std::function<void(std::string_view message)> notify;
 };
 
 /// Reads a list, a table, a JSON array, a NumPy file or raw binary. Throws InputError, naming the token and its place.

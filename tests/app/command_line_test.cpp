@@ -60,6 +60,12 @@ private slots:
         QVERIFY(empty.status == 0 && empty.out.isEmpty());
     }
 
+    void aSkippedLineIsMentioned() {
+        QCOMPARE(runLine("sort --backend cpu -i -", "x\n2\n1\n").err,
+                 "sortscope: standard input: took \"x\" for a heading\n");
+        QCOMPARE(runLine("sort --backend cpu -i - --column x", "x\n2\n1\n").err, "");
+    }
+
     void sortTakesTheUsersNetwork() {
         const QStringList run = {"sort", "--network", test::dataPath("network/three.json"), "--values"};
         QCOMPARE(test::runSortscope(run + QStringList{"3 2 1"}).out, "1\n2\n3\n");

@@ -95,6 +95,7 @@ private slots:
                                  "3,\u00A01,\u00A02",
                                  "keys\n3 1 2",
                                  "My keys\n3,1,2",
+                                 "Keys 2024\n3 1 2",
                                  "\"3\"\n\"1\"\n\"2\"\n",
                                  "3\n,1\n,2"})
             expectKeys({{text, "int32: 3 1 2"}});
@@ -132,6 +133,7 @@ private slots:
                       {"1 x 3\n4 5 6", "line 1, column 3: \"x\""},
                       {"x 2 3\n4 5 6", "line 1, column 1: \"x\""},
                       {"1 2 x\n4 5", "\"x\""},
+                      {"x 5\n8 1 2", "\"x\""},
                       {"1 x\n3", "\"x\""},
                       {"1,x\n3", "\"x\""},
                       {"1 2 x\n4\n5\n6", "\"x\""},
