@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 
 namespace sortscope {
@@ -57,7 +58,11 @@ u64 parseCount(std::string_view text, std::string_view what, u64 least, u64 most
 }
 
 bool addCommand(Command command) {
-    addedCommands().push_back(std::move(command));
+    // By name, since files add theirs in no fixed order.
+    std::vector<Command>& added = addedCommands();
+    const auto later = [&](const Command& other) { return other.name > command.name; };
+    const auto place = std::find_if(added.begin(), added.end(), later);
+    added.insert(place, std::move(command));
     return true;
 }
 

@@ -69,20 +69,6 @@ std::vector<Option> traceCommandOptions() {
     return options;
 }
 
-ExitStatus sortCommand(const Arguments& arguments) {
-    Run run = startRun(readRunRequest(arguments));
-    OutputFile out("-");
-    writeResult(run, arguments.has("--origins"), out);
-    out.commit();
-    return ExitStatus::Done;
-}
-
-const bool sortAdded = addCommand({.name = "sort",
-                                   .help = "Print the sorted keys, one a line",
-                                   .takesRun = true,
-                                   .options = {{"--origins", "", "Print each key's index in the input instead"}},
-                                   .run = sortCommand});
-
 const bool traceAdded = addCommand({.name = "trace",
                                     .help = "Print the array after every pass",
                                     .takesRun = true,
