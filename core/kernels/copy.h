@@ -9,7 +9,7 @@ namespace sortscope {
 template <u32 Batch, class From>
 DEVICE void gatherCells(auto& thread, const From& from, auto sourceIndex, const auto& to, u32 toBegin, u32 count) {
     for (u32 first = thread.id; first < count; first += Batch * thread.blockThreads) {
-        typename From::Cell cells[Batch];
+        typename From::Cell cells[Batch] = {};
         UNROLL
         for (u32 k = 0; k < Batch; ++k)
             if (const u32 i = first + k * thread.blockThreads; i < count)
