@@ -2,7 +2,7 @@
 
 #include "ui/chrome/icons.h"
 #include "ui/chrome/widgets.h"
-#include "ui/panels/timeline.h"
+#include "ui/panels/scrubber.h"
 #include "ui/session/workspace.h"
 #include "ui/window/actions.h"
 
@@ -122,7 +122,7 @@ Transport::Transport(Workspace& workspace, const Actions& actions)
     hint_->setMinimumWidth(250);
     hint_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     row(options_, {zoom_, actionButton(actions[Act::Predict], true), speed_}, {}, 2);
-    row(this, {buttons_, new Timeline(workspace), position_, options_, hint_}, {10, 6, 10, 6}, 10)->setStretch(1, 1);
+    row(this, {buttons_, new Scrubber(workspace), position_, options_, hint_}, {10, 6, 10, 6}, 10)->setStretch(1, 1);
 
     connect(&workspace.player, &Player::moved, this, &Transport::refresh);
     connect(&workspace.session, &Session::rangeChanged, this, &Transport::refresh);

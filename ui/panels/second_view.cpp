@@ -29,11 +29,6 @@ SecondView::SecondView(Workspace& workspace, const Actions& actions)
     tabs_->setFocusPolicy(Qt::TabFocus);
     tabs_->setExpanding(false);
     tabs_->setMinimumHeight(32);
-    for (const ViewInfo& view : views()) {
-        if (!isMainView(view.kind))
-            tabs_->setTabData(tabs_->addTab(qs(view.title)), static_cast<int>(view.kind));
-    }
-    tabs_->addTab(tr("Totals"));
     row(warpPicker_,
         {plainLabel(tr("Warp"), "hint"), actionButton(actions[Act::Warp4], true),
          actionButton(actions[Act::Warp8], true), actionButton(actions[Act::Warp32], true)},
@@ -63,24 +58,34 @@ void SecondView::refresh() {
     }
     const bool comparing = workspace_.session.outline(Pane::Rival) != nullptr;
     const bool totals = comparing && look->showTotals;
-    const QSignalBlocker quiet(tabs_);
-    const int totalsTab = tabs_->count() - 1;
-    tabs_->setTabVisible(totalsTab, comparing);
-    int current = totalsTab;
-    for (int tab = 0; tab < totalsTab; ++tab) {
-        const auto kind = static_cast<ViewKind>(tabs_->tabData(tab).toInt());
-        tabs_->setTabVisible(tab, applies(kind));
-        if (kind == look->secondView && !totals)
-            current = tab;
+    QList<QVariant> wanted;
+    for (const ViewInfo& view : views()) {
+        if (!isMainView(view.kind) && applies(view.kind))
+            wanted << static_cast<int>(view.kind);
     }
-    tabs_->setCurrentIndex(current);
-    tabs_->updateGeometry();
+    if (comparing)
+        wanted << QVariant();
+    showTabs(wanted, totals ? QVariant() : static_cast<int>(look->secondView));
 
     const bool charts = !totals && look->secondView == ViewKind::Metrics;
     totals_->setTypeSize(qRound(look->typeScale * (look->presenting ? std::max(14, window()->height() / 48) : 14)));
     pages_->setCurrentWidget(totals ? totalsPage_ : charts ? metrics() : canvas_);
     warpPicker_->setVisible(!totals && look->secondView == ViewKind::Threads);
     sweepButton_->setVisible(charts);
+}
+
+void SecondView::showTabs(const QList<QVariant>& kinds, const QVariant& current) {
+    const QSignalBlocker quiet(tabs_);
+    while (tabs_->count() > kinds.size())
+        tabs_->removeTab(tabs_->count() - 1);
+    for (int tab = 0; tab < kinds.size(); ++tab) {
+        if (tab == tabs_->count())
+            tabs_->addTab({});
+        tabs_->setTabText(tab, kinds[tab].isValid() ? qs(viewInfo(static_cast<ViewKind>(kinds[tab].toInt())).title)
+                                                    : tr("Totals"));
+        tabs_->setTabData(tab, kinds[tab]);
+    }
+    tabs_->setCurrentIndex(static_cast<int>(kinds.indexOf(current)));
 }
 
 void SecondView::choose(int tab) {

@@ -21,6 +21,8 @@ public:
 
 private:
     void refresh();
+    /// Each is a ViewKind, or empty for the totals.
+    void showTabs(const QList<QVariant>& kinds, const QVariant& current);
     void choose(int tab);
     /// Charts are slow to make, so this waits until they are wanted.
     QWidget* metrics();

@@ -20,9 +20,9 @@ namespace sortscope {
 namespace {
 
 QString factsAbout(const AlgorithmInfo& algorithm) {
-    return Inspector::tr("Work: %1\nDepth: %2\n%3\nUp to %4 keys")
+    return DetailPanel::tr("Work: %1\nDepth: %2\n%3\nUp to %4 keys")
         .arg(qs(algorithm.work), qs(algorithm.depth),
-             algorithm.stable ? Inspector::tr("Stable: equal keys keep their order") : Inspector::tr("Not stable"),
+             algorithm.stable ? DetailPanel::tr("Stable: equal keys keep their order") : DetailPanel::tr("Not stable"),
              grouped(algorithm.maxN));
 }
 
@@ -43,7 +43,7 @@ QWidget* descriptionPage(Session& session) {
     });
     auto* page = new QScrollArea;
     page->setFocusPolicy(Qt::TabFocus);
-    page->setAccessibleName(Inspector::tr("About this algorithm"));
+    page->setAccessibleName(DetailPanel::tr("About this algorithm"));
     page->setWidgetResizable(true);
     page->setWidget(text);
     return page;
@@ -70,7 +70,7 @@ PassPanel::PassPanel(Workspace& workspace) {
     });
 }
 
-Inspector::Inspector(Workspace& workspace, const Actions& actions) {
+DetailPanel::DetailPanel(Workspace& workspace, const Actions& actions) {
     setAttribute(Qt::WA_StyledBackground);
     setRole(this, "side");
     setMinimumWidth(270);

@@ -21,11 +21,11 @@ signals:
 };
 
 /// On the right: the kernel's source or the algorithm's description, the counters and the followed element.
-class Inspector : public QWidget {
+class DetailPanel : public QWidget {
     Q_OBJECT
 
 public:
-    Inspector(Workspace& workspace, const Actions& actions);
+    DetailPanel(Workspace& workspace, const Actions& actions);
 };
 
 } // namespace sortscope

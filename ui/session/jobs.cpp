@@ -8,12 +8,8 @@ Jobs::Jobs(BackendFactory backend) : factory_(std::move(backend)) {}
 
 void Jobs::run(const QString& title, QObject* context, Job job) {
     entries_.push_back({title, context ? context : this, std::move(job), nullptr});
-    if (context) {
-        connect(context, &QObject::destroyed, this, [this] {
-            if (current() && !current()->context)
-                cancelCurrent();
-        });
-    }
+    if (context)
+        connect(context, &QObject::destroyed, this, &Jobs::dropJobsOf, Qt::UniqueConnection);
     if (entries_.size() == 1)
         startCurrent(true);
     emit changed();
@@ -42,6 +38,16 @@ void Jobs::changeBackend(BackendFactory backend) {
             return Worker::Reply();
         },
         [](const Failure&) {});
+}
+
+void Jobs::dropJobsOf(const QObject* context) {
+    // A widget says that it is destroyed before its QPointers know.
+    for (Entry& entry : entries_) {
+        if (entry.context == context)
+            entry.context.clear();
+    }
+    if (current() && !current()->context)
+        cancelCurrent();
 }
 
 void Jobs::startCurrent(bool mayRetry) {

@@ -42,6 +42,7 @@ signals:
     void deviceFailed(const QString& message);
 
 private:
+    void dropJobsOf(const QObject* context);
     void startCurrent(bool mayRetry);
     Entry takeCurrent();
 

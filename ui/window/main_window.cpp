@@ -26,6 +26,7 @@
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QDropEvent>
+#include <QFileInfo>
 #include <QInputDialog>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -54,7 +55,7 @@ struct MainWindow::Parts {
     TopBar* topBar = nullptr;
     PassPanel* passPanel = nullptr;
     PictureArea* pictures = nullptr;
-    Inspector* inspector = nullptr;
+    DetailPanel* inspector = nullptr;
     QSplitter* columns = nullptr;
     Toasts* toasts = nullptr;
     ExportDialog* exportDialog = nullptr;
@@ -113,7 +114,7 @@ void MainWindow::buildLayout() {
     parts.columns->setChildrenCollapsible(false);
     parts.columns->addWidget(parts.passPanel = new PassPanel(parts.workspace));
     parts.columns->addWidget(parts.pictures = new PictureArea(parts.workspace, parts.actions));
-    parts.columns->addWidget(parts.inspector = new Inspector(parts.workspace, parts.actions));
+    parts.columns->addWidget(parts.inspector = new DetailPanel(parts.workspace, parts.actions));
     for (const auto& [place, stretch] : {std::pair(0, 0), std::pair(1, 2), std::pair(2, 1)})
         parts.columns->setStretchFactor(place, stretch);
     parts.columns->setSizes({190, 740, 348});
@@ -256,7 +257,10 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::restore() {
-    resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
+    const QSize roomy(1440, 860);
+    resize(roomy.boundedTo(screen()->availableSize() * 0.9));
+    if (size() != roomy && !parts_->settingsPath.isEmpty() && !QFileInfo::exists(parts_->settingsPath))
+        setWindowState(Qt::WindowMaximized);
     if (parts_->settingsPath.isEmpty())
         return;
     const QSettings settings(parts_->settingsPath, QSettings::IniFormat);

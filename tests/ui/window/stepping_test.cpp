@@ -1,7 +1,7 @@
 #include "tests/ui/window/driver.h"
 #include "ui/panels/fact_table.h"
 #include "ui/panels/pass_list.h"
-#include "ui/panels/timeline.h"
+#include "ui/panels/scrubber.h"
 
 #include <QSemaphore>
 #include <QWheelEvent>
@@ -88,7 +88,7 @@ private slots:
 
     void theTimelineAndTheStackedPassesSeek() {
         Driver user;
-        auto& timeline = user.find<Timeline>("timeline");
+        auto& timeline = user.find<Scrubber>("timeline");
         QTest::mouseClick(&timeline, Qt::LeftButton, {}, QPoint(qRound(timeline.xOf(6.5)), 10));
         user.settle();
         QCOMPARE(user.shown(), Cursor{7});
@@ -186,7 +186,7 @@ private slots:
         user.press("End");
         QTRY_VERIFY(user.find("work").isVisible());
         user.press("Left L");
-        QCOMPARE(user.find<Timeline>("timeline").value(), 209);
+        QCOMPARE(user.find<Scrubber>("timeline").value(), 209);
         QVERIFY(!user.workspace.look->showLegend);
         QCOMPARE(user.shown(), Cursor{0});
 

@@ -9,11 +9,11 @@ namespace sortscope {
 class Workspace;
 
 /// The run from end to end, with a tick for each launch in its kernel's colour and height. Dragging seeks.
-class Timeline : public QSlider {
+class Scrubber : public QSlider {
     Q_OBJECT
 
 public:
-    explicit Timeline(Workspace& workspace);
+    explicit Scrubber(Workspace& workspace);
 
     QSize sizeHint() const override { return {300, 32}; }
     QSize minimumSizeHint() const override { return {100, 32}; }

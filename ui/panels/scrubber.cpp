@@ -1,4 +1,4 @@
-#include "ui/panels/timeline.h"
+#include "ui/panels/scrubber.h"
 
 #include "ui/chrome/style.h"
 #include "ui/chrome/widgets.h"
@@ -19,7 +19,7 @@ constexpr double narrowestTick = 4;
 
 } // namespace
 
-Timeline::Timeline(Workspace& workspace) : QSlider(Qt::Horizontal), workspace_(workspace) {
+Scrubber::Scrubber(Workspace& workspace) : QSlider(Qt::Horizontal), workspace_(workspace) {
     setObjectName("timeline");
     setAccessibleName(tr("Pass"));
     setFocusPolicy(Qt::NoFocus);
@@ -37,17 +37,17 @@ Timeline::Timeline(Workspace& workspace) : QSlider(Qt::Horizontal), workspace_(w
     connect(&workspace.player, &Player::ticked, this, qOverload<>(&QWidget::update));
 }
 
-double Timeline::xOf(double pass) const {
+double Scrubber::xOf(double pass) const {
     return timelineInset + (width() - 2 * timelineInset) * pass / std::max(1, maximum());
 }
 
-u32 Timeline::passAt(double x) const {
+u32 Scrubber::passAt(double x) const {
     // A pass's tick lies to the left of its end, and a click on the tick means that pass.
     const double pass = (x - timelineInset) / (width() - 2 * timelineInset) * maximum();
     return static_cast<u32>(std::clamp<double>(std::ceil(pass - 0.15), 0, maximum()));
 }
 
-double Timeline::position() const {
+double Scrubber::position() const {
     const auto& data = workspace_.session.data(Pane::Main);
     const Playhead head = workspace_.player.playhead();
     double played = head.phase;
@@ -61,7 +61,7 @@ double Timeline::position() const {
     return std::clamp<double>(head.cursor.pass + played - 1, 0, maximum());
 }
 
-bool Timeline::event(QEvent* event) {
+bool Scrubber::event(QEvent* event) {
     if (event->type() != QEvent::ToolTip || !outline_)
         return QSlider::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
@@ -72,7 +72,7 @@ bool Timeline::event(QEvent* event) {
     return true;
 }
 
-void Timeline::paintTicks(QPainter& painter, double knob) const {
+void Scrubber::paintTicks(QPainter& painter, double knob) const {
     const Theme& theme = workspace_.look.colors();
     const u32 passes = outline_->lastPass();
     const double pitch = xOf(1) - xOf(0);
@@ -103,7 +103,7 @@ void Timeline::paintTicks(QPainter& painter, double knob) const {
     }
 }
 
-void Timeline::paintEvent(QPaintEvent*) {
+void Scrubber::paintEvent(QPaintEvent*) {
     if (!outline_)
         return;
     const Theme& theme = workspace_.look.colors();
@@ -117,12 +117,12 @@ void Timeline::paintEvent(QPaintEvent*) {
     painter.drawRoundedRect(QRectF(knob - 3.5, height() / 2.0 - 13, 7, 26), 3.5, 3.5);
 }
 
-void Timeline::mousePressEvent(QMouseEvent* event) {
+void Scrubber::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::LeftButton)
         workspace_.player.seek(passAt(event->position().x()));
 }
 
-void Timeline::mouseMoveEvent(QMouseEvent* event) {
+void Scrubber::mouseMoveEvent(QMouseEvent* event) {
     if (event->buttons() & Qt::LeftButton)
         workspace_.player.seek(passAt(event->position().x()));
 }
