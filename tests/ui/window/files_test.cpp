@@ -239,7 +239,7 @@ private slots:
 
     void aDamagedLessonIsRefused() {
         Driver user(startOn(specOf({2, 1})));
-        drop(user, fileWith("cut.sortscope", R"({"sortscope": 1, "algorithm": "mer)"));
+        drop(user, fileWith("cut.sortscope", R"({"sortscope": 1, "algorithm": )"));
         QVERIFY(user.message().contains("cut.sortscope"));
         QCOMPARE(user.keys(), "2 1");
     }
