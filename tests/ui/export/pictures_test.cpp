@@ -1,0 +1,224 @@
+#include "core/keys/generate.h"
+#include "core/output/file.h"
+#include "tests/support/harness.h"
+#include "tests/support/program.h"
+#include "tests/ui/views/scenes.h"
+#include "ui/export/pictures.h"
+#include "ui/scene/painter.h"
+
+#include <QDir>
+#include <QImageReader>
+#include <QStandardPaths>
+#include <QTemporaryDir>
+#include <QTest>
+
+namespace sortscope {
+namespace {
+
+constexpr auto hostileLabel = "<b>&\"%_=1+1";
+
+/// The share of pixels that differ clearly.
+double shareThatDiffers(const QImage& a, const QImage& b) {
+    if (a.size() != b.size() || a.isNull())
+        return 1;
+    int count = 0;
+    for (int y = 0; y < a.height(); ++y)
+        for (int x = 0; x < a.width(); ++x)
+            count += std::abs(qGray(a.pixel(x, y)) - qGray(b.pixel(x, y))) > 48;
+    return 1.0 * count / (a.width() * a.height());
+}
+
+bool lacks(const char* program) {
+    return QStandardPaths::findExecutable(program).isEmpty();
+}
+
+} // namespace
+
+class PicturesTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<QTemporaryDir> folder;
+    std::optional<Run> run;
+
+    PictureRequest requestFor(const QString& name) const {
+        return {.path = folder->filePath(name), .size = {800, 450}, .seconds = 0.3};
+    }
+    QStringList write(const PictureRequest& request, const Progress& progress = {}) {
+        return exportPictures(std::array{&*run}, request, progress);
+    }
+    QImage expected(u32 pass) {
+        PictureRequest request = requestFor("any.png");
+        request.cursor = {pass};
+        return renderScene(previewPicture(std::array{&*run}, request));
+    }
+    QStringList files() const { return QDir(folder->path()).entryList(QDir::Files | QDir::Hidden); }
+
+    QString refusal(const PictureRequest& request) {
+        try {
+            write(request);
+        } catch (const InputError& error) {
+            return files().isEmpty() ? error.what() : "a file was left";
+        }
+        return "it was not refused";
+    }
+
+private slots:
+    void init() {
+        folder = std::make_unique<QTemporaryDir>();
+        run = test::runOf("bitonic", Dataset{std::vector<std::int32_t>{50, 30, 80, 10},
+                                             {hostileLabel, "\\x{$#^~", "é字\x01", "</svg>"},
+                                             hostileLabel});
+    }
+
+    void pngHoldsTheLastPassAtAnySize() {
+        QCOMPARE(QImage(write(requestFor("a.PNG")).front()).convertToFormat(QImage::Format_RGB32), expected(3));
+        for (const QSize size : {QSize(16, 16), QSize(333, 1001), QSize(2999, 401)}) {
+            PictureRequest request = requestFor("a.png");
+            request.size = size;
+            QCOMPARE(QImageReader(write(request).front()).size(), size);
+        }
+    }
+
+    void aNumberedNameGivesAFileForEachPassOrStep() {
+        PictureRequest request = requestFor("100% pass %03d.png");
+        request.passes = {2, 4};
+        write(request);
+        QCOMPARE(files(), (QStringList{"100% pass 002.png", "100% pass 003.png"}));
+        QCOMPARE(QImage(folder->filePath(files().front())).convertToFormat(QImage::Format_RGB32), expected(2));
+
+        run = test::runOf("bitonic-tiled", {50, 30, 80, 10}, {{"tile", 4}});
+        request = requestFor("step%d.svg");
+        request.steps = true;
+        QCOMPARE(write(request).size(), 1 + run->frame(1, {}).steps.size());
+    }
+
+    void svgHasRealTextAndTheSameBytesEachTime() {
+        const QString path = write(requestFor("a.svg")).front();
+        const auto read = test::runPython(
+            "import sys, xml.etree.ElementTree as x\n"
+            "for t in x.parse(sys.argv[1]).iter('{http://www.w3.org/2000/svg}text'): print(ascii(t.text))",
+            {path});
+        QVERIFY2(read.status == 0, read.err);
+        for (const char* text : {hostileLabel, "</svg>", "80", "Pass 3 of 3"})
+            QVERIFY2(read.out.contains(text), text);
+        const QByteArray first = test::fileBytes(path);
+        init();
+        QCOMPARE(test::fileBytes(write(requestFor("b.svg")).front()), first);
+    }
+
+    void pdfHasAPageForEachPassOrOneSheet() {
+        if (lacks("pdftotext"))
+            QSKIP("needs pdftotext");
+        PictureRequest request = requestFor("a.pdf");
+        for (const bool handout : {false, true}) {
+            request.handout = handout;
+            const QByteArray text = test::runProcess("pdftotext", {write(request).front(), "-"}).out;
+            QCOMPARE(text.count('\f'), handout ? 1 : 4);
+            QCOMPARE(text.count(hostileLabel), 4);
+            QVERIFY(text.contains("Pass 3 of 3"));
+        }
+        test::runProcess("pdftoppm", {"-png", "-r", "144", "-f", "2", "-singlefile", write(requestFor("a.pdf")).front(),
+                                      folder->filePath("page")});
+        QVERIFY(shareThatDiffers(QImage(folder->filePath("page.png")), expected(1)) < 0.02);
+    }
+
+    void gifPlaysFromTheInputToTheResult() {
+        QImageReader reader(write(requestFor("a.gif")).front());
+        QVERIFY(reader.imageCount() > 12);
+        QVERIFY(shareThatDiffers(reader.read(), expected(0)) < 0.0005);
+        QImage last;
+        while (reader.canRead())
+            last = reader.read();
+        QVERIFY(shareThatDiffers(last, expected(3)) < 0.0005);
+    }
+
+    void mp4EndsOnTheResult() {
+        if (lacks("ffmpeg"))
+            QSKIP("needs ffmpeg");
+        const QString path = write(requestFor("-a b;$(c).mp4")).front();
+        const auto frame = test::runProcess("ffmpeg", {"-v", "error", "-sseof", "-0.2", "-i", path, "-frames:v", "1",
+                                                       "-f", "image2", "-c:v", "png", "-"});
+        QVERIFY(shareThatDiffers(QImage::fromData(frame.out), expected(3)) < 0.002);
+    }
+
+    void mp4WithoutFfmpegSaysSo() {
+        const QByteArray path = qgetenv("PATH");
+        const auto restore = qScopeGuard([&] { qputenv("PATH", path); });
+        qputenv("PATH", folder->path().toLocal8Bit());
+        QVERIFY_THROWS_EXCEPTION(SystemError, write(requestFor("a.mp4")));
+        QVERIFY(files().isEmpty());
+    }
+
+    void htmlIsSelfContainedAndKeepsTextAsText() {
+        PictureRequest request = requestFor("a.html");
+        request.notes[2] = "</p><script>alert(1)</script> %1";
+        const auto read = test::runPython("import sys, html.parser\n"
+                                          "class P(html.parser.HTMLParser):\n"
+                                          "    def handle_starttag(s, tag, attrs): print('tag', tag, "
+                                          "dict(attrs).get('src', dict(attrs).get('href', ''))[:14])\n"
+                                          "    def handle_data(s, data): print('text', ascii(data))\n"
+                                          "P().feed(open(sys.argv[1], encoding='utf-8').read())",
+                                          {write(request).front()});
+        QCOMPARE(read.out.count("tag img data:image/png"), 4);
+        QCOMPARE(read.out.count("tag script"), 1);
+        QVERIFY(!read.out.contains("tag b ") && !read.out.contains("http"));
+        QVERIFY(read.out.contains("text '</p><script>alert(1)</script> %1"));
+        QVERIFY(read.out.contains(hostileLabel));
+    }
+
+    void tikzEscapesLabels() {
+        const QString path = write(requestFor("a.tex")).front();
+        const QByteArray latex = test::fileBytes(path);
+        QVERIFY(latex.contains("\\textless{}b\\textgreater{}\\&") && latex.contains("\\%\\_=1+1"));
+        QVERIFY(!latex.contains("\\x{"));
+    }
+
+    void twoRunsStandSideBySideAndTheShorterHolds() {
+        Run shorter = test::runOf("merge", {50, 30, 80, 10});
+        PictureRequest request = requestFor("a.png");
+        request.size = {1600, 600};
+        const Scene scene = previewPicture(std::array{&*run, &shorter}, request);
+        QCOMPARE(scene.pixelSize().toSize(), request.size);
+        QVERIFY(scene.title.contains("Pass 3 of 3") && scene.title.contains("Pass 2 of 2"));
+        QCOMPARE(test::layoutFault(scene), QString());
+    }
+
+    void aCancelLeavesTheOldFileWhole() {
+        for (const PictureFormatInfo& format : pictureFormats()) {
+            if (format.format == PictureFormat::Mp4 && lacks("ffmpeg"))
+                continue;
+            const PictureRequest request = requestFor(QStringLiteral("old.") + format.extension.data());
+            writeFile(request.path.toStdString(), "old");
+            const Progress cancel([&](u64 done, u64) { return format.holdsMany && done < 2; });
+            QVERIFY_THROWS_EXCEPTION(Cancelled, write(request, cancel));
+            QCOMPARE(test::fileBytes(request.path), "old");
+            QVERIFY(QFile::remove(request.path));
+            QCOMPARE(files(), QStringList());
+        }
+    }
+
+    void absurdRequestsAreRefusedWithAdvice() {
+        PictureRequest request = requestFor("a.png");
+        request.passes = {0, 3};
+        QVERIFY(refusal(request).contains("%03d"));
+        request.passes = {9, 10};
+        QVERIFY(refusal(request).contains("the last is 3"));
+        request = requestFor("a.png");
+        request.size = {100000, 100};
+        QVERIFY(refusal(request).contains("16384"));
+        QVERIFY(refusal(requestFor("a.bmp")).contains(".svg"));
+
+        run = test::runOf("odd-even", generate("random", 1 << 16));
+        QVERIFY(refusal(requestFor("%d.png")).contains("--passes"));
+        QVERIFY(refusal(requestFor("a.tex")).contains("--range"));
+        request = requestFor("a.svg");
+        request.view = ViewKind::Network;
+        QVERIFY(refusal(request).contains("65,536 wires"));
+    }
+};
+
+SORTSCOPE_TEST(PicturesTest)
+
+} // namespace sortscope
+
+#include "pictures_test.moc"

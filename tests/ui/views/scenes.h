@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/views/view.h"
+
+namespace sortscope::test {
+
+Run runOf(const std::string& algorithm, Dataset data, Settings settings = {}, bool descending = false);
+Run runOf(const std::string& algorithm, std::vector<std::int32_t> keys, Settings settings = {});
+
+/// A view at the size of a slide.
+Scene sceneOf(Run& run, ViewKind kind, const ViewState& state, ViewRequest request = {});
+
+template <class Kind>
+std::vector<Kind> shapesOf(const Scene& scene) {
+    std::vector<Kind> found;
+    for (const Shape& shape : scene.shapes)
+        if (const auto* wanted = std::get_if<Kind>(&shape))
+            found.push_back(*wanted);
+    return found;
+}
+
+QStringList textsOf(const Scene& scene);
+
+/// Describes the first shape that leaves the scene, or else the first two texts that overlap. Empty if there are none.
+QString layoutFault(const Scene& scene, bool textsMayCross = false);
+
+} // namespace sortscope::test

@@ -1,0 +1,305 @@
+#include "core/keys/generate.h"
+#include "core/trace/source.h"
+#include "tests/support/harness.h"
+#include "tests/ui/views/scenes.h"
+#include "ui/scene/painter.h"
+#include "ui/views/network/wire_diagram.h"
+
+#include <QTest>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace sortscope {
+namespace {
+
+using test::runOf;
+using test::sceneOf;
+using test::shapesOf;
+using test::textsOf;
+
+ViewState bare(Cursor cursor, double phase = 1) {
+    return {.cursor = cursor, .phase = phase, .showCaption = false, .showLegend = false};
+}
+
+/// The bold labels, which are the keys, from left to right.
+QString keysAcross(const Scene& scene) {
+    std::vector<Text> texts = shapesOf<Text>(scene);
+    std::ranges::stable_sort(texts, {}, [](const Text& text) { return text.anchor.x(); });
+    QStringList keys;
+    for (const Text& text : texts)
+        if (text.face == Face::Bold)
+            keys << text.text;
+    return keys.join(u' ');
+}
+
+double xOf(const Scene& scene, const QString& label) {
+    for (const Text& text : shapesOf<Text>(scene))
+        if (text.text == label && text.face == Face::Bold)
+            return text.bounds().center().x();
+    return std::nan("");
+}
+
+bool mentions(const Scene& scene, const QString& words) {
+    return textsOf(scene).join(u' ').contains(words);
+}
+
+} // namespace
+
+class ViewsTest : public QObject {
+    Q_OBJECT
+
+    const Theme& light = theme(ThemeKind::Light);
+
+private slots:
+    void aPassPlaysInThreeBeats() {
+        Run run = runOf("bitonic", {50, 30, 80, 10});
+        const auto arcsIn = [](const Scene& scene, QColor color) {
+            return std::ranges::count(shapesOf<Curve>(scene), color, [](const Curve& arc) { return arc.pen.color; });
+        };
+        const Scene pairs = sceneOf(run, ViewKind::Array, bare({1}, pairsShownPhase));
+        QCOMPARE(keysAcross(pairs), "50 30 80 10");
+        QCOMPARE(arcsIn(pairs, light.muted), 2);
+        const Scene verdicts = sceneOf(run, ViewKind::Array, bare({1}, verdictsShownPhase));
+        QCOMPARE(keysAcross(verdicts), "50 30 80 10");
+        QCOMPARE(arcsIn(verdicts, light.action), 1);
+        QCOMPARE(arcsIn(verdicts, light.faint), 1);
+        const Scene moved = sceneOf(run, ViewKind::Array, bare({1}));
+        QCOMPARE(keysAcross(moved), "30 50 80 10");
+
+        const double halfWay = xOf(sceneOf(run, ViewKind::Array, bare({1}, (verdictsShownPhase + 1) / 2)), "50");
+        QVERIFY(std::abs(halfWay - (xOf(pairs, "50") + xOf(moved, "50")) / 2) < 0.5);
+    }
+
+    void arcsPointWhereTheLargerKeyGoes() {
+        Run run = runOf("bitonic", {50, 30, 80, 10});
+        const Scene scene = sceneOf(run, ViewKind::Array, bare({1}));
+        std::vector<std::pair<int, int>> arcs;
+        for (const Curve& arc : shapesOf<Curve>(scene))
+            arcs.emplace_back(scene.indexAt(arc.from), scene.indexAt(arc.to));
+        std::ranges::sort(arcs);
+        QCOMPARE(arcs, (std::vector<std::pair<int, int>>{{0, 1}, {3, 2}}));
+    }
+
+    void theCaptionHoldsItsOutcomeBack() {
+        Run run = runOf("bitonic", {50, 30, 80, 10});
+        QVERIFY(!sceneOf(run, ViewKind::Array, {.cursor = {1}, .phase = pairsShownPhase}).caption.contains("1 of 2"));
+        QVERIFY(sceneOf(run, ViewKind::Array, {.cursor = {1}}).caption.contains("1 of 2"));
+    }
+
+    void predictingHidesLaterRows() {
+        Run run = runOf("bitonic", {50, 30, 80, 10});
+        ViewState state = bare({2}, pairsShownPhase);
+        QCOMPARE(textsOf(sceneOf(run, ViewKind::Passes, state)).count("50"), 4);
+        state.hideFuture = true;
+        QCOMPARE(textsOf(sceneOf(run, ViewKind::Passes, state)).count("50"), 2);
+    }
+
+    void equalKeysAreTaggedInInputOrder() {
+        Run run = runOf("odd-even", Dataset{std::vector<double>{7, 0.0, 7, -0.0, 3}});
+        std::vector<Text> texts = shapesOf<Text>(sceneOf(run, ViewKind::Array, bare({5})));
+        std::erase_if(texts, [&](const Text& text) { return text.color != light.ink; });
+        std::ranges::stable_sort(texts, {}, [](const Text& text) { return text.anchor.x(); });
+        QString row;
+        for (const Text& text : texts)
+            row += text.text;
+        QCOMPARE(row, "0a-0b37a7b");
+    }
+
+    void oddKeysKeepTheirOwnLabels() {
+        Run wide = runOf("merge", Dataset{std::vector<std::int64_t>{9007199254740993, 9007199254740992}});
+        const QStringList labels = textsOf(sceneOf(wide, ViewKind::Array, bare({0})));
+        QVERIFY(labels.contains("9007199254740993") && labels.contains("9007199254740992"));
+
+        Run floats = runOf("bitonic", Dataset{std::vector<double>{NAN, -2.5, INFINITY}});
+        const Scene scene = sceneOf(floats, ViewKind::Array, bare({3}));
+        QCOMPARE(keysAcross(scene), "-2.5 inf nan");
+        QVERIFY(textsOf(scene).contains("pad"));
+    }
+
+    void negativeKeysHangBelowZero() {
+        Run run = runOf("odd-even", {-10, 30});
+        const std::vector<Box> boxes = shapesOf<Box>(sceneOf(run, ViewKind::Array, bare({0})));
+        const auto negative = std::ranges::find(boxes, light.key(0), &Box::fill);
+        const auto positive = std::ranges::find(boxes, light.key(1), &Box::fill);
+        QVERIFY(negative != boxes.end() && positive != boxes.end());
+        QCOMPARE(negative->rect.top(), positive->rect.bottom());
+        QCOMPARE(3 * negative->rect.height(), positive->rect.height());
+    }
+
+    void oneOutlierAmongAMillionIsVisible_data() {
+        QTest::addColumn<int>("view");
+        QTest::addColumn<bool>("low");
+        for (const ViewKind view : {ViewKind::Array, ViewKind::Dots, ViewKind::Passes})
+            for (const bool low : {true, false})
+                QTest::addRow("%s %s", viewInfo(view).name.data(), low ? "low" : "high")
+                    << static_cast<int>(view) << low;
+    }
+
+    void oneOutlierAmongAMillionIsVisible() {
+        QFETCH(int, view);
+        QFETCH(bool, low);
+        const auto pictureOf = [&](const std::vector<std::int32_t>& keys) {
+            Run run = runOf("bitonic", keys);
+            return renderScene(sceneOf(run, static_cast<ViewKind>(view), bare({0}), {.size = {800, 350}}));
+        };
+        std::vector<std::int32_t> keys(1 << 20);
+        std::iota(keys.begin(), keys.end(), 0);
+        const QImage plain = pictureOf(keys);
+        (low ? keys.back() : keys.front()) = low ? 0 : keys.back();
+        const QImage marked = pictureOf(keys);
+        int changed = 0;
+        for (int y = 0; y < plain.height(); ++y)
+            for (int x = 0; x < plain.width(); ++x)
+                changed += std::abs(qGray(plain.pixel(x, y)) - qGray(marked.pixel(x, y))) > 40;
+        QVERIFY2(changed >= 8, qPrintable(QString::number(changed)));
+    }
+
+    void pointsFindElementsAndPasses() {
+        Run run = runOf("bitonic", {50, 30, 80, 10});
+        const ViewRequest doubled{.size = {1600, 900}, .textScale = 2};
+        const Scene array = sceneOf(run, ViewKind::Array, bare({1}), doubled);
+        const QPointF onFifty(2 * xOf(array, "50"), array.plotRect().center().y());
+        QCOMPARE(array.hitAt(onFifty), (Hit{.origin = 0, .index = 1}));
+        QVERIFY(std::abs(array.indexAt(onFifty) - 1.5) < 0.01);
+
+        const Scene passes = sceneOf(run, ViewKind::Passes, bare({1}), doubled);
+        const QPointF lastRowsFirstCell = passes.plotRect().bottomLeft() + QPointF(20, -passes.plotRect().height() / 8);
+        QCOMPARE(passes.hitAt(lastRowsFirstCell), (Hit{.origin = 3, .index = 0, .pass = 3}));
+    }
+
+    void passesShareOneLayout() {
+        for (const AlgorithmInfo& algorithm : algorithms()) {
+            Run run = runOf(algorithm.name, generate("small", algorithm.exampleN));
+            const Scene first = sceneOf(run, ViewKind::Array, {});
+            for (u32 pass = 1; pass <= run.outline()->lastPass(); ++pass)
+                QCOMPARE(sceneOf(run, ViewKind::Array, {.cursor = {pass}}).plotRect(), first.plotRect());
+        }
+    }
+
+    void walkingGivesWhatSeekingDoes() {
+        for (const char* algorithm : {"bitonic", "quick3"}) {
+            for (const ViewKind view : {ViewKind::Array, ViewKind::Passes, ViewKind::Network, ViewKind::Threads}) {
+                Run walked = runOf(algorithm, generate("small", 100));
+                std::shared_ptr<const ViewData> data;
+                for (const u32 pass : {0, 1, 2, 3, 4, 5, 4, 3})
+                    data = gatherView(walked, {view, pass, {0, none}, {800, 220}, 7}, data.get());
+                Run sought = runOf(algorithm, generate("small", 100));
+                QCOMPARE(renderScene(buildScene(*data, {.cursor = {3}})),
+                         renderScene(sceneOf(sought, view, {.cursor = {3}}, {.size = {800, 220}, .selected = 7})));
+            }
+        }
+    }
+
+    void drawnBlocksFollowTheTile() {
+        for (const u32 tile : {4U, 8U}) {
+            Run run = runOf("bitonic-tiled", generate("small", 16), {{"tile", tile}});
+            const QStringList texts = textsOf(sceneOf(run, ViewKind::Array, bare({1, 0})));
+            QCOMPARE(texts.filter("block ").size(), 16 / tile);
+            QVERIFY(mentions(sceneOf(run, ViewKind::Source, bare({1})), QStringLiteral("<<<%1, ").arg(16 / tile)));
+        }
+    }
+
+    void hiddenStateIsDrawn() {
+        Run radix = runOf("radix", {3, 1, 3, 3, 0, 2, 3, 1}, {{"radix", 4}});
+        QVERIFY(mentions(sceneOf(radix, ViewKind::Array, bare({1})),
+                         QString::fromStdString(radix.frame(1, {}).buffers[1].info.name)));
+        Run path = runOf("merge-path", generate("small", 16));
+        QVERIFY(mentions(sceneOf(path, ViewKind::Array, bare({2})), "merge path"));
+        Run quick = runOf("quick", generate("small", 24));
+        QVERIFY(mentions(sceneOf(quick, ViewKind::Array, {.cursor = {1}}), "pivot element"));
+        Run argsort = runOf("bitonic-argsort", {50, 30, 80, 10});
+        QCOMPARE(textsOf(sceneOf(argsort, ViewKind::Array, bare({4}))).count("50"), 2);
+    }
+
+    void theNetworkHasEveryComparator() {
+        for (const auto& [algorithm, comparators] :
+             {std::pair("bitonic", 80), {"bitonic-tiled", 80}, {"odd-even-merge", 63}, {"network", 60}}) {
+            Run run = runOf(algorithm, generate("small", 16));
+            const Scene scene = sceneOf(run, ViewKind::Network, bare({run.outline()->lastPass()}));
+            QCOMPARE(shapesOf<Disc>(scene).size(), comparators);
+        }
+    }
+
+    void comparatorsInAColumnNeverTouch() {
+        for (const std::vector<WirePair>& layer : builtInNetworks().back().layers) {
+            const LayerColumns columns = packColumns(layer);
+            for (std::size_t a = 0; a < layer.size(); ++a)
+                for (std::size_t b = 0; b < a; ++b)
+                    QVERIFY(columns.columnOf[a] != columns.columnOf[b] || layer[a].last < layer[b].first ||
+                            layer[b].last < layer[a].first);
+        }
+    }
+
+    void networksThatDifferInOrderAreDrawnAlike() {
+        const auto pictureOf = [&](const std::vector<WirePair>& sequence) {
+            Scene scene{.size = {400, 200}, .background = light.background};
+            const WireDiagram diagram = drawNetwork(scene, {10, 10, 380, 180}, scheduleNetwork(6, sequence), light);
+            return diagram.layers.size() == 2 ? renderScene(scene) : QImage();
+        };
+        const QImage first = pictureOf({{2, 5}, {0, 1}, {4, 5}, {0, 3}});
+        QVERIFY(!first.isNull());
+        QCOMPARE(pictureOf({{2, 5}, {4, 5}, {0, 1}, {0, 3}}), first);
+    }
+
+    void tasksLieUnderTheirRanges() {
+        Run run = runOf("merge-topdown", {5, 4, 3, 2, 1});
+        const Scene scene = sceneOf(run, ViewKind::Tasks, bare({1}));
+        std::vector<std::pair<u32, u32>> ranges;
+        for (const HitRegion& region : scene.regions) {
+            QCOMPARE(qRound(scene.indexAt(region.rect.topLeft())), region.hit.range.begin);
+            QCOMPARE(qRound(scene.indexAt(region.rect.topRight())), region.hit.range.end);
+            ranges.emplace_back(region.hit.range.begin, region.hit.range.end);
+        }
+        for (const std::pair<u32, u32> range : {std::pair(0U, 5U), {0U, 2U}, {2U, 5U}, {3U, 5U}})
+            QVERIFY(std::ranges::count(ranges, range) == 1);
+    }
+
+    void threadsShowTheirElementsAndModelledCosts() {
+        Run run = runOf("bitonic", generate("small", 8));
+        const Scene scene = sceneOf(run, ViewKind::Threads, {.cursor = {4}});
+        for (const char* pair : {"0, 4", "1, 5", "2, 6", "3, 7"})
+            QVERIFY2(textsOf(scene).contains(pair), pair);
+        QVERIFY(mentions(scene, "modelled"));
+    }
+
+    void sourceLightsTheStepAndScrolls() {
+        Run run = runOf("bitonic-tiled", generate("small", 16));
+        const Frame frame = run.frame(1, {});
+        const ViewRequest panel{.size = {320, 240}};
+        for (const u32 step : {0U, static_cast<u32>(frame.steps.size()) - 1}) {
+            ViewState state = bare({1, step});
+            const Scene scene = sceneOf(run, ViewKind::Source, state, panel);
+            const QString number = QString::number(findStep(*run.outline(), frame.steps[step]).lines.begin + 1);
+            const std::vector<Text> texts = shapesOf<Text>(scene);
+            const auto line = std::ranges::find(texts, number, &Text::text);
+            QVERIFY(line != texts.end());
+            QVERIFY(std::ranges::any_of(shapesOf<Box>(scene),
+                                        [&](const Box& box) { return box.rect.contains(line->anchor); }));
+            state.scroll = scene.leastScroll;
+            QVERIFY(mentions(sceneOf(run, ViewKind::Source, state, panel), "#pragma"));
+        }
+    }
+
+    void cpuTimesAreNamedAsSuch() {
+        Run run({std::make_shared<Dataset>(generate("small", 16))}, openCpuBackend());
+        QVERIFY(mentions(sceneOf(run, ViewKind::Metrics, bare({3})), "Kernel time on the CPU"));
+    }
+
+    void rampsRunFromLightToDarkOrBack() {
+        for (const Theme& colors : themes()) {
+            const int direction = qGray(colors.key(1).rgb()) > qGray(colors.key(0).rgb()) ? 1 : -1;
+            for (int step = 1; step <= 10; ++step)
+                QVERIFY(direction *
+                            (qGray(colors.key(step / 10.0F).rgb()) - qGray(colors.key((step - 1) / 10.0F).rgb())) >
+                        5);
+        }
+    }
+};
+
+SORTSCOPE_TEST(ViewsTest)
+
+} // namespace sortscope
+
+#include "views_test.moc"
