@@ -132,7 +132,8 @@ private:
     QRectF snapped(const QRectF& rect) const {
         if (!onPixels_)
             return rect;
-        const QRectF device = toDevice_.mapRect(rect);
+        // The nudge makes edges that two shapes share round the same way.
+        const QRectF device = toDevice_.mapRect(rect).translated(1e-4, 1e-4);
         const double left = std::round(device.left());
         const double top = std::round(device.top());
         return fromDevice_.mapRect(QRectF(left, top, std::max(1.0, std::round(device.right()) - left),

@@ -37,7 +37,7 @@ public:
             drawRuler(sheet, axis_, takeTop(plot_, 14, 2));
 
         const bool labelled = !sample.summary && sample.range.size() <= mostLabelledColumns &&
-                              sheet.labels.typeFor({axis_.pitch() - 2, tallestRow}, 20) > 0;
+                              sheet.labels.typeFor({axis_.pitch() - 2.4 * clearance(), tallestRow}, 20) > 0;
         const double least = sample.summary ? summaryRowHeight : labelled ? labelledRowHeight : stripRowHeight;
         u32 count = greater(1, static_cast<u32>(plot_.height() / least));
         if (labelled)
@@ -46,7 +46,7 @@ public:
         pitch_ = std::min(plot_.height() / shown_.size(), sample.summary ? 2 * tallestRow : tallestRow);
         gap_ = pitch_ >= labelledRowHeight ? std::clamp(pitch_ * 0.24, 3.5, 12.0) : pitch_ >= 6 ? 1 : 0;
         if (labelled)
-            typeSize_ = sheet.labels.typeFor({axis_.pitch() - std::max(2.0, axis_.pitch() * 0.2), pitch_ - gap_}, 22);
+            typeSize_ = sheet.labels.typeFor({axis_.pitch() - 2.4 * clearance(), pitch_ - gap_}, 22);
         if (labelled && typeSize_ == 0)
             typeSize_ = smallestType;
         plot_.setHeight(pitch_ * shown_.size());
@@ -62,12 +62,17 @@ public:
             if (const double strength = strengthOf(pass); strength > 0)
                 drawRow(pass, strength);
         }
-        sheet_.scene.add(Box{lit, {}, std::min(4.0, pitch_ / 4), {sheet_.theme.focus, 1.5}});
+        // Round a thin row the outline would strike out the pass's name.
+        const QRectF outlined = pitch_ >= labelledRowHeight ? lit : lit.adjusted(gutter_.width() + 3, -1, 0, 1);
+        sheet_.scene.add(Box{outlined, {}, std::min(4.0, pitch_ / 4), {sheet_.theme.focus, 1.5}});
         drawSelectedPath();
         explain();
     }
 
 private:
+    /// Between a divider and the cells beside it.
+    double clearance() const { return std::clamp((axis_.pitch() - 12) * 0.2, 1.0, 7.0); }
+
     QRectF wholeRow(u32 pass) const {
         return {gutter_.left(), plot_.top() + (pass - shown_.begin) * pitch_, plot_.right() + 4 - gutter_.left(),
                 pitch_};
@@ -93,12 +98,14 @@ private:
         const QRectF row = wholeRow(pass);
         QRectF space(gutter_.left() + 3, row.center().y() - std::max(pitch_, lineHeight) / 2, gutter_.width() - 3,
                      std::max(pitch_, lineHeight));
-        const TextStyle style{gutter_.width() > 160 ? 13 : 11, current ? sheet_.theme.ink : sheet_.theme.muted,
+        const TextStyle style{gutter_.width() > 160 ? 12 : 11, current ? sheet_.theme.ink : sheet_.theme.muted,
                               Align::Right, current ? Face::Bold : Face::Regular};
         const double digits = textWidth(QString(QString::number(shown_.end).size(), u'0'), Face::Bold, style.size);
         addWholeLabel(sheet_.scene, takeLeft(space, digits + 1, 8), QString::number(pass), style);
+        const PassInfo& info = sheet_.outline.passes[pass];
+        const bool whole = textWidth(toText(info.label()), Face::Bold, 11) <= space.width();
         if (space.width() > 40)
-            addLabel(sheet_.scene, space, toText(sheet_.outline.passes[pass].label()),
+            addLabel(sheet_.scene, space, toText(whole ? info.label() : info.detail),
                      {style.size, style.color, Align::Left, style.face});
     }
 
@@ -117,11 +124,17 @@ private:
 
     void drawCells(u32 pass, const QRectF& band, double strength) {
         const Row& row = *history_.after(pass).row;
-        const double inset = axis_.pitch() >= 30 ? 1 : 0.5;
+        auto chunk = row.chunks.begin();
         for (u32 index = row.range.begin; index < row.range.end; ++index) {
+            while (chunk != row.chunks.end() && chunk->range.end <= index)
+                ++chunk;
+            // Cells close ranks within a chunk and step back from its ends.
+            const bool inChunk = chunk != row.chunks.end();
+            const double left = inChunk && chunk->range.begin == index ? clearance() : 0.5;
+            const double right = inChunk && chunk->range.end == index + 1 ? clearance() : 0.5;
             const u32 origin = row.values[index - row.range.begin];
             const QRectF cell = axis_.cell(index, band);
-            drawKeyCell(sheet_, cell.adjusted(inset, 0, -inset, 0), origin, typeSize_, strength);
+            drawKeyCell(sheet_, cell.adjusted(left, 0, -right, 0), origin, typeSize_, strength);
             sheet_.region(cell, {.origin = origin, .index = index, .pass = pass});
         }
     }
@@ -132,7 +145,7 @@ private:
         for (const u32 origin : row.values) {
             auto [found, added] = colors_.try_emplace(origin);
             if (added)
-                found->second = sheet_.outline.isPadding(origin) ? sheet_.theme.panel : lookOf(sheet_, origin).fill;
+                found->second = sheet_.outline.isPadding(origin) ? sheet_.theme.rule : lookOf(sheet_, origin).fill;
             *pixel++ = (strength < 1 ? sheet_.theme.wash(found->second, strength) : found->second).rgb();
         }
         sheet_.scene.add(Raster{band, image});
@@ -140,22 +153,23 @@ private:
 
     void drawChunks(const Row& row, const QRectF& band, double strength) {
         const Theme& colors = sheet_.theme;
-        const double clearance = std::clamp(axis_.pitch() * 0.08, 1.0, 4.0);
+
         for (const Chunk& chunk : row.chunks) {
             const QRectF span = axis_.span(chunk.range, band);
             if (chunk.range.begin > row.range.begin) {
-                if (typeSize_ > 0 && clearance >= 2.5)
-                    addLine(sheet_.scene, span.topLeft(), span.bottomLeft(), {colors.background, 2 * clearance});
+
                 const QColor ink = typeSize_ > 0 ? colors.ink : row.summary ? colors.muted : colors.background;
                 addLine(sheet_.scene, span.topLeft(), span.bottomLeft(),
-                        {colors.wash(ink, strength), typeSize_ > 0 ? 1.5 : 1});
+                        {colors.wash(ink, strength), clearance() >= 4 ? 2.0 : 1});
             }
-            if (gap_ < 3 || span.width() < 3 * clearance)
+            if (gap_ < 3 || span.width() < 3 * clearance())
                 continue;
             const bool settled = chunk.role == ChunkRole::Settled;
             const double y = band.bottom() + gap_ * 0.28;
-            addLine(sheet_.scene, {span.left() + clearance + 1, y}, {span.right() - clearance - 1, y},
-                    {colors.wash(settled ? colors.settled : colors.muted, strength), settled ? 2.5 : 1});
+            addLine(sheet_.scene, {span.left() + clearance(), y}, {span.right() - clearance(), y},
+                    {colors.wash(settled ? colors.settled : colors.muted, strength), settled     ? 2.5
+                                                                                     : gap_ >= 7 ? 2
+                                                                                                 : 1});
             if (settled)
                 sheet_.explain(Swatch::ThickLine, colors.settled, "done");
         }
@@ -193,7 +207,7 @@ private:
         }
         if (gap_ >= 3)
             sheet_.explain(Swatch::Line, sheet_.theme.muted, "one chunk");
-        explainKeys(sheet_);
+        explainKeys(sheet_, typeSize_ > 0);
     }
 
     Sheet& sheet_;
@@ -220,7 +234,7 @@ struct PassesContent : ViewContent {
 GatheredContent gatherPasses(const Gathering& gathering) {
     const QSizeF size = gathering.size();
     const Range range = gathering.data.request.range;
-    const Viewport viewport = viewportFor(range, size.width() - passGutter(size.width()) - 50, 32);
+    const Viewport viewport = viewportFor(range, size.width() - passGutter(size.width()) - 50, 1, 32);
     const double rowHeight = range.size() > viewport.maxElements ? summaryRowHeight : stripRowHeight;
     const u32 wanted =
         lesser(static_cast<u32>(size.height() / rowHeight), range.size() > viewport.maxElements ? 24 : 96);

@@ -43,7 +43,7 @@ std::vector<Token> tokensOf(const QString& line) {
 
 std::vector<ListingLine> setListing(const QStringList& lines, int columns) {
     std::vector<ListingLine> listing;
-    const int indentDivisor = columns >= 96 ? 1 : columns >= 56 ? 2 : 4;
+    const int indentDivisor = columns >= 120 ? 1 : columns >= 56 ? 2 : 4;
     for (u32 number = 0; number < static_cast<u32>(lines.size()); ++number) {
         const QString line = lines[number].trimmed();
         const std::vector<Token> tokens = tokensOf(line);

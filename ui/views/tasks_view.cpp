@@ -1,6 +1,7 @@
 // Tasks: the tree of ranges, a depth to a row, each task under the indices that it covers.
 
 #include "ui/views/common/keys.h"
+#include "ui/views/common/summary.h"
 #include "ui/views/gather.h"
 
 #include <algorithm>
@@ -12,6 +13,8 @@ namespace {
 struct TasksContent : ViewContent {
     Viewport viewport;
     std::shared_ptr<const TaskTree> tree;
+    /// The array after the pass.
+    Row keys;
     u32 selectedAt = none;
 
     void draw(Sheet& sheet) const override;
@@ -37,9 +40,11 @@ public:
         drawRuler(sheet, axis_, axis_.span(axis_.range, ruler));
         addLabel(sheet.scene, {queues_.left(), ruler.top(), queues_.width(), ruler.height()}, "queues",
                  {11, sheet.theme.muted});
+        if (plot_.height() >= 26.0 * depths + 50)
+            drawKeys(content.keys, takeTop(plot_, std::min(plot_.height() * 0.16, 56.0), 8));
         const u32 count = greater(1, static_cast<u32>(plot_.height() / 12));
         shown_ = windowAround(focus, count, {0, depths}, count / 2);
-        pitch_ = std::min(plot_.height() / shown_.size(), 84.0);
+        pitch_ = std::min(plot_.height() / shown_.size(), 130.0);
         gap_ = pitch_ >= 26 ? pitch_ * 0.32 : 2;
         sheet.scene.axis = {plot_, axis_.range};
         if (shown_.size() < depths)
@@ -74,6 +79,20 @@ private:
         const Theme& colors = sheet_.theme;
         const std::array choices = {colors.focus, colors.settled, colors.shared, colors.selection, colors.action};
         return choices[(std::ranges::find(sorters_, sorter) - sorters_.begin()) % choices.size()];
+    }
+
+    void drawKeys(const Row& row, const QRectF& band) {
+        addLabel(sheet_.scene, {names_.left(), band.top(), names_.width() - 4, band.height()}, "keys",
+                 {12, sheet_.theme.muted});
+        if (sheet_.state.hideFuture && sheet_.beats.moves < 1)
+            return;
+        if (row.summary)
+            drawSummary(sheet_, band, *row.summary, *row.summary, 1, SummaryStyle::Bars);
+        const int size = sheet_.labels.typeFor({axis_.pitch() - 2, band.height()}, 16);
+        const double inset = axis_.pitch() >= 8 ? 0.5 : 0;
+        for (u32 cell = 0; cell < row.values.size(); ++cell)
+            drawKeyCell(sheet_, axis_.cell(row.range.begin + cell, band).adjusted(inset, 0, -inset, 0),
+                        row.values[cell], size);
     }
 
     void drawDepth(u32 depth) {
@@ -184,6 +203,8 @@ GatheredContent gatherTasks(const Gathering& gathering) {
     content->tree = previous && previous->viewport == content->viewport
                         ? previous->tree
                         : std::make_shared<const TaskTree>(gathering.run.tasks(content->viewport));
+    content->keys = gathering.run.row(request.pass, viewportFor(request.range, gathering.size().width() * 0.7, 1, 32),
+                                      gathering.progress);
     if (request.selected != none)
         content->selectedAt = gathering.run.locate(request.pass, request.selected, gathering.progress);
     return content;

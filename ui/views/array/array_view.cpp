@@ -35,7 +35,7 @@ struct ArrayContent : ViewContent {
         if (!lanes.aside.isEmpty())
             drawAside(picture);
         if (!frame.after().summary)
-            explainKeys(sheet);
+            explainKeys(sheet, lanes.axis.pitch() >= 11);
     }
 
     void drawSummaries(const ArrayPicture& picture) const {
@@ -83,7 +83,8 @@ struct ArrayContent : ViewContent {
 
 GatheredContent gatherArray(const Gathering& gathering) {
     const ViewRequest& request = gathering.data.request;
-    const Viewport viewport = viewportFor(request.range, laneWidth(gathering.outline(), gathering.size().width()));
+    const Viewport viewport =
+        viewportFor(request.range, laneWidth(gathering.outline(), gathering.size().width()), request.textScale);
     const bool findsSelected = request.selected != none && request.range.size() > viewport.maxElements;
     auto content = std::make_shared<ArrayContent>();
     if (findsSelected)

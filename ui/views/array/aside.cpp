@@ -44,8 +44,8 @@ public:
         QString title = toText(info.name);
         if (shared)
             title += ", shared";
-        else if (!info.columnName.empty() && columns_ > 1)
-            title += " by " + toText(info.columnName);
+        else if (!info.columnName.empty() && columns_ > 1 && !info.name.starts_with(info.columnName))
+            title += ", per " + toText(info.columnName);
         addLabel(sheet_.scene, takeTop(space, tableTitleHeight), title,
                  {12, shared ? sheet_.theme.shared : sheet_.theme.ink, Align::Left, Face::Bold});
         numbered_ ? drawNumbers(space) : drawHeat(space);
@@ -202,7 +202,7 @@ void drawAside(const ArrayPicture& picture) {
     for (const TablePicture& table : tables)
         needed += table.leastHeight() - tableTitleHeight;
     const double fixed = tables.size() * (tableTitleHeight + tableGap) - tableGap;
-    const double growth = std::min(1.8, (space.height() - fixed) / std::max(needed, 1.0));
+    const double growth = std::min(2.0, (space.height() - fixed) / std::max(needed, 1.0));
     for (TablePicture& table : tables)
         table.draw(takeTop(space, tableTitleHeight + (table.leastHeight() - tableTitleHeight) * growth, tableGap));
 }

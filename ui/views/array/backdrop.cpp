@@ -14,7 +14,8 @@ constexpr double narrowestChunk = 6;
 class ChunkBands {
 public:
     ChunkBands(const ArrayPicture& picture, const Lane& lane)
-        : sheet_(picture.sheet), axis_(picture.lanes.axis), lane_(lane) {
+        : sheet_(picture.sheet), axis_(picture.lanes.axis), lane_(lane),
+          labelsInSlots_(picture.lanes.labelLines * picture.lanes.labelStride == 1) {
         const Frame& frame = picture.frame;
         const bool isTarget = lane.buffers.front() == frame.target;
         from_ = legible(frame.before());
@@ -27,7 +28,9 @@ public:
             from_ = {};
             blend_ = picture.stage.insidePass() ? 1 : sheet_.beats.verdicts;
         }
-        headed_ = !isTarget || picture.stage.threadRuns.empty();
+        const std::vector<Event>& buckets = picture.stage.buckets;
+        headed_ = (!isTarget || picture.stage.threadRuns.empty()) &&
+                  (buckets.empty() || buckets.front().buffer != lane.buffers.front());
     }
 
     void drawBands() {
@@ -57,7 +60,8 @@ public:
             if (gap >= 3)
                 addLine(sheet_.scene, {x, lane_.top()}, {x, lane_.body.bottom()},
                         {faded(sheet_.theme.background, opacity), gap});
-            addLine(sheet_.scene, {x, lane_.top()}, {x, gap >= 3 ? lane_.bottom() : lane_.body.bottom()},
+            addLine(sheet_.scene, {x, lane_.top()},
+                    {x, gap >= 3 && labelsInSlots_ ? lane_.bottom() : lane_.body.bottom()},
                     {faded(overSummary || gap < 3 ? sheet_.theme.faint : sheet_.theme.muted, opacity), 1});
         });
     }
@@ -104,6 +108,7 @@ private:
     Sheet& sheet_;
     const Slots& axis_;
     const Lane& lane_;
+    bool labelsInSlots_;
     std::span<const Chunk> from_;
     std::span<const Chunk> to_;
     double blend_ = 1;

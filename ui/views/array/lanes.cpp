@@ -105,7 +105,11 @@ void Lanes::stack(const Sheet& sheet, const Stage& stage, bool summarised) {
     const double heading = cramped ? 2 : height / count >= 200 ? 20 : 14;
     const double values = labelsInCells || typeSize == 0 ? 0 : labelLines * typeSize * lineSpacing + 3;
     const bool roomForNames = !summarised && labelStride * labelLines == 1 && axis.pitch() >= 16 && !cramped;
-    const double gap = summarised ? 8 : std::min(height * (count == 1 ? 0.24 : count == 2 ? 0.13 : 0.07), 130.0);
+    const double gap = summarised ? 8
+                                  : std::min(height * (count == 1 && axis.pitch() >= 7 ? 0.24
+                                                       : count <= 2                    ? 0.13
+                                                                                       : 0.07),
+                                             130.0);
     const double lastGap = summarised ? 0 : count == 1 || worksInPlace || stage.insidePass() ? gap : 2;
     const auto namesOf = [&](const Lane& lane) {
         const bool wanted = lane.holdsIndices || (!sheet.outline.data().labels.empty() && axis.pitch() >= 28);

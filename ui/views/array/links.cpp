@@ -23,8 +23,7 @@ Curve arcBetween(const Lanes& lanes, const Lane& lane, u32 from, u32 to, const P
     const QPointF end(lanes.axis.centre(to), y);
     const double span = std::abs(end.x() - start.x());
     const double room = std::max(0.0, lane.below.height() - std::min(10.0, lane.below.height() / 4));
-    return hangingArc(start, end,
-                      std::min(span * 0.75, room * (0.45 + 0.55 * std::min(1.0, 2 * span / lanes.axis.width))), pen);
+    return hangingArc(start, end, std::min(span * 0.75, room * (0.4 + 0.6 * std::sqrt(span / lanes.axis.width))), pen);
 }
 
 /// A cross for a swap and a ring for none, so that the verdict does not rest on colour.
@@ -146,28 +145,28 @@ void drawPivots(const ArrayPicture& picture) {
 
 void drawBuckets(const ArrayPicture& picture) {
     Sheet& sheet = picture.sheet;
-    const Lanes& lanes = picture.lanes;
     const QColor color = faded(sheet.theme.action, picture.stage.insidePass() ? 1 : sheet.beats.pairs);
     for (const Event& event : picture.stage.buckets) {
-        const Lane* lane = lanes.laneOf(event.buffer);
-        if (!lane || lane->body.height() < 30 || lanes.style == ViewKind::Cells)
+        const Lane* lane = picture.lanes.laneOf(event.buffer);
+        if (!lane)
             continue;
-        const u32 column = picture.stage.column({event.buffer, event.index});
-        const double height = std::clamp(lanes.axis.pitch() * 0.7, 12.0, 18.0);
-        const QRectF mark = lanes.markOf(*lane, column, lookOf(sheet, event.value).level);
-        // Above its bar, or inside the top of one that leaves no room there.
-        const bool above = mark.top() - height >= lane->body.top();
-        const double top = above ? mark.top() - height : lanes.style == ViewKind::Dots ? mark.bottom() : mark.top();
-        const QRectF space = lanes.axis.cell(column, {0, top, 1, height}).adjusted(1, 0, -1, 0);
-        const QString text = QString::number(event.other);
-        if (typeToFit(text, Face::Bold, 14, space.size()) == 0)
-            continue;
-        if (!above)
-            sheet.scene.add(
-                Box{centredWithin(space.center(), {std::min(space.width(), mark.width() - 2), height - 2}, space),
-                    faded(sheet.theme.background, color.alphaF()), 2});
-        addWholeLabel(sheet.scene, space, text, {14, color, Align::Centre, Face::Bold});
-        sheet.explain(Swatch::Dot, sheet.theme.action, "number: the key's bucket");
+        const QRectF space = picture.lanes.axis.cell(picture.stage.column({event.buffer, event.index}), lane->heading);
+        if (addWholeLabel(sheet.scene, space.adjusted(1, 0, -1, 0), QString::number(event.other),
+                          {15, color, Align::Centre, Face::Bold}))
+            sheet.explain(Swatch::Digit, sheet.theme.action, "the key's bucket");
+    }
+}
+
+void drawCuts(const ArrayPicture& picture) {
+    Sheet& sheet = picture.sheet;
+    for (const Place cut : picture.stage.cuts) {
+        const Lane* lane = picture.lanes.laneOf(cut.buffer);
+        if (!lane || picture.stage.cuts.size() > 64)
+            return;
+        const double x = picture.lanes.axis.edge(picture.stage.column(cut));
+        addLine(sheet.scene, {x, lane->top()}, {x, lane->body.bottom()},
+                {faded(sheet.theme.focus, sheet.beats.verdicts), 2, true});
+        sheet.explain(Swatch::DashedLine, sheet.theme.focus, "where a run is cut");
     }
 }
 
@@ -244,6 +243,7 @@ void drawMarkers(const ArrayPicture& picture) {
     if (picture.frame.after().summary)
         return;
     drawBuckets(picture);
+    drawCuts(picture);
     if (picture.stage.event)
         drawEvent(picture, *picture.stage.event);
 }

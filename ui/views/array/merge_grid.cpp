@@ -16,12 +16,14 @@ public:
         addLabel(sheet.scene, takeTop(space, 15),
                  QStringLiteral("merge path, %1 + %2").arg(grouped(grid.leftSize), grouped(grid.rightSize)),
                  {12, sheet.theme.ink, Align::Left, Face::Bold});
-        const double sideWidth = sheet.labels.widest() * 10 + 3;
-        const QSizeF cell((space.width() - sideWidth) / grid.rightSize, (space.height() - 14) / grid.leftSize);
+        const int largest =
+            space.width() >= 16.0 * greater(grid.leftSize, grid.rightSize) * sheet.labels.widest() ? 13 : 10;
+        const double sideWidth = sheet.labels.widest() * largest + 3;
+        const QSizeF cell((space.width() - sideWidth) / grid.rightSize, (space.height() - 18) / grid.leftSize);
         if (!grid.origins.empty() && sideWidth < space.width() / 4)
-            typeSize_ = sheet.labels.typeFor({cell.width() - 1, cell.height()}, 10);
+            typeSize_ = sheet.labels.typeFor({cell.width() - 2, cell.height()}, largest);
         if (typeSize_ > 0)
-            space.adjust(sideWidth, 14, 0, 0);
+            space.adjust(sideWidth, 15, 0, 0);
         rect_ = space.adjusted(3, 3, -3, -3);
     }
 
@@ -104,7 +106,8 @@ private:
         }
         points << at(last);
         // Once a run is used up, the rest of the other follows without comparisons.
-        if (end && (last.left == grid_.leftSize || last.right == grid_.rightSize))
+        const bool underWay = sheet_.state.cursor.event && index + 1 == grid_.shares.size();
+        if (end && !underWay && (last.left == grid_.leftSize || last.right == grid_.rightSize))
             points << at(*end);
         if (points.front() != points.back())
             sheet_.scene.add(Line{points, {color, 2.2}});

@@ -30,6 +30,7 @@ public:
         findBuckets();
         findThreadRuns();
         findGrid();
+        findCuts();
         for (const u32 pivot : stage_.moment.pivots)
             stage_.pivots.push_back(frame_.events[pivot]);
         return std::move(stage_);
@@ -151,6 +152,29 @@ private:
             runs.clear();
     }
 
+    /// Whether the search for a split has ended by now.
+    bool isFound(const MergeSplit& split) const {
+        const auto who = [](const auto& record) { return std::tuple(record.step, record.block, record.thread); };
+        if (!stage_.event || who(split) != who(*stage_.event))
+            return !stage_.event || who(split) < who(*stage_.event);
+        for (const Event& later : std::span(frame_.events).subspan(soFar_.size()))
+            if (who(later) != who(split) || later.kind == EventKind::Search)
+                return who(later) != who(split);
+        return true;
+    }
+
+    void findCuts() {
+        for (const MergeSplit& split : frame_.splits) {
+            if (frame_.info().shape != PassShape::Split || !isFound(split))
+                continue;
+            for (const auto& [run, taken] :
+                 {std::pair(split.left, split.fromLeft), std::pair(split.right, split.fromRight)})
+                if (const Place cut{split.buffer, run.begin + taken};
+                    split.fromLeft + split.fromRight > 0 && inView(cut))
+                    stage_.cuts.push_back(cut);
+        }
+    }
+
     /// The first merge of the latest step that has one, or the merge that the event's thread works on.
     const MergeSplit* chooseMerge() const {
         const u32 step = stage_.moment.cursor.step.value_or(none);
@@ -178,8 +202,7 @@ private:
         std::map<u32, MergeGrid::Share> shares;
         for (const MergeSplit& split : frame_.splits)
             if (split.step == merge->step && split.buffer == merge->buffer && split.left == merge->left &&
-                split.right == merge->right &&
-                (!stage_.event || split.step < stage_.event->step || threadOf(split) <= threadOf(*stage_.event)))
+                split.right == merge->right && isFound(split))
                 shares[threadOf(split)] = {threadOf(split), {split.fromLeft, split.fromRight}};
         if (grid.leftSize + grid.rightSize <= longestLabelledMerge)
             grid.origins.assign(grid.leftSize + grid.rightSize, none);

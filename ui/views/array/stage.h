@@ -51,6 +51,8 @@ struct Stage {
     std::optional<Event> event;
     std::vector<Event> earlierProbes;
     std::optional<MergeGrid> grid;
+    /// In a pass that only divides merges: the cells before which runs are cut.
+    std::vector<Place> cuts;
     /// The block whose shared tables are shown.
     u32 block = none;
 

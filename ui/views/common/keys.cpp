@@ -119,13 +119,15 @@ void drawSelection(Sheet& sheet, const QRectF& rect) {
     sheet.scene.add(Box{rect.adjusted(-2.5, -2.5, 2.5, 2.5), {}, 3, {sheet.theme.selection, 2.5}});
 }
 
-void explainKeys(Sheet& sheet) {
+void explainKeys(Sheet& sheet, bool labelled) {
     const Theme& colors = sheet.theme;
     if (sheet.selected() < sheet.outline.length)
         sheet.explain(Swatch::Outline, colors.selection, "following " + sheet.labels.text(sheet.selected()));
     if (sheet.outline.length > sheet.outline.n)
-        sheet.explain(Swatch::DashedOutline, colors.faint, "padding");
-    sheet.explain(Swatch::Ramp, {}, sheet.labels.anyTags() ? "small to large; a, b tag equal keys" : "small to large");
+        sheet.explain(labelled ? Swatch::DashedOutline : Swatch::Fill, labelled ? colors.faint : colors.rule,
+                      "padding");
+    sheet.explain(Swatch::Ramp, {},
+                  labelled && sheet.labels.anyTags() ? "small to large; a, b tag equal keys" : "small to large");
 }
 
 } // namespace sortscope

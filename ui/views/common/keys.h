@@ -61,7 +61,7 @@ void drawKeyCell(Sheet& sheet, const QRectF& rect, u32 origin, int size, double 
 /// The ring round the element that the user follows.
 void drawSelection(Sheet& sheet, const QRectF& rect);
 
-/// Adds the colour ramp, tags, padding and NaN to the legend, where the run has them.
-void explainKeys(Sheet& sheet);
+/// Adds the colour ramp to the legend, with the followed element, padding and tags where there are any.
+void explainKeys(Sheet& sheet, bool labelled);
 
 } // namespace sortscope

@@ -14,7 +14,20 @@ struct Beats {
     static Beats at(double phase);
 };
 
-enum class Swatch : u8 { Fill, Outline, DashedOutline, Ramp, Line, ThickLine, DashedLine, Arrow, Dot, Rising, Falling };
+enum class Swatch : u8 {
+    Fill,
+    Outline,
+    DashedOutline,
+    Ramp,
+    Line,
+    ThickLine,
+    DashedLine,
+    Arrow,
+    Dot,
+    Digit,
+    Rising,
+    Falling
+};
 
 struct LegendEntry {
     Swatch swatch;

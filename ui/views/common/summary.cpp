@@ -1,5 +1,7 @@
 #include "ui/views/common/summary.h"
 
+#include "ui/views/common/keys.h"
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -89,10 +91,11 @@ void markOddCells(QImage& image, const Theme& colors, const Summary& summary, co
 
 } // namespace
 
-Viewport viewportFor(Range range, double width, u32 levels) {
+Viewport viewportFor(Range range, double width, double scale, u32 levels) {
     const auto count = [](double value) { return static_cast<u32>(std::clamp(value, 8.0, 2048.0)); };
-    // A column is two units or more, so that one stray key is a mark that can be seen.
-    return {range, count(std::clamp(width / 2.5, 256.0, 600.0)), count(width / 2), levels};
+    // A column is two pixels or more, so that one stray key is a mark that can be seen.
+    return {range, count(std::clamp(width / 2.5, 256.0, 600.0)),
+            count(std::min(width * std::max(1.0, scale * 0.8) / 2, 960.0)), levels};
 }
 
 void drawSummary(Sheet& sheet, const QRectF& rect, const Summary& from, const Summary& to, double blend,
@@ -146,6 +149,9 @@ void explainSummary(Sheet& sheet, const Row& row, SummaryStyle style) {
     } else {
         sheet.explain(Swatch::Fill, colors.key(0.6F), each + ": stronger where more lie");
     }
+    if (const KeyScale& scale = sheet.outline.scale; scale.leastOrigin != none)
+        sheet.explain(Swatch::Ramp, {},
+                      sheet.labels.value(scale.leastOrigin) + " to " + sheet.labels.value(scale.greatestOrigin));
     if (std::ranges::any_of(columns, [](const Summary::Column& column) { return column.nans > 0; }))
         sheet.explain(Swatch::ThickLine, colors.action, "NaN, along the top");
     if (sheet.outline.length > sheet.outline.n)

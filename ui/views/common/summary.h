@@ -12,7 +12,7 @@ enum class SummaryStyle : u8 {
 };
 
 /// The viewport for a plot of this width: elements while each has a few units, then a summary.
-Viewport viewportFor(Range range, double width, u32 levels = 128);
+Viewport viewportFor(Range range, double width, double scale = 1, u32 levels = 128);
 
 /// Draws the summary that lies `blend` of the way from one to another of the same size.
 void drawSummary(Sheet& sheet, const QRectF& rect, const Summary& from, const Summary& to, double blend,

@@ -45,7 +45,7 @@ public:
         for (u32 index = 0; index < slots_.size(); ++index)
             drawLayer(index);
         drawChips();
-        explainKeys(sheet_);
+        explainKeys(sheet_, wires_.typeSize > 0);
     }
 
 private:
@@ -85,7 +85,7 @@ private:
         const double launchGap = wires_.pitch >= 6 ? 5 : 2;
         const double chipRoom = wires_.chipWidth + 4;
         const double width = wires_.plot.width() - chipRoom - launchGap * content_.launches.size();
-        keepsChips_ = wires_.typeSize > 0 && width - chipRoom * slots_.size() >= units * 11 &&
+        keepsChips_ = wires_.typeSize > 0 && width - chipRoom * slots_.size() >= units * 20 &&
                       slots_.size() * content_.wires.size() <= 320;
         const double leastPitch = std::clamp(wires_.pitch * 0.4, 2.5 / sheet_.scene.scale, 6.5);
         columnPitch_ =

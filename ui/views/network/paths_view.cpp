@@ -40,7 +40,7 @@ public:
         for (u32 pass = shown_.begin; pass < shown_.end; ++pass)
             drawColumn(pass);
         sheet_.explain(Swatch::Line, sheet_.theme.key(0.6F), "a key's path");
-        explainKeys(sheet_);
+        explainKeys(sheet_, wires_.typeSize > 0);
     }
 
 private:
@@ -101,7 +101,8 @@ private:
             wires_.drawChip({x(pass), wires_.y(row.range.begin + wire)}, row.values[wire],
                             pass <= sheet_.pass() ? 1 : strengthOf(pass));
         for (const Chunk& chunk : row.chunks) {
-            if (chunk.range.begin <= row.range.begin || row.chunks.size() * 8.0 > wires_.plot.height())
+            if (chunk.range.begin <= row.range.begin || row.chunks.size() * 8.0 > wires_.plot.height() ||
+                row.chunks.size() == row.values.size())
                 continue;
             const double y = wires_.y(chunk.range.begin) - wires_.pitch / 2;
             addLine(sheet_.scene, {x(pass) - wires_.chipWidth / 2, y}, {x(pass) + wires_.chipWidth / 2, y},

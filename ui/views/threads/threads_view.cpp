@@ -61,7 +61,7 @@ public:
 
         const double tableHeight =
             space.height() - (space.height() < 120 ? 0 : std::max(84.0, space.height() * 0.42)) - 14;
-        const u32 count = std::clamp(static_cast<u32>(std::max(0.0, tableHeight) / 17), 1U, 16U);
+        const u32 count = std::clamp(static_cast<u32>(std::max(0.0, tableHeight) / (roomy ? 27 : 17)), 1U, 12U);
         const Range shown = windowAround(focus, count, {0, warps}, count / 2);
         const auto activities = content_.activities.get({step_, warpSize_, shown}, [&] {
             std::vector<WarpActivity> result;
@@ -71,9 +71,16 @@ public:
             return result;
         });
         drawHeader(takeTop(space, 14), shown.size(), warps);
+        u32 greatest = 0;
+        for (const WarpActivity& warp : *activities)
+            for (const std::vector<u32>& indices : warp.touched)
+                greatest = greater(greatest, indices.empty() ? 0 : indices.back());
+        widestIndex_ = QString(QString::number(greatest).size(), u'0');
         const double pitch = std::clamp(tableHeight / shown.size(), 14.0, 40.0);
         for (u32 warp = shown.begin; warp < shown.end; ++warp)
             drawWarp(takeTop(space, pitch), (*activities)[warp - shown.begin], warp == focus && shown.size() > 1);
+        sheet_.explain(Swatch::Fill, sheet_.theme.wash(sheet_.theme.focus, 0.4), activeMeaning_);
+        sheet_.explain(Swatch::Outline, sheet_.theme.rule, "idle");
         takeTop(space, roomy ? 14 : 4);
         if (space.height() >= 60)
             drawFocusRequest(takeTop(space, 300), (*activities)[focus - shown.begin]);
@@ -148,8 +155,7 @@ private:
             addLabel(sheet_.scene, costCell(band, 0), "sectors / request", style);
             addLabel(sheet_.scene, costCell(band, 1), "conflict degree", style);
         }
-        sheet_.explain(Swatch::Fill, sheet_.theme.wash(sheet_.theme.focus, 0.4), "active, with the indices it touches");
-        sheet_.explain(Swatch::Outline, sheet_.theme.rule, "idle");
+
         sheet_.explain(Swatch::Dot, sheet_.theme.action, "costs are modelled, not measured");
         if (shown < warps)
             sheet_.explain(Swatch::Line, sheet_.theme.faint,
@@ -178,14 +184,31 @@ private:
                 sheet_.scene.add(Box{cell, {}, 0, {colors.rule, 1}});
             } else {
                 sheet_.scene.add(Box{cell, fill, 0, does(content_.selectedEvent) ? Pen{colors.selection, 2.5} : Pen()});
-                if (cell.width() >= 9)
-                    addWholeLabel(sheet_.scene, cell.adjusted(1, 0, -1, 0), describeTouched(warp.touched[lane]),
-                                  {14, Theme::inkOn(fill), Align::Centre});
+                drawTouched(cell, warp.touched[lane], Theme::inkOn(fill));
             }
             sheet_.region(cell, {.block = warp.block, .thread = thread});
         }
         if (costWidth() > 0)
             drawCosts(band, warp);
+    }
+
+    /// All lanes take the same form, so that they can be compared: one line, two, or the first index alone.
+    void drawTouched(QRectF cell, const std::vector<u32>& indices, QColor ink) {
+        cell.adjust(0.5, 0, -0.5, 0);
+        if (const int size = typeToFit(widestIndex_ + u'…' + widestIndex_, Face::Regular, 15, cell.size()); size > 0) {
+            addWholeLabel(sheet_.scene, cell, describeTouched(indices), {size, ink, Align::Centre});
+            return;
+        }
+        const bool twoLines = indices.size() > 1 && cell.height() >= 2 * smallestType * lineSpacing;
+        const QRectF top = takeTop(cell, cell.height() / (twoLines ? 2 : 1));
+        const TextStyle style{typeToFit(widestIndex_, Face::Regular, 13, top.size()), ink, Align::Centre};
+        if (style.size == 0)
+            return;
+        addWholeLabel(sheet_.scene, top, QString::number(indices.front()), style);
+        if (twoLines)
+            addWholeLabel(sheet_.scene, cell, QString::number(indices.back()), style);
+        if (indices.size() > 1)
+            activeMeaning_ = twoLines ? "active, with its least and greatest index" : "active, with its least index";
     }
 
     void drawCosts(const QRectF& band, const WarpActivity& warp) {
@@ -235,6 +258,8 @@ private:
     std::optional<u32> step_;
     /// An index into Frame::events, or `none`.
     u32 event_ = none;
+    QString widestIndex_;
+    QString activeMeaning_ = "active, with the indices it touches";
 };
 
 void ThreadsContent::draw(Sheet& sheet) const {
