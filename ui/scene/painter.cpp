@@ -95,7 +95,11 @@ public:
             return;
         }
         prepare({}, line.pen);
-        painter_.drawPolyline(line.points);
+        // Qt has a far quicker way to fill a single stroke than a path.
+        if (line.points.size() == 2)
+            painter_.drawLine(line.points.front(), line.points.back());
+        else
+            painter_.drawPolyline(line.points);
     }
 
     void operator()(const Curve& curve) {

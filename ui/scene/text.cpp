@@ -6,28 +6,43 @@
 #include <QLocale>
 
 #include <array>
+#include <string_view>
 
 namespace sortscope {
 namespace {
 
 constexpr std::array allFaces = {Face::Regular, Face::Bold, Face::Mono};
 constexpr int measuringSize = 1000;
-constexpr char16_t tabledCharacters = 0x180;
+
+/// Latin-1, then the signs that the views use.
+constexpr std::size_t latinCharacters = 0x100;
+constexpr std::u16string_view signs = u"–…←→≤≥";
+using Advances = std::array<float, latinCharacters + signs.size()>;
 
 /// Layout measures thousands of labels a frame, so the common characters' widths are looked up, without kerning.
-const std::array<float, tabledCharacters>& advances(Face face) {
+const Advances& advances(Face face) {
     static const auto tables = [] {
-        std::array<std::array<float, tabledCharacters>, allFaces.size()> result{};
+        std::array<Advances, allFaces.size()> result{};
         for (const Face each : allFaces) {
             const QFontMetricsF metrics(sceneFont(each, measuringSize));
-            const char16_t end = each == Face::Mono ? 0x100 : tabledCharacters;
-            for (char16_t code = u' '; code < end; ++code)
-                if (QChar(code).isPrint() && code != 0x149)
-                    result[static_cast<std::size_t>(each)][code] = metrics.horizontalAdvance(QChar(code));
+            for (std::size_t slot = 0; slot < Advances().size(); ++slot) {
+                const QChar character(slot < latinCharacters ? static_cast<char16_t>(slot)
+                                                             : signs[slot - latinCharacters]);
+                if (character.isPrint() && (slot < latinCharacters || each != Face::Mono))
+                    result[static_cast<std::size_t>(each)][slot] = metrics.horizontalAdvance(character);
+            }
         }
         return result;
     }();
     return tables[static_cast<std::size_t>(face)];
+}
+
+/// 0 for a character that is not in the table.
+float advanceOf(const Advances& table, char16_t code) {
+    if (code < latinCharacters)
+        return table[code];
+    const std::size_t sign = signs.find(code);
+    return sign == std::u16string_view::npos ? 0 : table[latinCharacters + sign];
 }
 
 } // namespace
@@ -56,7 +71,7 @@ double textWidth(const QString& text, Face face, int size) {
     const auto& table = advances(face);
     double width = 0;
     for (const QChar character : text) {
-        const float advance = character.unicode() < tabledCharacters ? table[character.unicode()] : 0;
+        const float advance = advanceOf(table, character.unicode());
         if (advance == 0) {
             width = QFontMetricsF(sceneFont(face, measuringSize)).horizontalAdvance(text);
             break;

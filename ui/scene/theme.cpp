@@ -82,9 +82,7 @@ QColor Theme::inkOn(QColor fill) {
 }
 
 QColor mix(QColor from, QColor to, double amount) {
-    const auto between = [amount](int a, int b) { return qRound(a + (b - a) * amount); };
-    return {between(from.red(), to.red()), between(from.green(), to.green()), between(from.blue(), to.blue()),
-            between(from.alpha(), to.alpha())};
+    return QColor::fromRgba(mixPixels(from.rgba(), to.rgba(), amount));
 }
 
 QColor faded(QColor color, double opacity) {

@@ -58,6 +58,13 @@ ThemeKind parseTheme(std::string_view name);
 
 /// `from` at 0, `to` at 1.
 QColor mix(QColor from, QColor to, double amount);
+inline QRgb mixPixels(QRgb from, QRgb to, double amount) {
+    const auto between = [weight = static_cast<int>(amount * 1024)](int a, int b) {
+        return (a * 1024 + (b - a) * weight + 512) / 1024;
+    };
+    return qRgba(between(qRed(from), qRed(to)), between(qGreen(from), qGreen(to)), between(qBlue(from), qBlue(to)),
+                 between(qAlpha(from), qAlpha(to)));
+}
 QColor faded(QColor color, double opacity);
 
 } // namespace sortscope

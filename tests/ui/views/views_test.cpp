@@ -252,7 +252,7 @@ private slots:
             QCOMPARE(qRound(scene.indexAt(region.rect.topRight())), region.hit.range.end);
             ranges.emplace_back(region.hit.range.begin, region.hit.range.end);
         }
-        for (const std::pair<u32, u32> range : {std::pair(0U, 5U), {0U, 2U}, {2U, 5U}, {3U, 5U}})
+        for (const std::pair<u32, u32>& range : {std::pair(0U, 5U), {0U, 2U}, {2U, 5U}, {3U, 5U}})
             QVERIFY(std::ranges::count(ranges, range) == 1);
     }
 

@@ -116,9 +116,9 @@ void drawSummary(Sheet& sheet, const QRectF& rect, const Summary& from, const Su
     for (int row = 0; row < height; ++row) {
         const auto level = static_cast<u32>(scale.levelOf(row) * to.levels);
         if (std::exchange(paletteLevel, level) != level) {
-            const QColor color = sheet.theme.key(scale.levelOf(row));
+            const QRgb color = sheet.theme.key(scale.levelOf(row)).rgb();
             for (int shade = 0; shade < shadeCount; ++shade)
-                palette[shade] = sheet.theme.wash(color, strength * shade / (shadeCount - 1)).rgb();
+                palette[shade] = mixPixels(paper, color, strength * shade / (shadeCount - 1));
         }
         auto* line = reinterpret_cast<QRgb*>(image.scanLine(height - 1 - row));
         const u8* shade = &shades[std::size_t{level} * width];
