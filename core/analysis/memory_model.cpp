@@ -33,15 +33,10 @@ void price(MemoryRequest& request, const BufferInfo& buffer) {
     }
 }
 
-/// The events of a step are in order of block and thread.
-Range eventsOfThreads(const Frame& frame, Range step, u32 block, Range threads) {
+Range eventsOfBlock(const Frame& frame, Range step, u32 block) {
     const auto first = frame.events.begin();
-    const auto find = [&](u32 thread) {
-        const auto who = [](const Event& event) { return std::pair<u32, u32>(event.block, event.thread); };
-        return static_cast<u32>(
-            std::ranges::lower_bound(first + step.begin, first + step.end, std::pair(block, thread), {}, who) - first);
-    };
-    return {find(threads.begin), find(threads.end)};
+    const auto found = std::ranges::equal_range(first + step.begin, first + step.end, block, {}, &Event::block);
+    return {static_cast<u32>(found.begin() - first), static_cast<u32>(found.end() - first)};
 }
 
 } // namespace
@@ -71,10 +66,12 @@ WarpActivity analyseWarp(const Frame& frame, std::optional<u32> onlyStep, u32 bl
             u32 joined = 0;
         };
         std::map<std::tuple<u8, u16, EventKind>, Instruction> instructions;
-        const Range events = eventsOfThreads(frame, frame.steps[step].events, block, threads);
+        const Range events = eventsOfBlock(frame, frame.steps[step].events, block);
         for (u32 number = events.begin; number < events.end; ++number) {
             const Event& event = frame.events[number];
-            if (event.kind != EventKind::Load && event.kind != EventKind::Store && event.kind != EventKind::Add)
+            const bool isAccess =
+                event.kind == EventKind::Load || event.kind == EventKind::Store || event.kind == EventKind::Add;
+            if (!isAccess || !threads.contains(event.thread))
                 continue;
             const BufferInfo& buffer = frame.buffers[event.buffer].info;
             const u32 lane = event.thread - threads.begin;

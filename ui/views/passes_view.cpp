@@ -237,7 +237,7 @@ GatheredContent gatherPasses(const Gathering& gathering) {
     const Viewport viewport = viewportFor(range, size.width() - passGutter(size.width()) - 50, 1, 32);
     const double rowHeight = range.size() > viewport.maxElements ? summaryRowHeight : stripRowHeight;
     const u32 wanted =
-        lesser(static_cast<u32>(size.height() / rowHeight), range.size() > viewport.maxElements ? 24 : 96);
+        lesser(static_cast<u32>(size.height() / rowHeight), range.size() > viewport.maxElements ? 16 : 96);
     const auto* previous = gathering.previousContent<PassesContent>();
     auto content = std::make_shared<PassesContent>();
     content->history = gatherHistory(gathering, viewport, affordablePasses(gathering, wanted),

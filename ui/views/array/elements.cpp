@@ -103,9 +103,9 @@ private:
         const u32 to = stage_.column(move.to);
         const bool starts = lanes_.axis.range.contains(from);
         const bool ends = lanes_.axis.range.contains(to);
-        // A copy to another lane sets out from under the original, which is drawn already.
+        // A copy sets out from under whatever is drawn in its cell already.
         const double opacity = std::min(starts ? 1 : t_, ends ? 1 : 1 - t_);
-        if (opacity <= 0 || (t_ == 0 && fromLane != toLane))
+        if (opacity <= 0 || (t_ == 0 && !stage_.leavesItsCell(move)))
             return;
         const Pose start = poseAt(*fromLane, from == none ? to : from, move.origin);
         Pose pose = poseAt(*toLane, to == none ? from : to, move.origin);

@@ -184,10 +184,11 @@ void drawEvent(const ArrayPicture& picture, const Event& event) {
     const auto columnOf = [&](u32 index) { return picture.stage.column({event.buffer, index}); };
     const auto frameCell = [&](u32 index) {
         if (lanes.axis.range.contains(columnOf(index)))
-            sheet.scene.add(Box{lanes.axis.cell(columnOf(index), {0, lane->top(), 1, lane->bottom() - lane->top()}),
-                                {},
-                                3,
-                                {sheet.theme.focus, 2}});
+            sheet.scene.add(Box{
+                lanes.axis.cell(columnOf(index), {0, lane->body.top() - 1, 1, lane->bottom() - lane->body.top() + 1}),
+                {},
+                3,
+                {sheet.theme.focus, 2}});
     };
     const double tagHeight = std::min(lane->below.height() - 1, 18.0);
     const auto tag = [&](double x, double y, const QString& text, QColor color) {

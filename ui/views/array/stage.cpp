@@ -103,7 +103,7 @@ private:
                 continue;
             stage_.moves.push_back(move);
             mark(move.to, Stage::Filled);
-            if (move.from.buffer == move.to.buffer)
+            if (stage_.leavesItsCell(move))
                 mark(move.from, Stage::Vacated);
         }
     }
@@ -185,7 +185,8 @@ private:
             if (stage_.event && split.step == step && split.block == stage_.block &&
                 split.thread == stage_.event->thread)
                 return &split;
-            if (!chosen || split.step > chosen->step)
+            const auto rank = [&](const MergeSplit& each) { return std::pair(each.step, each.block == stage_.block); };
+            if (!chosen || rank(split) > rank(*chosen))
                 chosen = &split;
         }
         return chosen;
@@ -254,6 +255,13 @@ private:
 };
 
 } // namespace
+
+bool Stage::leavesItsCell(const Move& move) const {
+    const BufferState& buffer = moment.buffers[move.from.buffer];
+    const u32 cell = move.from.index - buffer.before.range.begin;
+    return move.from.buffer == move.to.buffer && cell < buffer.before.values.size() &&
+           buffer.before.values[cell] == move.origin && buffer.after.values[cell] != move.origin;
+}
 
 Stage stageAt(const Frame& frame, Cursor cursor) {
     return StageBuilder(frame, cursor).build();

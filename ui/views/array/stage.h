@@ -57,6 +57,8 @@ struct Stage {
     u32 block = none;
 
     bool insidePass() const { return moment.cursor.step.has_value(); }
+    /// False for a copy, and for an element that a thread held in a register while its cell was overwritten.
+    bool leavesItsCell(const Move& move) const;
     /// The index of the array that a cell is drawn under.
     u32 column(Place place) const {
         return place.index == none ? none : moment.buffers[place.buffer].info.anchor + place.index;

@@ -70,8 +70,10 @@ private:
     void drawPaths(u32 pass) {
         const double left = x(pass - 1) + wires_.chipWidth / 2;
         const double right = x(pass) - wires_.chipWidth / 2;
+        // Where paths are many, only those of the cursor's pass keep their weight.
         const double weight =
-            strokeAmong(wires_.range.size() * shown_.size() / 8, std::clamp(wires_.pitch * 0.12, 1.2, 2.6));
+            strokeAmong(pass == sheet_.pass() ? wires_.range.size() / 2 : wires_.range.size() * shown_.size() / 3,
+                        std::clamp(wires_.pitch * 0.12, 1.2, 2.6));
         forEachPath(pass, [&](u32 origin, std::optional<double> from, double to) {
             const QColor color = origin == sheet_.selected() ? sheet_.theme.selection : lookOf(sheet_, origin).fill;
             Line line{QPolygonF({{from ? left : std::lerp(left, right, 0.8), from.value_or(to)}, {right, to}}),
