@@ -1,11 +1,16 @@
 #include "core/engine/program.h"
 
+#include <algorithm>
+
 namespace sortscope {
 
 Program::Program(const RunSpec& spec, const Settings& settings, std::shared_ptr<Backend> backend,
                  const Progress& progress)
     : backend_(std::move(backend)), planning_(&progress) {
     planAlgorithm(*this, spec, settings);
+    // The task tree reads a recursive sort's tables without a seek, so the last of them must be written too.
+    if (position_ != none)
+        runTo(std::ranges::max_element(buffers_, {}, &ProgramBuffer::writtenBy)->writtenBy);
     planning_ = nullptr;
 }
 
@@ -33,17 +38,21 @@ void Program::advance() {
     position_ = next;
 }
 
+void Program::runTo(u32 pass) {
+    if (position_ == none)
+        rewind();
+    while (position_ < pass) {
+        planning_->report(position_, 0);
+        advance();
+    }
+}
+
 const std::vector<u32>& Program::hostCopy(BufferId table) {
     ProgramBuffer& buffer = buffers_[table];
     if (!buffer.hostCopy.empty())
         return buffer.hostCopy;
     if (planning_) {
-        if (position_ == none)
-            rewind();
-        while (position_ < buffer.writtenBy) {
-            planning_->report(position_, 0);
-            advance();
-        }
+        runTo(buffer.writtenBy);
         passes_[position_].readBack.push_back(table);
     }
     buffer.hostCopy = download(*backend_, buffer.memory.data<u32>(), buffer.memory.size() / sizeof(u32));

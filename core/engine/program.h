@@ -78,6 +78,7 @@ public:
     void addQueue(PlannedQueue queue) { queues_.push_back(std::move(queue)); }
 
 private:
+    void runTo(u32 pass);
     void clear(const ProgramBuffer& buffer);
 
     std::shared_ptr<Backend> backend_;

@@ -33,7 +33,8 @@ Timeline::Timeline(Program& program, u64 memoryBudget) : program_(program) {
 
 Snapshot Timeline::seek(u32 pass, const Progress& progress) {
     const u32 position = program_.position();
-    const bool goesBack = position != none && position > pass;
+    const bool stepsBack = lastGoal_ > pass && lastGoal_ - pass <= 2;
+    lastGoal_ = pass;
     const bool canGoOn = position != none && position <= pass;
     if (auto nearest = checkpoints_.upper_bound(pass); nearest != checkpoints_.begin()) {
         --nearest;
@@ -48,7 +49,7 @@ Snapshot Timeline::seek(u32 pass, const Progress& progress) {
     // Someone who steps back will step back again: leave checkpoints at 1, 4, 16, ... passes before the goal.
     const auto isStepping = [&](u32 remaining) {
         const u32 log = ceilLog2(remaining);
-        return goesBack && position - pass <= 2 && remaining == 1U << log && log % 2 == 0;
+        return stepsBack && remaining == 1U << log && log % 2 == 0;
     };
     for (;; program_.advance()) {
         const u32 now = program_.position();
@@ -62,7 +63,10 @@ Snapshot Timeline::seek(u32 pass, const Progress& progress) {
 
 Snapshot Timeline::view(u32 pass, const Progress& progress) {
     const auto held = checkpoints_.find(pass);
-    return held != checkpoints_.end() ? Snapshot(program_, &held->second) : seek(pass, progress);
+    if (held == checkpoints_.end())
+        return seek(pass, progress);
+    lastGoal_ = pass;
+    return {program_, &held->second};
 }
 
 void Timeline::remember() {
@@ -91,7 +95,9 @@ void Timeline::checkpoint(u32 cursor) {
             if (!isOnGrid(held.first))
                 floating.push_back(held.first);
         if (floating.size() >= floatingSlots_) {
-            const auto distance = [&](u32 other) { return std::max(other, cursor) - std::min(other, cursor); };
+            // Going forwards is cheap, so those beyond the cursor's next pass go first, and then the farthest behind
+            // it.
+            const auto distance = [&](u32 other) { return other > cursor + 1 ? other + 1 : cursor + 1 - other; };
             slot = std::move(checkpoints_.extract(std::ranges::max(floating, {}, distance)).mapped());
         }
     }

@@ -47,6 +47,7 @@ private:
     Program& program_;
     std::map<u32, Checkpoint> checkpoints_;
     Checkpoint scratch_;
+    u32 lastGoal_ = 0;
     u32 gridSpacing_ = 0;
     u32 floatingSlots_ = 0;
 };
