@@ -39,6 +39,9 @@ public:
         const bool labelled = !sample.summary && sample.range.size() <= mostLabelledColumns &&
                               sheet.labels.typeFor({axis_.pitch() - 2.4 * clearance(), tallestRow}, 20) > 0;
         const double least = sample.summary ? summaryRowHeight : labelled ? labelledRowHeight : stripRowHeight;
+        // The names of thin rows reach beyond them.
+        if (least < 12)
+            plot_.adjust(0, 3, 0, -3);
         u32 count = greater(1, static_cast<u32>(plot_.height() / least));
         if (labelled)
             count = lesser(count, mostLabelledCells / sample.range.size());

@@ -116,8 +116,9 @@ private:
             addLabel(sheet_.scene, {queues_.left(), row.center().y() - lineHeight / 2, queues_.width(), lineHeight},
                      contents.join(", "), style);
         if (folded > 0) {
-            sheet_.scene.add(Box{row, current ? sheet_.theme.faint : sheet_.theme.rule});
-            sheet_.explain(Swatch::Fill, sheet_.theme.rule, "has tasks too narrow to draw: zoom in");
+            addLine(sheet_.scene, {row.left(), row.center().y()}, {row.right(), row.center().y()},
+                    {current ? sheet_.theme.muted : sheet_.theme.faint, 0.5, true});
+            sheet_.explain(Swatch::DashedLine, sheet_.theme.faint, "narrow tasks left out: zoom in");
         }
     }
 

@@ -91,6 +91,7 @@ private slots:
         std::mt19937 random(11);
         const auto below = [&](std::size_t bound) { return static_cast<u32>(random() % bound); };
         const int rounds = std::max(60, qEnvironmentVariableIntValue("SORTSCOPE_TEST_ROUNDS"));
+        QStringList faults;
         for (int round = 0; round < rounds; ++round) {
             const AlgorithmInfo& algorithm = algorithms()[below(algorithms().size())];
             const u32 n = 1 + below(lesser(algorithm.maxN, round % 4 == 0 ? 700 : 48));
@@ -109,13 +110,17 @@ private slots:
                                           1};
                 const QString fault = faultAtAnyCursor(
                     *gatherView(run, request), {.warpSize = 4U << below(2), .scroll = static_cast<int>(below(9)) - 4});
-                QVERIFY2(fault.isEmpty(), qPrintable(QStringLiteral("round %1, %2, n = %3, %4")
-                                                         .arg(round)
-                                                         .arg(algorithm.name.c_str())
-                                                         .arg(n)
-                                                         .arg(fault)));
+                if (!fault.isEmpty())
+                    faults << QStringLiteral("round %1, %2, n = %3, %4")
+                                  .arg(round)
+                                  .arg(algorithm.name.c_str())
+                                  .arg(n)
+                                  .arg(fault);
             }
         }
+        for (const QString& fault : faults)
+            qWarning().noquote() << fault;
+        QCOMPARE(faults.size(), 0);
     }
 };
 

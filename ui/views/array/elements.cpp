@@ -49,12 +49,12 @@ private:
         const double x = pose.mark.center().x();
         const double line = lanes_.typeSize * lineSpacing;
         const double width = lanes_.typeSize * sheet_.labels.width(origin);
-        pose.value = lanes_.labelsInCells
-                         ? pose.mark.center()
-                         : QPointF(x, lane.values.top() + 2 + line * (column % lanes_.labelLines + 0.5));
-        const QRectF within = sheet_.area.adjusted(-6, 0, 6, 0);
+        pose.value = lanes_.labelsInCells ? pose.mark.center()
+                                          : QPointF(x, lane.values.bottom() - 1 - line * lanes_.labelLines +
+                                                           line * (column % lanes_.labelLines + 0.5));
+        const QRectF within = lanes_.plot.adjusted(-4, 0, 6, 0);
         const bool fits = x - width / 2 >= within.left() && x + width / 2 <= within.right() &&
-                          (lanes_.labelsInCells || pose.value.y() + line / 2 <= lane.values.bottom());
+                          (lanes_.labelsInCells || pose.value.y() - line / 2 >= lane.values.top());
         pose.labelOpacity = lanes_.typeSize > 0 && fits && column % lanes_.labelStride == lanes_.labelStride / 2;
         pose.name =
             QRectF(x - lanes_.axis.pitch() / 2 + 1, lane.names.top(), lanes_.axis.pitch() - 2, lane.names.height());
@@ -146,11 +146,17 @@ private:
             lanes_.labelsInCells && strength > 0.6 ? Theme::inkOn(fill) : colors.wash(colors.ink, 0.3 + 0.7 * strength);
         drawKeyLabel(sheet_, pose.value, origin, lanes_.typeSize, faded(ink, opacity * pose.labelOpacity),
                      lanes_.axis.pitch() * lanes_.labelStride * lanes_.labelLines - 1);
+        // A tick says which of its neighbours a thinned label belongs to.
+        if (lanes_.labelStride > 1 && pose.value.y() > pose.mark.bottom()) {
+            const double top = pose.value.y() - lanes_.typeSize * lineSpacing / 2;
+            addLine(sheet_.scene, {pose.value.x(), top - 4}, {pose.value.x(), top},
+                    {faded(ink, opacity * pose.labelOpacity), 1});
+        }
         if (pose.name.height() <= 0)
             return;
         const int size = std::max(11, lanes_.typeSize * 3 / 4);
         if (pose.namedByIndex) {
-            addBadge(sheet_.scene, pose.name.adjusted(1, 0, -1, 0), QString::number(origin), size,
+            addBadge(sheet_.scene, pose.name, QString::number(origin), size,
                      faded(colors.wash(colors.focus, 0.2), opacity));
             sheet_.explain(Swatch::Fill, colors.wash(colors.focus, 0.2),
                            "the index stored; above it, the key it points to");

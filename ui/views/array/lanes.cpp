@@ -103,8 +103,9 @@ void Lanes::stack(const Sheet& sheet, const Stage& stage, bool summarised) {
     const bool cramped = height / count < 64;
     const double rulerHeight = height >= 110 ? 15 : 0;
     const double heading = cramped ? 2 : height / count >= 200 ? 20 : 14;
-    const double values = labelsInCells || typeSize == 0 ? 0 : labelLines * typeSize * lineSpacing + 3;
-    const bool roomForNames = !summarised && labelStride * labelLines == 1 && axis.pitch() >= 16 && !cramped;
+    const double values =
+        labelsInCells || typeSize == 0 ? 0 : labelLines * typeSize * lineSpacing + (labelStride > 1 ? 5 : 3);
+    const bool roomForNames = !summarised && labelStride == 1 && axis.pitch() >= 13 && !cramped;
     const double gap = summarised ? 8
                                   : std::min(height * (count == 1 && axis.pitch() >= 7 ? 0.24
                                                        : count <= 2                    ? 0.13

@@ -107,7 +107,7 @@ private:
                 row.chunks.size() == row.values.size())
                 continue;
             const double y = wires_.y(chunk.range.begin) - wires_.pitch / 2;
-            addLine(sheet_.scene, {x(pass) - wires_.chipWidth / 2, y}, {x(pass) + wires_.chipWidth / 2, y},
+            addLine(sheet_.scene, {x(pass) - wires_.chipWidth / 2 - 4, y}, {x(pass) + wires_.chipWidth / 2 + 4, y},
                     {sheet_.theme.wash(sheet_.theme.ink, strengthOf(pass)), 1.5});
             sheet_.explain(Swatch::Line, sheet_.theme.ink, "between chunks");
         }

@@ -227,7 +227,7 @@ private:
             }
             const QString text = requests == 0                  ? QStringLiteral("–")
                                  : space == MemorySpace::Global ? QString::number(1.0 * total / requests, 'f', 1)
-                                                                : "up to " + QString::number(worst);
+                                                                : (worst > 1 ? "up to " : "") + QString::number(worst);
             addWholeLabel(sheet_.scene, costCell(band, space == MemorySpace::Shared), text,
                           {13, wasteful ? sheet_.theme.action : sheet_.theme.ink, Align::Right,
                            wasteful ? Face::Bold : Face::Regular});
