@@ -1,16 +1,12 @@
 #include "core/network/read.h"
 
-#include "core/base/error.h"
+#include "core/input/source.h"
 
-#include <QFile>
 #include <QRegularExpression>
-#include <QTextStream>
 #include <fmt/core.h>
 
 namespace sortscope {
 namespace {
-
-constexpr qsizetype maxNetworkBytes = 1 << 20;
 
 /// Finds the comparators in a text. What is not part of the network is blanked, so that errors keep their place.
 class NetworkReader {
@@ -26,12 +22,13 @@ public:
         static const QRegularExpression jsonObject(R"(^\s*\{\s*")");
         if (const auto stated = statedWires.match(text_); !wires_ && stated.hasMatch())
             wires_ = stated.captured(stated.lastCapturedIndex()).toUInt();
+        const bool definesSwap = text_.contains(u"#define SWAP");
         blankAll(comments);
 
         if (text_.contains(jsonObject)) {
             keepJsonList();
             readPairs();
-        } else if (!readCalls()) {
+        } else if (!readCalls() && !definesSwap) {
             blankHeadings();
             readPairs();
         }
@@ -178,13 +175,11 @@ Network parseNetwork(std::string_view text, const NetworkReadOptions& options) {
 }
 
 Network readNetworkFile(const std::string& path, const NetworkReadOptions& options) {
-    QFile file(QString::fromStdString(path));
-    if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
-        throw InputError(fmt::format("cannot read {}: {}", path, file.errorString().toStdString()));
+    const Source source = Source::file(path).decoded();
     try {
-        return parseNetwork(QTextStream(&file).read(maxNetworkBytes + 1).toStdString(), options);
+        return parseNetwork(source.bytes(), options);
     } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", path == "-" ? "standard input" : path, error.what()));
+        throw source.error(error.what());
     }
 }
 

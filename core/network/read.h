@@ -8,6 +8,8 @@
 
 namespace sortscope {
 
+inline constexpr std::size_t maxNetworkBytes = 1 << 20;
+
 struct NetworkReadOptions {
     /// The text numbers the wires from 1.
     bool oneBased = false;
