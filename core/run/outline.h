@@ -25,6 +25,12 @@ enum class PassShape : u8 {
     Prepare,   ///< A buffer or queue is filled or copied. No element changes its index.
 };
 
+/// Whether an element can change its index in a pass of this shape.
+constexpr bool movesElements(PassShape shape) {
+    return shape != PassShape::Input && shape != PassShape::Split && shape != PassShape::Count &&
+           shape != PassShape::Scan && shape != PassShape::Prepare;
+}
+
 struct PassInfo {
     PassShape shape = PassShape::Input;
     /// The heading that neighbouring passes share in a list: "size 8". May be empty.

@@ -1,0 +1,182 @@
+#include "core/check/report.h"
+
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <array>
+
+namespace sortscope {
+namespace {
+
+struct FaultName {
+    std::string_view id;
+    std::string_view title;
+};
+
+/// In the order of FaultKind.
+constexpr std::array<FaultName, 6> faultNames = {{
+    {"wrong-input", "Another input"},
+    {"wrong-direction", "Wrong direction"},
+    {"lost-key", "Lost or duplicated key"},
+    {"parted-value", "Value parted from its key"},
+    {"lost-stability", "Lost stability"},
+    {"misplaced", "Misplaced key"},
+}};
+
+/// In the order of CheckOutcome.
+constexpr std::array<std::string_view, 5> outcomeNames = {"match", "other-convention", "invariants-hold", "unfinished",
+                                                          "fault"};
+
+std::string withValue(const std::string& key, const std::string& value) {
+    return value.empty() ? key : key + ':' + value;
+}
+
+void describeFault(const CheckedDump& checked, const Fault& fault, std::vector<std::string>& lines) {
+    lines.push_back(fmt::format("{} in pass {} of {} ({}), at index {}.", faultTitle(fault.kind), fault.pass,
+                                checked.result.lastPass, fault.passLabel, fault.index));
+    lines.push_back(fmt::format("Expected {}, but {} {} of {} has {}. {}",
+                                withValue(fault.expected, fault.expectedValue), checked.dump.lineNoun,
+                                checked.dump.rows[fault.row].line, checked.dump.name,
+                                withValue(fault.actual, fault.actualValue),
+                                withNumbers("That row is wrong in {} cell{s}.", {fault.wrongCells})));
+    if (const auto& owner = fault.owner; owner && owner->comparator) {
+        const auto [first, last] = *owner->comparator;
+        lines.push_back(
+            fmt::format("Block {}, thread {} owns it: it compares indices {} and {}, {}.", owner->block, owner->thread,
+                        lesser(first, last), greater(first, last),
+                        (first < last) != checked.result.outline->spec.descending ? "ascending" : "descending"));
+    } else if (owner) {
+        lines.push_back(fmt::format("Block {}, thread {} owns it.", owner->block, owner->thread));
+    } else if (fault.pass > 0) {
+        lines.emplace_back("No thread should touch that index in this pass.");
+    }
+    lines.push_back(fault.explanation);
+    if (fault.earliestPass < fault.pass)
+        lines.push_back(fmt::format("The dump leaves out passes, so the cause may lie in any from {} to {}.",
+                                    fault.earliestPass, fault.pass));
+}
+
+std::string checkHeadline(const CheckResult& result) {
+    const std::string& title = result.outline->algorithm->name;
+    switch (result.outcome) {
+    case CheckOutcome::OtherConvention:
+        return fmt::format("Correct, by another convention: {}.", result.conventionDescription);
+    case CheckOutcome::InvariantsHold:
+        return "Correct as far as can be told: the order inside a bucket depends on scheduling, and all invariants "
+               "hold.";
+    case CheckOutcome::Unfinished:
+        return fmt::format("Unfinished: no row is wrong, but the dump stops after pass {} of {}, and is not sorted.",
+                           result.rightPasses.back(), result.lastPass);
+    default: return fmt::format("Correct: every row is what {} gives.", title);
+    }
+}
+
+/// The wrong row under the expected one, and the last right row above them.
+std::string excerptText(const Excerpt& excerpt) {
+    const ExcerptRow& wrong = excerpt.rows[excerpt.faultRow];
+    std::array<std::string, 5> lines = {"index   ", "before  ", "expected", "actual  ", "        "};
+    for (u32 i = 0; i < excerpt.indices.size(); ++i) {
+        const auto text = [i](const std::vector<ExcerptCell>& cells) {
+            return withValue(cells[i].key, cells[i].value);
+        };
+        std::array<std::string, 5> column = {std::to_string(excerpt.indices.begin + i),
+                                             excerpt.faultRow > 0 ? text(excerpt.rows[excerpt.faultRow - 1].actual)
+                                                                  : "",
+                                             text(wrong.expected), text(wrong.actual), ""};
+        std::size_t width = 2;
+        for (const std::string& cell : column)
+            width = std::max(width, cell.size());
+        column.back().assign(wrong.differs[i] ? width : 0, '^');
+        for (std::size_t line = 0; line < lines.size(); ++line)
+            lines[line] += fmt::format(" {:>{}}", column[line], width);
+    }
+    std::string text;
+    for (std::size_t line = 0; line < lines.size(); ++line)
+        if (line != 1 || excerpt.faultRow > 0)
+            text += "  " + lines[line].substr(0, lines[line].find_last_not_of(' ') + 1) + '\n';
+    return text;
+}
+
+nlohmann::ordered_json faultJson(const Dump& dump, const Fault& fault) {
+    using Json = nlohmann::ordered_json;
+    const auto orNull = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+    const auto comparator = fault.owner ? fault.owner->comparator : std::nullopt;
+    return {{"kind", faultNames[static_cast<std::size_t>(fault.kind)].id},
+            {"pass", fault.pass},
+            {"earliest_pass", fault.earliestPass},
+            {"label", fault.passLabel},
+            {"line", dump.rows[fault.row].line},
+            {"index", fault.index},
+            {"wrong_cells", fault.wrongCells},
+            {"expected", fault.expected},
+            {"actual", fault.actual},
+            {"expected_value", orNull(fault.expectedValue)},
+            {"actual_value", orNull(fault.actualValue)},
+            {"block", fault.owner ? Json(fault.owner->block) : Json()},
+            {"thread", fault.owner ? Json(fault.owner->thread) : Json()},
+            {"comparator", comparator ? Json::array({comparator->first, comparator->last}) : Json()},
+            {"explanation", fault.explanation}};
+}
+
+} // namespace
+
+std::string_view faultTitle(FaultKind kind) {
+    return faultNames[static_cast<std::size_t>(kind)].title;
+}
+
+std::vector<std::string> describeCheck(const CheckedDump& checked, bool strict) {
+    const CheckResult& result = checked.result;
+    std::vector<std::string> lines;
+    if (result.fault)
+        describeFault(checked, *result.fault, lines);
+    else
+        lines.push_back(checkHeadline(result));
+    if (!result.convention.empty() && result.outcome != CheckOutcome::OtherConvention)
+        lines.push_back(fmt::format("The dump follows another valid convention, and was checked against that: {}.",
+                                    result.conventionDescription));
+    if (!result.fault) {
+        lines.push_back(
+            withNumbers("Checked {} row{s} of {} key{s}", {checked.dump.rows.size(), result.outline->n}) +
+            (result.valuesChecked ? " with their values." : ". With no values, stability was not checked.") +
+            (result.passesLeftOut > 0 ? fmt::format(" Passes left out: {}.", result.passesLeftOut) : ""));
+    }
+    if (result.passes(false) && !result.passes(strict))
+        lines.emplace_back("It fails the strict check, which asks for every pass, in the run's own convention.");
+    if (checked.inputFromDump)
+        lines.emplace_back("The first row was taken as the input.");
+    if (const auto& skipped = checked.dump.skippedLines; !skipped.empty())
+        lines.push_back(withNumbers("Skipped {} line{s} with too few numbers for a row, from line {}.",
+                                    {skipped.size(), skipped[0]}));
+    return lines;
+}
+
+std::string checkText(const CheckedDump& checked, bool strict) {
+    const std::string text = fmt::format("{}\n", fmt::join(describeCheck(checked, strict), "\n"));
+    return checked.result.fault ? text + '\n' + excerptText(checked.result.excerpt) : text;
+}
+
+std::string checkJson(const CheckedDump& checked, bool strict) {
+    using Json = nlohmann::ordered_json;
+    const CheckResult& result = checked.result;
+    const Json json = {{"format", 1},
+                       {"ok", result.passes(strict)},
+                       {"outcome", outcomeNames[static_cast<std::size_t>(result.outcome)]},
+                       {"message", describeCheck(checked, strict).front()},
+                       {"algorithm", result.outline->algorithm->name},
+                       {"settings", result.outline->settings},
+                       {"n", result.outline->n},
+                       {"input_from_dump", checked.inputFromDump},
+                       {"convention", result.convention.empty() ? Json() : Json(result.convention)},
+                       {"rows", checked.dump.rows.size()},
+                       {"last_pass", result.lastPass},
+                       {"right_passes", result.rightPasses},
+                       {"passes_left_out", result.passesLeftOut},
+                       {"values_checked", result.valuesChecked},
+                       {"skipped_lines", checked.dump.skippedLines},
+                       {"fault", result.fault ? faultJson(checked.dump, *result.fault) : Json()}};
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+} // namespace sortscope
