@@ -6,3 +6,4 @@ target_link_libraries(sortscope_core
 
 # The window shows students the very source that was compiled.
 sortscope_embed(sortscope_core kernel_sources core/algorithms/*.h core/kernels/*.h)
+sortscope_embed(sortscope_core built_in_lessons resources/lessons/*.sortscope)
