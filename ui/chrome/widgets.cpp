@@ -95,6 +95,14 @@ QToolButton* menuButton(const QString& name, QMenu* menu, const char* role) {
     return button;
 }
 
+QPushButton* pushButton(const QString& text, const char* name, std::function<void()> act) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setAutoDefault(false);
+    QObject::connect(button, &QPushButton::clicked, button, std::move(act));
+    return button;
+}
+
 QBoxLayout* row(QWidget* owner, std::initializer_list<QWidget*> items, QMargins margins, int spacing) {
     return boxOf(QBoxLayout::LeftToRight, owner, items, margins, spacing);
 }

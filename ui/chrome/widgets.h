@@ -3,6 +3,7 @@
 #include <QMargins>
 #include <QString>
 
+#include <functional>
 #include <initializer_list>
 #include <string_view>
 
@@ -12,6 +13,7 @@ class QDialog;
 class QDialogButtonBox;
 class QLabel;
 class QMenu;
+class QPushButton;
 class QToolButton;
 class QWidget;
 
@@ -39,6 +41,9 @@ QLabel* paragraph(const QString& text = {}, const char* role = "");
 /// These take the focus from the keyboard only, so that after a click the arrow keys still step.
 QToolButton* actionButton(QAction* action, bool withText = false);
 QToolButton* menuButton(const QString& name, QMenu* menu, const char* role = "");
+
+/// Not a dialog's default button unless it is made one.
+QPushButton* pushButton(const QString& text, const char* name, std::function<void()> act);
 
 /// A null item is a stretch. `owner` may be null, for a layout inside another.
 QBoxLayout* row(QWidget* owner, std::initializer_list<QWidget*> items, QMargins margins = {}, int spacing = 6);

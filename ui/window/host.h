@@ -37,6 +37,8 @@ public:
     virtual void seek(u32 pass) = 0;
     /// Plays the next pass.
     virtual void stepForward() = 0;
+    /// Plays on to the end.
+    virtual void play() = 0;
     virtual void showView(ViewKind kind) = 0;
     /// Keeps the results of the passes after the cursor out of sight. Each `true` is undone by one `false`.
     virtual void hideFuture(bool hide) = 0;

@@ -2,6 +2,7 @@
 
 #include "ui/chrome/style.h"
 #include "ui/chrome/widgets.h"
+#include "ui/course/tools.h"
 #include "ui/dialogs/export_dialog.h"
 #include "ui/dialogs/help.h"
 #include "ui/metrics/sweep_dialog.h"
@@ -79,6 +80,7 @@ MainWindow::MainWindow(const WindowStart& start) : parts_(std::make_unique<Parts
     bindWindow();
     parts_->sound = std::make_unique<Sound>(workspace);
     parts_->host = std::make_unique<ToolHost>(workspace, parts_->editor, parts_->actions, *parts_->pictures);
+    installCourseTools(*parts_->host, parts_->settingsPath);
     restore();
 
     if (start.lesson)

@@ -52,6 +52,10 @@ void ToolHost::stepForward() {
     workspace_.player.stepForward();
 }
 
+void ToolHost::play() {
+    workspace_.player.setPlaying(true);
+}
+
 void ToolHost::showView(ViewKind kind) {
     workspace_.look.showView(kind);
 }

@@ -22,6 +22,7 @@ public:
     bool load(const RunSpec& spec, u32 pass) override;
     void seek(u32 pass) override;
     void stepForward() override;
+    void play() override;
     void showView(ViewKind kind) override;
     void hideFuture(bool hide) override;
     void select(u32 origin) override;

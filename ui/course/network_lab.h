@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/network/verify.h"
+#include "core/network/write.h"
+
+#include <QDialog>
+#include <QThreadPool>
+#include <QUndoStack>
+
+#include <atomic>
+
+class QCheckBox;
+class QLabel;
+class QPlainTextEdit;
+class QProgressBar;
+class QSpinBox;
+
+namespace sortscope {
+
+class WindowHost;
+class WireEditor;
+
+/// A network as a diagram and as text, either of which can be edited. It is verified after every change.
+class NetworkLab : public QDialog {
+    Q_OBJECT
+
+public:
+    NetworkLab(WindowHost& host, QString settingsPath);
+    ~NetworkLab() override;
+
+    const Network& network() const { return network_; }
+    void openFile(const QString& path);
+    void exportFile(const QString& path, NetworkFormat format);
+
+private:
+    class Change;
+
+    QWidget* makeToolRow();
+    QWidget* makeSide();
+    /// Makes an undoable change. `typed` means that the text pane says so already.
+    void change(Network network, bool typed = false);
+    void apply(const Network& network, bool typed);
+    void setWireCount(u32 wires);
+    void readText();
+    /// Runs `work`, and shows any Error that it throws.
+    void attempt(const std::function<void()>& work);
+    void verify();
+    void stopVerifying();
+    void showVerdict(const std::optional<Verdict>& verdict);
+    void playInWindow();
+
+    WindowHost& host_;
+    QString settingsPath_;
+    Network network_;
+    std::optional<Verdict> verdict_;
+    /// The text is the user's own, so a change of numbering reads it again instead of rewriting it.
+    bool textIsTyped_ = false;
+    QUndoStack history_;
+
+    WireEditor* editor_ = nullptr;
+    QSpinBox* wires_ = nullptr;
+    QCheckBox* oneBased_ = nullptr;
+    QPlainTextEdit* text_ = nullptr;
+    QLabel* error_ = nullptr;
+    QLabel* headline_ = nullptr;
+    QLabel* facts_ = nullptr;
+    QProgressBar* progress_ = nullptr;
+    QPushButton* cancel_ = nullptr;
+    QPushButton* verifyButton_ = nullptr;
+    QPushButton* play_ = nullptr;
+
+    /// A proof goes on only while this is its own number. It has a thread of its own, so the window can still step.
+    std::atomic<u32> latestProof_ = 0;
+    QThreadPool prover_;
+};
+
+} // namespace sortscope

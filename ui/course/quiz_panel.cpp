@@ -1,0 +1,225 @@
+#include "ui/course/quiz_panel.h"
+
+#include "core/keys/generate.h"
+#include "core/quiz/conventions.h"
+#include "ui/chrome/widgets.h"
+#include "ui/window/host.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QGridLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QRandomGenerator>
+#include <QScrollArea>
+
+namespace sortscope {
+
+QuizPanel::QuizPanel(WindowHost& host) : host_(&host) {
+    title_ = paragraph({}, "heading");
+    kinds_ = new QComboBox;
+    kinds_->setAccessibleName("Kind of question");
+    connect(kinds_, &QComboBox::activated, this, [this](int index) {
+        const u32 pass = question_->pass;
+        ask(&questions_[pass][static_cast<std::size_t>(index)]);
+        host_->seek(pass - 1);
+    });
+    prompt_ = paragraph();
+    pairs_ = new QWidget;
+    (new QGridLayout(pairs_))->setContentsMargins({});
+    form_ = paragraph({}, "hint");
+    answer_ = new QLineEdit;
+    answer_->setAccessibleName("Your answer");
+    connect(answer_, &QLineEdit::returnPressed, this, &QuizPanel::advance);
+    button_ = pushButton({}, "advance", [this] { advance(); });
+    button_->setAutoDefault(true);
+    setRole(button_, "primary");
+    verdict_ = paragraph({}, "heading");
+    verdict_->setObjectName("verdict");
+    reason_ = paragraph();
+    reason_->setObjectName("reason");
+    score_ = paragraph({}, "hint");
+    score_->setObjectName("score");
+    conventions_ = paragraph({}, "hint");
+
+    auto* content = new QWidget;
+    column(content,
+           {title_, kinds_, prompt_, pairs_, form_, answer_, button_, verdict_, reason_, score_, nullptr, conventions_},
+           {12, 8, 12, 12}, 10);
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(content);
+    scroll->setWidgetResizable(true);
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    column(this, {scroll});
+    setMinimumWidth(320);
+
+    connect(&host, &WindowHost::runChanged, this, &QuizPanel::prepare);
+    connect(&host, &WindowHost::cursorChanged, this, &QuizPanel::followCursor);
+    host.hideFuture(true);
+    prepare();
+}
+
+QuizPanel::~QuizPanel() {
+    if (host_)
+        host_->hideFuture(false);
+}
+
+void QuizPanel::prepare() {
+    outline_ = host_->outline();
+    questions_.clear();
+    marks_.clear();
+    score_->clear();
+    QStringList conventions;
+    for (const std::string& line : conventionsOf(*outline_))
+        conventions.push_back(qs(line));
+    conventions_->setText(conventions.join(' '));
+    if (outline_->length > maxQuizCells)
+        return showMessage("Too many keys", QString("The quiz is for up to %1 keys.").arg(maxQuizCells),
+                           "Take a small example");
+
+    showMessage("Preparing the questions\u2026", {}, {});
+    host_->runJob("Preparing the quiz", this,
+                  [this, outline = outline_, seed = QRandomGenerator::global()->generate64()](
+                      const std::shared_ptr<Backend>& backend, const Progress& progress) -> std::function<void()> {
+                      Run run(outline->spec, backend, defaultMemoryBudget, progress);
+                      std::map<u32, std::vector<Question>> questions;
+                      for (u32 pass = 1; pass <= outline->lastPass(); ++pass)
+                          for (const QuestionKind kind : questionKinds)
+                              if (auto question = makeQuestion(run, pass, kind, seed))
+                                  questions[pass].push_back(std::move(*question));
+                      return [this, outline, questions] {
+                          if (outline != outline_)
+                              return;
+                          questions_ = questions;
+                          followCursor();
+                      };
+                  });
+}
+
+void QuizPanel::followCursor() {
+    const u32 pass = host_->cursor().pass;
+    // A mark stays while its pass plays.
+    if (outline_ != host_->outline() || outline_->length > maxQuizCells ||
+        (question_ && (pass + 1 == question_->pass || (marked_ && pass == question_->pass))))
+        return;
+    askAbout(pass + 1);
+}
+
+void QuizPanel::askAbout(u32 pass) {
+    const auto found = questions_.find(pass);
+    if (found == questions_.end()) {
+        if (questions_.upper_bound(pass) == questions_.end())
+            return showMessage("No pass is left", "Try other keys, or another algorithm.", "New keys");
+        return showMessage(QString("Pass %1 moves no keys").arg(pass), qs(outline_->passes[pass].purpose) + '.',
+                           "Next question");
+    }
+    kinds_->clear();
+    for (const Question& question : found->second)
+        kinds_->addItem(qs(questionTitle(question.kind)));
+    // The kinds take turns.
+    const std::size_t turn = marks_.size() % found->second.size();
+    kinds_->setCurrentIndex(static_cast<int>(turn));
+    ask(&found->second[turn]);
+}
+
+void QuizPanel::showMessage(const QString& title, const QString& text, const QString& action) {
+    question_ = nullptr;
+    title_->setText(title);
+    prompt_->setText(text);
+    button_->setText(action);
+    button_->setVisible(!action.isEmpty());
+    for (QWidget* part : std::initializer_list<QWidget*>{kinds_, pairs_, form_, answer_, verdict_, reason_})
+        part->hide();
+}
+
+void QuizPanel::ask(const Question* question) {
+    showMessage(QString("Pass %1: %2").arg(question->pass).arg(qs(outline_->passes[question->pass].label())),
+                qs(question->prompt), "Check");
+    question_ = question;
+    marked_ = false;
+    kinds_->setVisible(kinds_->count() > 1);
+    if (question->kind == QuestionKind::Swaps)
+        return showPairs();
+    form_->setText(qs(question->form) + ':');
+    form_->show();
+    // The next row is mostly quicker to get by editing this one.
+    QStringList cells;
+    if (question->kind == QuestionKind::NextRow)
+        for (const u32 origin : question->before.values)
+            cells.push_back(qs(cellText(*outline_, origin)));
+    answer_->setText(cells.join(' '));
+    answer_->setCursorPosition(0);
+    answer_->setReadOnly(false);
+    answer_->show();
+    if (isAncestorOf(window()->focusWidget()))
+        answer_->setFocus();
+}
+
+void QuizPanel::showPairs() {
+    prompt_->setText("Tick the comparators that swap. Each sends the earlier key to its first index.");
+    qDeleteAll(pairs_->findChildren<QCheckBox*>());
+    auto* grid = static_cast<QGridLayout*>(pairs_->layout());
+    QWidget* previous = kinds_;
+    for (int i = 0; const WirePair pair : question_->pairs) {
+        auto* box = new QCheckBox(qs(pairText(pair)));
+        grid->addWidget(box, i / 4, i % 4);
+        setTabOrder(std::exchange(previous, box), box);
+        ++i;
+    }
+    pairs_->setEnabled(true);
+    pairs_->show();
+}
+
+void QuizPanel::submit() {
+    QStringList ticked;
+    for (const QCheckBox* box : pairs_->findChildren<QCheckBox*>())
+        if (box->isChecked())
+            ticked.push_back(box->text());
+    reason_->show();
+    Mark mark;
+    try {
+        mark = markAnswer(*question_,
+                          (question_->kind == QuestionKind::Swaps ? ticked.join(' ') : answer_->text()).toStdString());
+    } catch (const InputError& error) {
+        setRole(reason_, "error");
+        return reason_->setText(capitalised(error.what()) + '.');
+    }
+    marked_ = true;
+    marks_.emplace(question_, mark.right);
+    const auto right = std::count_if(marks_.begin(), marks_.end(), [](const auto& entry) { return entry.second; });
+    score_->setText(QString("%1 of %2 right at the first try").arg(right).arg(marks_.size()));
+    verdict_->setText(mark.right ? "Right" : "Not quite");
+    verdict_->show();
+    setRole(reason_, "");
+    reason_->setText(qs(mark.explanation));
+    answer_->setReadOnly(true);
+    button_->setText("Next question");
+    button_->setFocus();
+    pairs_->setEnabled(false);
+    host_->stepForward();
+}
+
+void QuizPanel::advance() {
+    if (question_ && !marked_)
+        return submit();
+    const auto next = questions_.upper_bound(question_ ? question_->pass : host_->cursor().pass);
+    if (next != questions_.end()) {
+        askAbout(next->first);
+        host_->seek(next->first - 1);
+    } else if (question_) {
+        askAbout(question_->pass + 1);
+    } else {
+        RunSpec spec = outline_->spec;
+        const bool tooLong = outline_->length > maxQuizCells || outline_->n < 2;
+        if (tooLong)
+            spec = {.algorithm = spec.algorithm, .descending = spec.descending};
+        spec.data = std::make_shared<Dataset>(generate("small", tooLong ? outline_->algorithm->exampleN : outline_->n,
+                                                       KeyType::Int32, QRandomGenerator::global()->generate()));
+        host_->load(spec);
+    }
+}
+
+} // namespace sortscope

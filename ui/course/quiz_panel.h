@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/quiz/question.h"
+
+#include <QPointer>
+#include <QWidget>
+
+#include <map>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QPushButton;
+
+namespace sortscope {
+
+class WindowHost;
+
+/// Asks about the pass after the one on screen, marks the answer, and then plays that pass.
+class QuizPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit QuizPanel(WindowHost& host);
+    ~QuizPanel() override;
+
+    /// Null while there is nothing to ask.
+    const Question* question() const { return question_; }
+
+private:
+    void prepare();
+    void followCursor();
+    void askAbout(u32 pass);
+    void ask(const Question* question);
+    void showMessage(const QString& title, const QString& text, const QString& action);
+    void showPairs();
+    void submit();
+    void advance();
+
+    QPointer<WindowHost> host_;
+    /// The run that the questions are about, and for each of its passes that has any, one of each kind.
+    std::shared_ptr<const Outline> outline_;
+    std::map<u32, std::vector<Question>> questions_;
+    const Question* question_ = nullptr;
+    bool marked_ = false;
+    /// Whether the first answer to each question was right.
+    std::map<const Question*, bool> marks_;
+
+    QLabel* title_ = nullptr;
+    QComboBox* kinds_ = nullptr;
+    QLabel* prompt_ = nullptr;
+    QWidget* pairs_ = nullptr;
+    QLabel* form_ = nullptr;
+    QLineEdit* answer_ = nullptr;
+    QPushButton* button_ = nullptr;
+    QLabel* verdict_ = nullptr;
+    QLabel* reason_ = nullptr;
+    QLabel* score_ = nullptr;
+    QLabel* conventions_ = nullptr;
+};
+
+} // namespace sortscope

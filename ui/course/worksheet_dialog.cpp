@@ -1,0 +1,157 @@
+#include "ui/course/worksheet_dialog.h"
+
+#include "ui/chrome/widgets.h"
+#include "ui/course/worksheet_file.h"
+#include "ui/dialogs/scene_preview.h"
+#include "ui/window/host.h"
+
+#include <QCheckBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSpinBox>
+
+namespace sortscope {
+
+WorksheetDialog::WorksheetDialog(WindowHost& host) : QDialog(host.widget()), host_(host) {
+    setWindowTitle("Worksheets");
+    preview_ = new ScenePreview;
+    preview_->setObjectName("preview");
+    preview_->setMinimumSize(424, 600);
+    row(this, {makeForm(), preview_}, dialogMargins, 20)->setStretchFactor(preview_, 1);
+    connect(&host, &WindowHost::runChanged, this, [this] {
+        if (isVisible())
+            followWindow();
+    });
+}
+
+QWidget* WorksheetDialog::makeForm() {
+    auto* fields = new QWidget;
+    auto* form = new QFormLayout(fields);
+    form->setContentsMargins({});
+    const auto addNumber = [&](const QString& label, const char* name, int least, int most) {
+        auto* box = new QSpinBox;
+        box->setObjectName(name);
+        box->setRange(least, most);
+        connect(box, &QSpinBox::valueChanged, this, &WorksheetDialog::refresh);
+        form->addRow(label, box);
+        return box;
+    };
+    title_ = new QLineEdit;
+    connect(title_, &QLineEdit::textChanged, this, &WorksheetDialog::refresh);
+    form->addRow("&Title", title_);
+    variants_ = addNumber("&Variants", "variants", 1, WorksheetRequest::maxVariants);
+    keys_ = addNumber("&Keys", "keys", WorksheetRequest::minKeys, maxQuizCells);
+    seed_ = addNumber("S&eed", "seed", 1, 999'999'999);
+    ownKeys_ = new QCheckBox("Use the &window's keys, shuffled for each variant");
+    showKey_ = new QCheckBox("Preview the &answer key");
+    for (QCheckBox* box : {ownKeys_, showKey_}) {
+        connect(box, &QCheckBox::toggled, this, &WorksheetDialog::refresh);
+        form->addRow(box);
+    }
+    connect(ownKeys_, &QCheckBox::toggled, keys_, &QWidget::setDisabled);
+
+    error_ = paragraph({}, "error");
+    error_->setObjectName("error");
+    saveButton_ = pushButton("&Save\u2026", "save", [this] { chooseFile(); });
+    saveButton_->setDefault(true);
+    setRole(saveButton_, "primary");
+    auto* buttons = new QWidget;
+    row(buttons, {nullptr, pushButton("Close", "close", [this] { close(); }), saveButton_});
+    auto* hint = paragraph("The sheets take their algorithm, direction and settings from the window. They are saved as "
+                           "PDF, LaTeX or Markdown, with the answer key in a second file.",
+                           "hint");
+    auto* side = new QWidget;
+    side->setFixedWidth(360);
+    column(side, {fields, hint, error_, nullptr, buttons}, {}, 12);
+    return side;
+}
+
+void WorksheetDialog::showEvent(QShowEvent* event) {
+    followWindow();
+    QDialog::showEvent(event);
+}
+
+void WorksheetDialog::followWindow() {
+    const Outline& outline = *host_.outline();
+    title_->setPlaceholderText(qs(outline.algorithm->title));
+    if (std::exchange(algorithm_, outline.spec.algorithm) != outline.spec.algorithm) {
+        const QSignalBlocker quiet(keys_);
+        keys_->setValue(static_cast<int>(defaultWorksheetKeys(outline.spec)));
+    }
+    refresh();
+}
+
+WorksheetRequest WorksheetDialog::request() const {
+    WorksheetRequest request{.spec = host_.outline()->spec,
+                             .n = static_cast<u32>(keys_->value()),
+                             .seed = static_cast<u64>(seed_->value()),
+                             .variants = static_cast<u32>(variants_->value()),
+                             .title = title_->text().trimmed().toStdString()};
+    if (!ownKeys_->isChecked())
+        request.spec.data = nullptr;
+    return request;
+}
+
+void WorksheetDialog::refresh() {
+    WorksheetRequest first = request();
+    first.variants = 1;
+    host_.runJob("Drawing the preview", this,
+                 [this, first, edition = showKey_->isChecked() ? Edition::AnswerKey : Edition::Questions,
+                  number = ++latestPreview_](const std::shared_ptr<Backend>& backend,
+                                             const Progress& progress) -> std::function<void()> {
+                     std::optional<Scene> page;
+                     QString error;
+                     try {
+                         page =
+                             worksheetPages(layOutWorksheet(makeWorksheet(first, backend, progress), edition)).front();
+                     } catch (const InputError& refusal) {
+                         error = capitalised(refusal.what()) + '.';
+                     }
+                     return [this, page, error, number] {
+                         if (number != latestPreview_)
+                             return;
+                         preview_->setScene(page.value_or(Scene()));
+                         error_->setText(error);
+                         saveButton_->setEnabled(page.has_value());
+                     };
+                 });
+}
+
+void WorksheetDialog::chooseFile() {
+    QString filter;
+    QString path = QFileDialog::getSaveFileName(this, "Save the worksheets", qs(algorithm_) + "-worksheet.pdf",
+                                                "PDF (*.pdf);;LaTeX (*.tex);;Markdown (*.md)", &filter);
+    if (path.isEmpty())
+        return;
+    // The file dialog has asked only about the very name that was typed.
+    QStringList unasked;
+    if (QFileInfo(path).suffix().isEmpty())
+        unasked.push_back(path += filter.section('*', 1).chopped(1));
+    unasked.push_back(answerKeyPath(path));
+    for (const QString& other : unasked) {
+        QMessageBox question(QMessageBox::Warning, windowTitle(), QFileInfo(other).fileName() + " exists. Replace it?",
+                             QMessageBox::Yes | QMessageBox::Cancel, this);
+        question.setTextFormat(Qt::PlainText);
+        if (QFileInfo::exists(other) && question.exec() != QMessageBox::Yes)
+            return;
+    }
+    save(path);
+}
+
+void WorksheetDialog::save(const QString& path) {
+    host_.runJob("Writing the worksheets", this,
+                 [this, request = request(), path](const std::shared_ptr<Backend>& backend,
+                                                   const Progress& progress) -> std::function<void()> {
+                     saveWorksheet(makeWorksheet(request, backend, progress), path, answerKeyPath(path), progress);
+                     return [this, path] {
+                         host_.notify(QString("Saved %1 and %2").arg(path, QFileInfo(answerKeyPath(path)).fileName()));
+                         close();
+                     };
+                 });
+}
+
+} // namespace sortscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/quiz/worksheet.h"
+
+#include <QDialog>
+
+class QCheckBox;
+class QLabel;
+class QLineEdit;
+class QSpinBox;
+
+namespace sortscope {
+
+class ScenePreview;
+class WindowHost;
+
+/// Makes worksheets for the window's algorithm and settings, with a preview of the first.
+class WorksheetDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    explicit WorksheetDialog(WindowHost& host);
+
+    /// Writes the answer key beside it.
+    void save(const QString& path);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* makeForm();
+    WorksheetRequest request() const;
+    void followWindow();
+    void refresh();
+    void chooseFile();
+
+    WindowHost& host_;
+    QLineEdit* title_ = nullptr;
+    QSpinBox* variants_ = nullptr;
+    QSpinBox* keys_ = nullptr;
+    QSpinBox* seed_ = nullptr;
+    QCheckBox* ownKeys_ = nullptr;
+    QCheckBox* showKey_ = nullptr;
+    QLabel* error_ = nullptr;
+    ScenePreview* preview_ = nullptr;
+    QPushButton* saveButton_ = nullptr;
+    /// The algorithm that the number of keys was chosen for.
+    std::string algorithm_;
+    u32 latestPreview_ = 0;
+};
+
+} // namespace sortscope

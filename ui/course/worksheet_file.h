@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/quiz/document.h"
+#include "ui/scene/scene.h"
+
+namespace sortscope {
+
+/// A4 pages in the print theme.
+std::vector<Scene> worksheetPages(const std::vector<PaperSheet>& sheets);
+
+/// "exam.pdf" gives "exam-key.pdf".
+QString answerKeyPath(const QString& path);
+
+/// Throws InputError unless each ends in .pdf, .tex or .md, or is "-" for Markdown on standard output, and they differ.
+/// An empty `keyPath` is no key.
+void checkWorksheetPaths(const QString& path, const QString& keyPath);
+
+/// Neither file is replaced until both are written, so that a key does not end up beside another sheet.
+void saveWorksheet(const Worksheet& worksheet, const QString& path, const QString& keyPath,
+                   const Progress& progress = {});
+
+} // namespace sortscope
