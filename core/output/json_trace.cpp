@@ -85,6 +85,7 @@ private:
     }
 
     void writeKeys(std::span<const u32> origins) {
+        const Dataset keys = gatherKeys(outline_.data(), origins);
         const bool real = outline_.data().type() >= KeyType::Float32;
         writeArray(", \"keys\": ", origins.size(), [&](u32 index, std::string& text) {
             if (origins[index] >= outline_.n) {
@@ -92,7 +93,7 @@ private:
                 return;
             }
             const std::size_t start = text.size();
-            appendKey(outline_.data(), origins[index], text);
+            appendKey(keys, index, text);
             // Readers take 2 and -0 for integers, and JSON has no words for nan and inf.
             if (real && text.back() > '9')
                 text.insert(start, 1, '"') += '"';

@@ -27,13 +27,14 @@ public:
     }
 
     void add(const TraceRow& row) override {
+        const Dataset keys = gatherKeys(outline_.data(), row.origins);
         const std::string step = row.step ? std::to_string(*row.step) : "";
         writeRow(std::to_string(row.pass), step, style_.escape(row.label), [&](u32 index, std::string& text) {
             const u32 origin = row.origins[index];
             if (origin >= outline_.n)
                 return;
             switch (options_.cells) {
-            case TraceCells::Keys: return appendKey(outline_.data(), origin, text);
+            case TraceCells::Keys: return appendKey(keys, index, text);
             case TraceCells::Origins: return appendNumber(origin, text);
             case TraceCells::Labels: text += style_.escape(outline_.data().labels[origin]);
             }
@@ -73,15 +74,10 @@ public:
     }
 
     void add(const TraceRow& row) override {
-        const std::string_view keys = bytesOf(outline_.data().keys);
-        const std::size_t size = keyBytes(outline_.data().type());
-        out_.writeJoined(row.origins.size(), "", [&](u32 index, std::string& bytes) {
-            const u32 origin = row.origins[index];
-            if (origin < outline_.n && options_.cells == TraceCells::Origins)
-                bytes.append(reinterpret_cast<const char*>(&origin), sizeof origin);
-            else if (origin < outline_.n)
-                bytes.append(keys.data() + origin * size, size);
-        });
+        std::vector<u32> origins = row.origins;
+        std::erase_if(origins, [&](u32 origin) { return origin >= outline_.n; });
+        const bool keys = options_.cells == TraceCells::Keys;
+        out_.write(bytesOf(keys ? gatherKeys(outline_.data(), origins).keys : KeyVector(std::move(origins))));
     }
 };
 

@@ -1,5 +1,6 @@
 #include "core/output/trace.h"
 
+#include "core/base/parallel.h"
 #include "core/output/escape.h"
 #include "core/output/trace_writer.h"
 #include "core/trace/moment.h"
@@ -119,6 +120,18 @@ std::unique_ptr<TraceWriter> writerFor(const Outline& outline, const TraceOption
 
 } // namespace
 
+Dataset gatherKeys(const Dataset& data, std::span<const u32> origins) {
+    const auto gather = [&]<class Key>(const std::vector<Key>& keys) {
+        std::vector<Key> gathered(origins.size());
+        parallelFor(static_cast<u32>(origins.size()), 1U << 15, [&](Range range) {
+            for (u32 index = range.begin; index < range.end; ++index)
+                gathered[index] = origins[index] < keys.size() ? keys[origins[index]] : Key();
+        });
+        return Dataset{std::move(gathered)};
+    };
+    return std::visit(gather, data.keys);
+}
+
 void appendNumber(u64 number, std::string& text) {
     std::array<char, 20> digits;
     text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr - digits.data());
@@ -180,11 +193,12 @@ void writeTrace(Run& run, const TraceOptions& options, OutputFile& out, const Pr
 void writeResult(Run& run, bool origins, OutputFile& out, const Progress& progress) {
     const std::vector<u32> order = run.result(progress);
     const Dataset& data = run.outline()->data();
+    const Dataset sorted = origins ? Dataset() : gatherKeys(data, order);
     PieceWriter(out).writeJoined(order.size(), "", [&](u32 index, std::string& text) {
         if (origins)
             appendNumber(order[index], text);
         else
-            appendKey(data, order[index], text);
+            appendKey(sorted, index, text);
         if (!data.labels.empty())
             text += '\t' + csvField(data.labels[order[index]]);
         text += '\n';

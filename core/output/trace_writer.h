@@ -38,6 +38,9 @@ protected:
     PieceWriter out_;
 };
 
+/// The keys in that order, with 0 for padding. Fetching them all before formatting lets the cache misses overlap.
+Dataset gatherKeys(const Dataset& data, std::span<const u32> origins);
+
 void appendNumber(u64 number, std::string& text);
 void appendKey(const Dataset& data, u32 origin, std::string& text);
 
