@@ -2,7 +2,10 @@
 
 #include "app/cli/run_options.h"
 
+#include <QFile>
+
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 namespace sortscope {
 namespace {
@@ -26,10 +29,15 @@ void declare(CLI::App& app, const Option& option, const std::string& group) {
         app.add_flag(option.names, option.help)->group(group)->disable_flag_override();
         return;
     }
+    const std::string valueName =
+        option.choices.empty() ? option.value : fmt::to_string(fmt::join(option.choices, "|"));
     CLI::Option* added = app.add_option(option.names, CLI::callback_t(), option.help);
-    added->group(group)->type_name(option.value)->required(option.required)->default_str(option.fallback);
+    added->group(group)
+        ->type_name(positional ? "" : valueName)
+        ->required(option.required)
+        ->default_str(option.fallback);
     if (!option.choices.empty())
-        added->check(CLI::IsMember(option.choices));
+        added->check(CLI::IsMember(option.choices).description(""));
     if (option.repeats && positional)
         added->expected(1, -1)->allow_extra_args();
     else if (option.repeats)
@@ -41,8 +49,11 @@ CLI::App* declare(CLI::App& root, const Command& command) {
     CLI::App* app = &root;
     std::istringstream words(command.name);
     for (std::string word; words >> word;) {
-        if (app != &root)
-            app->require_subcommand(1);
+        // A group's line in the help names its members.
+        if (app != &root) {
+            const bool first = app->get_require_subcommand_min() == 0;
+            app->description(first ? "Commands: " + word : app->get_description() + ", " + word)->require_subcommand(1);
+        }
         const auto known = app->get_subcommands([&](CLI::App* child) { return child->get_name() == word; });
         app = known.empty() ? app->add_subcommand(word, command.help) : known.front();
     }
@@ -78,7 +89,7 @@ std::optional<Invocation> parseCommandLine(int argc, char** argv) {
     CLI::App root("Step through GPU sorting algorithms. Without a subcommand, it opens the window.", "sortscope");
     root.set_version_flag("--version", "sortscope " SORTSCOPE_VERSION);
     root.require_subcommand(0, 1);
-    root.get_formatter()->column_width(34);
+    root.get_formatter()->column_width(36);
     std::map<const CLI::App*, const Command*> commandOf;
     for (const Command& command : commands())
         commandOf[declare(root, command)] = &command;
@@ -100,9 +111,11 @@ std::optional<Invocation> parseCommandLine(int argc, char** argv) {
         const std::string name = root.parse_order().front()->get_name();
         throw InputError(name + " must come after the subcommand \"" + chosen->get_name() + '"');
     }
-    if (!commandOf.contains(chosen))
-        throw InputError("a subcommand is required (see --help)");
-    return invocationOf(*commandOf[chosen], *chosen);
+    Invocation invocation = invocationOf(*commandOf.at(chosen), *chosen);
+    if (const std::string& file = invocation.arguments.text("FILE");
+        chosen == &root && !file.empty() && file != "-" && !QFile::exists(QString::fromStdString(file)))
+        throw InputError(fmt::format("there is no subcommand or file \"{}\" (see --help)", file));
+    return invocation;
 }
 
 } // namespace sortscope

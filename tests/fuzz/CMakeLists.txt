@@ -3,6 +3,8 @@ set(core ${PROJECT_SOURCE_DIR}/core)
 sortscope_sources(input_sources ${core}/input)
 add_executable(fuzz_parsers parsers.cpp ${input_sources}
     ${core}/base/parallel.cpp
+    ${core}/check/dump.cpp
+    ${core}/check/dump_lines.cpp
     ${core}/keys/bytes.cpp
     ${core}/keys/dataset.cpp
     ${core}/lesson/checksum.cpp

@@ -1,5 +1,6 @@
 // libFuzzer's entry into each parser: see `./dev fuzz`. A parser may refuse its input, but only with an InputError.
 
+#include "core/check/dump.h"
 #include "core/input/npy.h"
 #include "core/input/read.h"
 #include "core/keys/bytes.h"
@@ -73,9 +74,21 @@ void fuzzNetwork(std::string_view bytes) {
     require(scheduleNetwork(network.wires, network.comparators()) == network);
 }
 
+void fuzzDump(std::string_view bytes) {
+    const std::optional<DumpWidth> widths[] = {std::nullopt, DumpWidth{3, 4}, DumpWidth{8, 8}};
+    const Dump dump = readDump(sourceOf(bytes), widths[bytes.size() % std::size(widths)]);
+    require(!dump.rows.empty());
+    for (const DumpRow& row : dump.rows) {
+        require(row.values.empty() || row.values.size() == row.keys.size());
+        for (const u32 cell : row.keys)
+            require(cell < dump.tokens.size());
+    }
+    firstRowAsInput(dump);
+}
+
 auto chosenParser() {
     const std::map<std::string_view, void (*)(std::string_view)> parsers = {
-        {"keys", fuzzKeys}, {"npy", fuzzNpy}, {"lesson", fuzzLesson}, {"network", fuzzNetwork}};
+        {"keys", fuzzKeys}, {"npy", fuzzNpy}, {"lesson", fuzzLesson}, {"network", fuzzNetwork}, {"dump", fuzzDump}};
     const char* const name = std::getenv("SORTSCOPE_FUZZ");
     return parsers.at(name ? name : "keys");
 }
