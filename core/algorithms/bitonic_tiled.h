@@ -24,7 +24,7 @@ DEVICE void fusedLayers(auto& thread, const Buffer& items, u32 group, u32 low, u
                         BitonicArrows arrows) {
     constexpr u32 count = 1 << Layers;
     const u32 first = (group >> low << (low + Layers)) | (group & ((1U << low) - 1));
-    const auto indexOf = [&](u32 k) { return first | (k << low); };
+    const auto indexOf = [&](u32 k) { return SplitIndex{first, k << low}; };
     typename Buffer::Cell held[count];
     // Inverting the keys of a falling run lets every comparator point the same way.
     const bool falls = arrows.falls(offset + first, size);

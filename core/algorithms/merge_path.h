@@ -1,66 +1,11 @@
 #pragma once
 
-#include "core/kernels/copy.h"
-#include "core/kernels/merging.h"
+#include "core/kernels/four_way.h"
 #include "core/plan/planner.h"
 
 // Merge sort in which every block, and every thread in it, produces an equal share of each merge.
 
 namespace sortscope {
-
-/// What one thread holds of a tile. Its loops are unrolled, so that the items stay in registers.
-template <class Code>
-struct HeldItems {
-    static constexpr u32 capacity = 16;
-    Item<Code> item[capacity];
-
-    DEVICE void merge(auto& thread, const Shared<Item<Code>>& tile, MergeShare share) {
-        if (share.count == 0)
-            return;
-        MergeCursor<Shared<Item<Code>>> cursor(thread, tile, share.runs, share.diagonal);
-        UNROLL
-        for (u32 k = 0; k < capacity; ++k)
-            if (k < share.count)
-                item[k] = cursor.next(thread);
-    }
-
-    DEVICE void store(auto& thread, const Shared<Item<Code>>& tile, Range mine) const {
-        UNROLL
-        for (u32 k = 0; k < capacity; ++k)
-            if (k < mine.size())
-                thread.store(tile, mine.begin + k, item[k]);
-    }
-
-    /// Odd-even transposition, which is stable and needs no indexing by variables.
-    DEVICE void sort(auto& thread, const Shared<Item<Code>>& tile, Range mine) {
-        UNROLL
-        for (u32 k = 0; k < capacity; ++k)
-            item[k] = k < mine.size() ? thread.load(tile, mine.begin + k) : Item<Code>{paddingKey<Code>, none};
-        const auto order = [&](u32 k) {
-            const bool swaps = item[k].key > item[k + 1].key;
-            if (k + 1 < mine.size())
-                thread.compared(EventKind::Comparator, tile, mine.begin + k, item[k], mine.begin + k + 1, item[k + 1],
-                                swaps);
-            swapIf(swaps, item[k], item[k + 1]);
-        };
-        for (u32 phase = 0; phase < mine.size(); ++phase) {
-            if (phase % 2 == 0) {
-                UNROLL
-                for (u32 k = 0; k < capacity; k += 2)
-                    order(k);
-            } else {
-                UNROLL
-                for (u32 k = 1; k < capacity - 1; k += 2)
-                    order(k);
-            }
-        }
-    }
-};
-
-/// The `items` cells of a tile of `count` that belong to a thread.
-DEVICE Range cellsOf(const auto& thread, u32 items, u32 count) {
-    return {lesser(thread.id * items, count), lesser((thread.id + 1) * items, count)};
-}
 
 /// Each block sorts one tile in shared memory.
 template <class Code>
@@ -166,7 +111,8 @@ struct MergeTile {
 
 struct MergePath {
     template <class Code>
-    using Kernels = KernelList<SortTile<Code>, PartitionRuns<Code>, MergeTile<Code>>;
+    using Kernels = KernelList<SortTile<Code>, PartitionRuns<Code>, MergeTile<Code>, PartitionFourRuns<Code>,
+                               MergeFourPieces<Code>>;
 
     template <class Code>
     static void plan(Planner& planner) {
@@ -189,29 +135,39 @@ struct MergePath {
             return;
 
         Items<Code> to = planner.secondBuffer<Code>();
-        for (u32 width = tile; width < n; width *= 2) {
-            const TileLayout layout = {n, tile, width};
-            const std::string group = withNumbers("runs of {}", {2 * width});
-            const Table splits = planner.table("splits", {"from the left run"}, "tile", tiles.count);
+        for (u32 width = tile; width < n; std::swap(from, to)) {
+            const bool fourWays = planner.setting("ways") == 4 && n > 2 * width;
+            const u32 merged = (fourWays ? 4 : 2) * width;
+            const Table splits = fourWays
+                                     ? planner.table("splits", {"from run 1", "from run 2", "from run 3", "from run 4"},
+                                                     "tile", tiles.count)
+                                     : planner.table("splits", {"from the left run"}, "tile", tiles.count);
             const LaunchShape searchGrid = gridOf(tiles.count, lanesPerWarp);
-            planner.launch(PartitionRuns<Code>{from, splits, layout}, searchGrid,
-                           {.shape = PassShape::Split,
-                            .group = group,
-                            .detail = "partition",
-                            .purpose = "One binary search for each tile finds where its share of both runs begins",
-                            .uses = {from.id, splits.id},
-                            .blocks = blocksOver(evenRanges(n, tile * searchGrid.threads))});
-            planner.launch(
-                MergeTile<Code>{from, to, splits, layout, items}, grid,
-                {.shape = PassShape::Merge,
-                 .group = group,
-                 .detail = "merge",
-                 .purpose = withNumbers("Each block merges its {} keys of the output, {} to a thread", {tile, items}),
-                 .uses = {from.id, to.id, splits.id},
-                 .array = to.id,
-                 .chunks = Chunking::runs(n, 2 * width),
-                 .blocks = blocksOver(tiles)});
-            std::swap(from, to);
+            const Pass partition = {
+                .shape = PassShape::Split,
+                .group = withNumbers("runs of {}", {merged}),
+                .detail = "partition",
+                .purpose = fourWays ? "One search for each tile finds where its share of four runs begins"
+                                    : "One binary search for each tile finds where its share of both runs begins",
+                .uses = {from.id, splits.id},
+                .blocks = blocksOver(evenRanges(n, tile * searchGrid.threads))};
+            const Pass merge = {
+                .shape = PassShape::Merge,
+                .group = partition.group,
+                .detail = "merge",
+                .purpose = withNumbers("Each block merges its {} keys of the output, {} to a thread", {tile, items}),
+                .uses = {from.id, to.id, splits.id},
+                .array = to.id,
+                .chunks = Chunking::runs(n, merged),
+                .blocks = blocksOver(tiles)};
+            if (fourWays) {
+                planner.launch(PartitionFourRuns<Code>{from, splits, {n, tile, width}}, searchGrid, partition);
+                planner.launch(MergeFourPieces<Code>{from, to, splits, {n, tile, width}, items}, grid, merge);
+            } else {
+                planner.launch(PartitionRuns<Code>{from, splits, {n, tile, width}}, searchGrid, partition);
+                planner.launch(MergeTile<Code>{from, to, splits, {n, tile, width}, items}, grid, merge);
+            }
+            width = merged;
         }
     }
 
@@ -241,6 +197,8 @@ struct MergePath {
         const u32 threads = isSmall ? greater(2, paddedLength(divideUp(settings.n(), 4 * items))) : 256;
         settings.oneOf("tile", threads * items, tilesFor(items),
                        "items times a power of two, within 64 KiB of shared memory");
+        // Four ways halve the trips through memory but lengthen the searches, which pays once the cache is outgrown.
+        settings.oneOf("ways", settings.n() > 1 << 21 ? 4 : 2, {2, 4});
     }
 
     static AlgorithmInfo describe() {
@@ -258,7 +216,8 @@ struct MergePath {
                           "Keys that one block sorts or merges in shared memory",
                           "items times a power of two from 2 to 512, up to 8192 (4096 for 64-bit keys)",
                           {4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 3840, 7680}},
-                         {"items", "Keys that one thread holds in registers", "1 to 16", {1, 2, 3, 4, 7, 8, 11, 15}}},
+                         {"items", "Keys that one thread holds in registers", "1 to 16", {1, 2, 3, 4, 7, 8, 11, 15}},
+                         {"ways", "Runs that one pass merges", "2 or 4", {2, 4}}},
             .baseline = Baseline::CubMerge};
     }
 };

@@ -187,7 +187,7 @@ private:
                         .queuedBy = queuedBy_,
                         .passes = {planner_.nextPass(), planner_.nextPass() + 1}},
                        leaves);
-        planner_.launch(kernel, {leaves.count, threads, 2 * threads * u32{sizeof(Item<Code>)}},
+        planner_.launch(kernel, {leaves.count, threads, divideUp(2 * threads, 16) * 16 * u32{sizeof(Item<Code>)}},
                         {.shape = PassShape::Layers,
                          .group = withNumbers("depth {}", {depth}),
                          .detail = sorter + " leaves",
@@ -235,7 +235,7 @@ struct Quick3 {
 
     static void choose(SettingsChooser& settings) {
         const u32 n = settings.n();
-        const u32 chunks = settings.between("chunks", n <= 1024 ? 2 : 8, 1, 1024);
+        const u32 chunks = settings.between("chunks", n <= 1024 || n > 1 << 21 ? 2 : 8, 1, 1024);
         const u32 network = settings.between("network", n <= 128 ? 4 : n <= 1024 ? 8 : 32, 1, 32);
         const u32 brute = settings.between("brute", n <= 128 ? 12 : n <= 1024 ? 24 : 128, 1, 1024);
         // Ordered input is only halved at each depth, and random input's longest branch is about as deep.

@@ -64,7 +64,8 @@ struct Block {
     DEVICE Shared<T, Swizzled> allocate([[maybe_unused]] const char* name, u32 length, [[maybe_unused]] u32 anchor,
                                         u32 rows) {
         const u32 offset = sharedBytes;
-        sharedBytes += rows * length * sizeof(T);
+        // A swizzle moves cells about within groups of 16.
+        sharedBytes += (Swizzled && length > 16 ? divideUp(length, 16) * 16 : rows * length) * sizeof(T);
         const auto buffer = static_cast<BufferId>(firstSharedId + sharedBuffers++);
         if constexpr (ProbeType::listens)
             announce({id, buffer, true, !std::is_same_v<T, u32>, Swizzled, {length, anchor, offset, rows}, {}}, name);

@@ -11,7 +11,7 @@ namespace sortscope {
 template <class Code>
 DEVICE void sortLeaf(auto& block, const Items<Code>& items, const Table& leaves, auto sort) {
     const Range leaf = {block.load(leaves, leaves.at(0, block.id)), block.load(leaves, leaves.at(1, block.id))};
-    const auto tile = sharedTile<Code>(block, "leaf", leaf.size(), leaf.begin);
+    const auto tile = sharedTile<Code, true>(block, "leaf", leaf.size(), leaf.begin);
     block.step("Load the leaf into shared memory",
                [&](auto& thread) { copyCells<2>(thread, items, leaf.begin, tile, 0, leaf.size()); });
     sort(tile, leaf.size());
@@ -50,10 +50,17 @@ struct OddEvenLeaves {
 
     DEVICE void operator()(auto& block) const {
         sortLeaf(block, items, leaves, [&](const auto& tile, u32 length) {
-            for (u32 phase = 0; phase < length; ++phase)
+            const auto runPhase = [&](u32 phase, u32 parity) {
                 block.step({"Phase {} of odd-even transposition", phase + 1}, [&](auto& thread) {
-                    compareExchangeBelow(thread, tile, neighbourPair(thread.id, phase), length);
+                    compareExchangeBelow(thread, tile, neighbourPair(thread.id, parity), length);
                 });
+            };
+            // Two at a time, so that each thread works out its addresses once.
+            for (u32 phase = 0; phase < length; phase += 2) {
+                runPhase(phase, 0);
+                if (phase + 1 < length)
+                    runPhase(phase + 1, 1);
+            }
         });
     }
 };

@@ -55,6 +55,15 @@ struct Table : Global<u32> {
     HOST_DEVICE u32 at(u32 row, u32 column) const { return row * length + column; }
 };
 
+/// An index in two parts that have no bit in common. A swizzle can then do the thread's part once, and the other, which
+/// is the same for all threads, on the side.
+struct SplitIndex {
+    u32 own;
+    u32 common;
+
+    DEVICE operator u32() const { return own + common; }
+};
+
 template <class T, bool Swizzled = false>
 struct Shared {
     using Cell = T;
@@ -64,6 +73,9 @@ struct Shared {
     BufferId id = 0;
 
     DEVICE T& operator[](u32 index) const { return cells[Swizzled ? swizzle(index) : index]; }
+    DEVICE T& operator[](SplitIndex index) const {
+        return cells[Swizzled ? swizzle(index.own) ^ swizzle(index.common) : index];
+    }
 };
 
 /// What the probe reports for a cell.

@@ -45,14 +45,19 @@ public:
     using Cell = typename Buffer::Cell;
 
     /// Starts after the first `diagonal` elements of the merge.
-    DEVICE MergeCursor(auto& thread, const Buffer& items, RunPair runs, u32 diagonal) : items_(items), runs_(runs) {
+    DEVICE MergeCursor(auto& thread, const Buffer& items, RunPair runs, u32 diagonal) : items_(items) {
         const u32 fromLeft = coRank(thread, items, runs, diagonal);
+        moveTo(thread, runs, fromLeft, diagonal - fromLeft);
+    }
+
+    DEVICE void moveTo(auto& thread, RunPair runs, u32 fromLeft, u32 fromRight) {
+        runs_ = runs;
         i_ = runs.begin + fromLeft;
-        j_ = runs.middle + diagonal - fromLeft;
+        j_ = runs.middle + fromRight;
         if (i_ < runs.middle)
-            left_ = thread.load(items, i_);
+            left_ = thread.load(items_, i_);
         if (j_ < runs.end)
-            right_ = thread.load(items, j_);
+            right_ = thread.load(items_, j_);
     }
 
     /// Takes the lesser of the two heads, and loads the element behind it.

@@ -22,14 +22,14 @@ struct Thread {
     bool& active;
 
     template <class Buffer>
-    DEVICE typename Buffer::Cell load(const Buffer& buffer, u32 index) {
+    DEVICE typename Buffer::Cell load(const Buffer& buffer, auto index) {
         const auto cell = buffer[index];
         accessed(EventKind::Load, buffer, index, reported(cell));
         return cell;
     }
 
     template <class Buffer>
-    DEVICE void store(const Buffer& buffer, u32 index, typename Buffer::Cell cell) {
+    DEVICE void store(const Buffer& buffer, auto index, typename Buffer::Cell cell) {
         if constexpr (ProbeType::listens && Buffer::isGlobal) {
             if (probe.recorder->logs())
                 probe.recorder->saveCell(buffer.id, index, &buffer[index]);
