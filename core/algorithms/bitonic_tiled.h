@@ -78,8 +78,8 @@ struct BitonicGlobal {
 template <class Code>
 struct BitonicTile {
     static constexpr auto name = "bitonicTile";
-    static constexpr u32 maxThreads = 512;
-    static constexpr u32 minResidentBlocks = sizeof(Code) == 4 ? 2 : 1;
+    static constexpr u32 maxThreads = 256;
+    static constexpr u32 minResidentBlocks = sizeof(Code) == 4 ? 3 : 2;
     static constexpr u32 maxFused = 4;
     Items<Code> items;
     u32 logTile;
@@ -94,7 +94,7 @@ struct BitonicTile {
         const auto tile = sharedTile<Code, true>(block, "tile", 1U << logTile, offset);
 
         block.step("Load the tile from global into shared memory",
-                   [&](auto& thread) { copyCells<16>(thread, items, offset, tile, 0, count); });
+                   [&](auto& thread) { copyCells<256 / sizeof(Item<Code>)>(thread, items, offset, tile, 0, count); });
 
         for (u32 logSize = firstLogSize; logSize <= lastLogSize; ++logSize) {
             const u32 size = 1U << logSize;

@@ -43,7 +43,7 @@ private:
         u32 length = chunks_.size();
         while (depth-- > 0)
             length /= 3;
-        return n_ <= 128 ? 8 : length >= 4096 ? 256 : length >= 512 ? 128 : 64;
+        return n_ <= 128 ? 8 : length >= 4096 ? 256 : length >= 512 ? 64 : 32;
     }
 
     u32 tileAt(u32 depth) const { return threadsAt(depth) * (n_ <= 1024 ? 1 : PartitionQueue::keysPerThread); }

@@ -88,6 +88,24 @@ FLATTEN void runOnCpu(const void* arguments, LaunchShape shape, Range blocks) {
     }
 }
 
+#if defined(__GNUC__) && defined(__x86_64__)
+template <class Kernel>
+FLATTEN __attribute__((target("avx2"))) void runWithAvx2(const void* arguments, LaunchShape shape, Range blocks) {
+    runOnCpu<Kernel>(arguments, shape, blocks);
+}
+#endif
+
+/// A kernel that says it `vectorises` is compiled a second time, for the wider vectors that most x86 CPUs have.
+template <class Kernel>
+auto fastestRunner() {
+#if defined(__GNUC__) && defined(__x86_64__)
+    if constexpr (requires { Kernel::vectorises; })
+        if (__builtin_cpu_supports("avx2"))
+            return &runWithAvx2<Kernel>;
+#endif
+    return &runOnCpu<Kernel>;
+}
+
 template <class Kernel>
 Tally runProbedOnCpu(const void* arguments, LaunchShape shape, u32 id, const Recorder& recorder) {
     BlockStorage& storage = BlockStorage::ofThisThread();
@@ -102,7 +120,7 @@ template <class Code>
 void addCpuKernels(CpuKernels& kernels) {
     forEachKernel<Code>([&]<class Kernel, bool Probed>() {
         CpuKernel& entry = kernels[typeid(Kernel)];
-        entry.run = &runOnCpu<Kernel>;
+        entry.run = fastestRunner<Kernel>();
         if constexpr (Probed)
             entry.runProbed = &runProbedOnCpu<Kernel>;
     });

@@ -5,35 +5,12 @@
 
 namespace sortscope {
 
-/// Without a branch: a CPU would mispredict half of them.
-template <class Code>
-DEVICE void swapIf(bool condition, Item<Code>& a, Item<Code>& b) {
-#ifdef __CUDACC__
-    const Item<Code> first = a;
-    a = {condition ? b.key : a.key, condition ? b.origin : a.origin};
-    b = {condition ? first.key : b.key, condition ? first.origin : b.origin};
-#else
-    u64 wordsA[sizeof a / 8];
-    u64 wordsB[sizeof b / 8];
-    memcpy(wordsA, &a, sizeof a);
-    memcpy(wordsB, &b, sizeof b);
-    for (u32 i = 0; i < sizeof a / 8; ++i) {
-        const u64 difference = (wordsA[i] ^ wordsB[i]) & -u64{condition};
-        wordsA[i] ^= difference;
-        wordsB[i] ^= difference;
-    }
-    memcpy(&a, wordsA, sizeof a);
-    memcpy(&b, wordsB, sizeof b);
-#endif
-}
-
 /// One comparator: the earlier key goes to `pair.first`. Equal keys stay where they are.
 DEVICE void compareExchange(auto& thread, const auto& items, WirePair pair) {
-    auto a = thread.load(items, pair.first);
-    auto b = thread.load(items, pair.last);
-    swapIf(thread.compared(EventKind::Comparator, items, pair.first, a, pair.last, b, a.key > b.key), a, b);
-    thread.store(items, pair.first, a);
-    thread.store(items, pair.last, b);
+    const auto a = thread.load(items, pair.first);
+    const auto b = thread.load(items, pair.last);
+    const bool outOfOrder = thread.compared(EventKind::Comparator, items, pair.first, a, pair.last, b, a.key > b.key);
+    thread.storeSwappedIf(outOfOrder, items, pair.first, a, pair.last, b);
 }
 
 /// The lower index of comparator t, in a layer that pairs every index with the one `stride` away.

@@ -39,6 +39,7 @@ enum ExtraBin : u32 { NanBin, PaddingBin, UnwrittenBin, ExtraBinCount };
 /// Block c reduces column c to its extreme codes and a histogram of its levels.
 template <class Code, bool Floating>
 struct SummariseColumns {
+    static constexpr bool vectorises = true;
     ArrayReader<Code> array;
     Range range;
     u32 n;

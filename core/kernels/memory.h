@@ -2,6 +2,8 @@
 
 #include "core/trace/event.h"
 
+#include <cstring>
+
 // Kernel code is device code to nvcc, and ordinary code to the host compiler.
 #ifdef __CUDACC__
 #define DEVICE __device__ __forceinline__
@@ -22,6 +24,28 @@ struct alignas(2 * sizeof(Code)) Item {
     Code key;
     u32 origin;
 };
+
+/// Without a branch: a CPU would mispredict half of them.
+template <class Code>
+DEVICE void swapIf(bool condition, Item<Code>& a, Item<Code>& b) {
+#ifdef __CUDACC__
+    const Item<Code> first = a;
+    a = {condition ? b.key : a.key, condition ? b.origin : a.origin};
+    b = {condition ? first.key : b.key, condition ? first.origin : b.origin};
+#else
+    u64 wordsA[sizeof a / 8];
+    u64 wordsB[sizeof b / 8];
+    memcpy(wordsA, &a, sizeof a);
+    memcpy(wordsB, &b, sizeof b);
+    for (u32 i = 0; i < sizeof a / 8; ++i) {
+        const u64 difference = (wordsA[i] ^ wordsB[i]) & -u64{condition};
+        wordsA[i] ^= difference;
+        wordsB[i] ^= difference;
+    }
+    memcpy(&a, wordsA, sizeof a);
+    memcpy(&b, wordsB, sizeof b);
+#endif
+}
 
 /// Ranks after every real key.
 template <class Code>

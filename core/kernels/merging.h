@@ -127,7 +127,7 @@ struct MergeRuns {
 /// The longest merge that one thread does alone. Small arrays keep one thread to a chunk, so that students see the
 /// threads halve; in a large one that would leave a single thread to merge everything.
 inline u32 longestShare(u32 n) {
-    return n <= 1024 ? 1024 : 32;
+    return n <= 1024 ? 1024 : 8;
 }
 
 } // namespace sortscope

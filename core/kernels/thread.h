@@ -39,6 +39,24 @@ struct Thread {
         accessed(EventKind::Store, buffer, index, reported(cell));
     }
 
+    /// Stores `a` at `other` and `b` at `index`, if the condition holds.
+    template <class Buffer, class Cell>
+    DEVICE void storeSwappedIf(bool condition, const Buffer& buffer, u32 index, Cell a, u32 other, Cell b) {
+#ifndef __CUDACC__
+        // A CPU is quicker to write the same values back than to guess the branch.
+        if constexpr (!ProbeType::listens) {
+            swapIf(condition, a, b);
+            buffer[index] = a;
+            buffer[other] = b;
+            return;
+        }
+#endif
+        if (condition) {
+            store(buffer, index, b);
+            store(buffer, other, a);
+        }
+    }
+
     /// An atomic increment whose result nobody sees, so that its order cannot matter.
     DEVICE void increment(const Shared<u32>& counters, u32 index) {
 #ifdef __CUDACC__

@@ -104,7 +104,7 @@ struct CountPivotBuckets {
 template <class Code>
 struct ScatterPivotBuckets {
     static constexpr auto name = "scatterPivotBuckets";
-    static constexpr u32 minResidentBlocks = sizeof(Code) == 4 ? 4 : 3;
+    static constexpr u32 minResidentBlocks = sizeof(Code) == 4 ? 6 : 4;
     static constexpr u32 bucketCount = ThreePivots<Code>::count;
     Items<Code> aside;
     Items<Code> items;
