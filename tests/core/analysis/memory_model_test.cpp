@@ -56,7 +56,8 @@ private slots:
             const WarpActivity warp = analyseWarp(frame, std::nullopt, 0, 0, 32);
             QCOMPARE(warp.touched[0], (std::vector<u32>{0, stride}));
             QCOMPARE(warp.requests.size(), 4);
-            for (const MemoryRequest& request : warp.requests) {
+            // The two loads. Only the lanes that swap go on to store.
+            for (const MemoryRequest& request : std::span(warp.requests).first(2)) {
                 QCOMPARE(request.lanes.size(), 32);
                 QCOMPARE(request.cost, sectors);
                 QCOMPARE(request.leastCost, 8);
