@@ -68,9 +68,11 @@ void showShortcutSheet(QWidget* parent, const QMenuBar& menus) {
     grid->setHorizontalSpacing(12);
     grid->setVerticalSpacing(3);
     QList<SheetSection> sections = sheetSections(menus);
-    // The longest first, each into the shortest column.
+    // Stepping first and then the longest, each into the shortest column.
     std::stable_sort(sections.begin(), sections.end(),
                      [](const auto& one, const auto& other) { return one.lines.size() > other.lines.size(); });
+    std::stable_partition(sections.begin(), sections.end(),
+                          [](const auto& section) { return section.title == QObject::tr("Step"); });
     std::array<int, columns> filled{};
     for (const SheetSection& section : sections) {
         const auto shortest = std::min_element(filled.rbegin(), filled.rend());
@@ -84,7 +86,7 @@ void showShortcutSheet(QWidget* parent, const QMenuBar& menus) {
             grid->addWidget(keyLabel, line, left);
             grid->addWidget(plainLabel(meaning), line++, left + 1);
         }
-        grid->setColumnMinimumWidth(left + 2, 8);
+        grid->setColumnMinimumWidth(left + 2, 20);
     }
 
     QDialog dialog(parent);

@@ -118,7 +118,9 @@ QWidget* InputDialog::typePage(const Dataset& current) {
     auto* page = new QWidget;
     auto* form = new QFormLayout;
     form->addRow(tr("Key t&ype"), typedType_);
-    column(page, {text_}, {0, 12, 0, 0}, 10)->addLayout(form);
+    QBoxLayout* layout = column(page, {text_}, {0, 12, 0, 0}, 10);
+    layout->setStretch(0, 1);
+    layout->addLayout(form);
     return page;
 }
 

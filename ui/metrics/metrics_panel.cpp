@@ -56,7 +56,7 @@ QList<QPointF> staircase(const MetricSeries& series, u32 end, double scale, bool
 
 class PassChart : public ThemedChart {
 public:
-    explicit PassChart(Workspace& workspace) : workspace_(workspace) {
+    explicit PassChart(Workspace& workspace) : ThemedChart(Qt::Horizontal), workspace_(workspace) {
         setObjectName("passChart");
         setMinimumHeight(110);
         viewport()->setCursor(Qt::PointingHandCursor);
@@ -91,12 +91,13 @@ protected:
         }
     }
 
-    void drawForeground(QPainter* painter, const QRectF&) override {
+    void drawForeground(QPainter* painter, const QRectF& exposed) override {
+        ThemedChart::drawForeground(painter, exposed);
         const Theme& theme = workspace_.look.colors();
         const QRectF area = chart()->plotArea();
         if (!excuse_.isEmpty()) {
             painter->setPen(theme.muted);
-            painter->setFont(sceneFont(Face::Regular, 13));
+            painter->setFont(sceneFont(Face::Regular, typeSize() + 1));
             painter->drawText(area, Qt::AlignCenter, excuse_);
         } else if (!chart()->series().empty()) {
             const double pass = workspace_.player.cursor().pass;
@@ -194,14 +195,15 @@ private:
         line->replace(points);
         if (number > 0) {
             line->setPen(seriesPen(number, theme));
-            plot(line, name);
+            plot(line, name, line->pen());
             return;
         }
         auto* area = new QAreaSeries(line);
         line->setParent(area);
-        plot(area, name);
+        const QColor fill = mix(theme.background, theme.focus, theme.kind == ThemeKind::Print ? 0.35 : 0.75);
+        plot(area, name, QPen(fill, 9, Qt::SolidLine, Qt::FlatCap));
         area->setPen(Qt::NoPen);
-        area->setBrush(mix(theme.background, theme.focus, 0.8));
+        area->setBrush(fill);
     }
 
     Workspace& workspace_;

@@ -23,9 +23,10 @@ namespace sortscope {
 /// Both axes are logarithmic. The logarithms are taken here, so that the labels can be words: "16 M", "1.0 ms".
 class SweepChart : public ThemedChart {
 public:
+    SweepChart() : ThemedChart(Qt::Vertical) {}
+
     void present(const std::vector<SweepSeries>& all, const Theme& theme) {
         reset(theme, 13);
-        chart()->legend()->setAlignment(Qt::AlignRight);
         std::vector<QList<QPointF>> lines;
         QPolygonF everything;
         for (const SweepSeries& series : all) {
@@ -50,7 +51,7 @@ public:
             if (all[number].isBaseline)
                 pen.setColor(all[number].backend == BackendKind::Cuda ? theme.ink : theme.muted);
             line->setPen(pen);
-            plot(line, qs(all[number].name) + (all[number].backend == BackendKind::Cuda ? " (GPU)" : " (CPU)"));
+            plot(line, qs(all[number].name) + (all[number].backend == BackendKind::Cuda ? " (GPU)" : " (CPU)"), pen);
         }
     }
 

@@ -7,16 +7,38 @@
 
 namespace sortscope {
 
-ThemedChart::ThemedChart() {
+namespace {
+
+constexpr int sampleLength = 26;
+constexpr int legendGap = 8;
+
+} // namespace
+
+ThemedChart::ThemedChart(Qt::Orientation legend) : orientation_(legend) {
     setFrameShape(QFrame::NoFrame);
     setFocusPolicy(Qt::NoFocus);
     setRenderHint(QPainter::Antialiasing);
     setAcceptDrops(false);
     chart()->layout()->setContentsMargins(0, 0, 0, 0);
-    chart()->setMargins({4, 2, 12, 2});
     chart()->setBackgroundRoundness(0);
-    chart()->legend()->setMarkerShape(QLegend::MarkerShapeFromSeries);
-    chart()->legend()->layout()->setContentsMargins(0, 0, 0, 0);
+    chart()->legend()->hide();
+}
+
+void ThemedChart::drawForeground(QPainter* painter, const QRectF&) {
+    const QRectF plot = chart()->plotArea();
+    const double line = 1.8 * typeSize_;
+    QPointF at = orientation_ == Qt::Horizontal ? QPointF(plot.left(), line / 2 + 2)
+                                                : plot.topRight() + QPointF(3 * legendGap, line / 2);
+    painter->setFont(sceneFont(Face::Regular, typeSize_));
+    for (const auto& [name, sample] : legend_) {
+        const double wide = sampleLength + legendGap + textWidth(name, Face::Regular, typeSize_);
+        painter->setPen(sample);
+        painter->drawLine(at, at + QPointF(sampleLength, 0));
+        painter->setPen(theme_->ink);
+        painter->drawText(QRectF(at.x() + sampleLength + legendGap, at.y() - line / 2, wide, line), Qt::AlignVCenter,
+                          name);
+        at += orientation_ == Qt::Horizontal ? QPointF(wide + 2 * legendGap, 0) : QPointF(0, line);
+    }
 }
 
 void ThemedChart::reset(const Theme& theme, int typeSize) {
@@ -29,13 +51,14 @@ void ThemedChart::reset(const Theme& theme, int typeSize) {
     }
     setBackgroundBrush(theme.background);
     chart()->setBackgroundBrush(theme.background);
-    chart()->legend()->setLabelColor(theme.ink);
-    chart()->legend()->setFont(sceneFont(Face::Regular, typeSize));
+    chart()->setMargins({4, orientation_ == Qt::Horizontal ? 2 * typeSize : 12, 12, 2});
+    legend_.clear();
+    setAccessibleDescription({});
 }
 
 void ThemedChart::addAxis(QAbstractAxis* axis, Qt::Alignment side, const QString& title) {
     chart()->addAxis(axis, side);
-    axis->setTitleText(title.toHtmlEscaped());
+    axis->setTitleText(title);
     axis->setTitleFont(sceneFont(Face::Regular, typeSize_));
     axis->setTitleBrush(theme_->muted);
     axis->setLabelsFont(sceneFont(Face::Regular, typeSize_));
@@ -47,9 +70,14 @@ void ThemedChart::addAxis(QAbstractAxis* axis, Qt::Alignment side, const QString
     axis->setLineVisible(side != Qt::AlignLeft);
 }
 
-void ThemedChart::plot(QAbstractSeries* series, const QString& name) {
-    // The legend reads HTML, and a lesson's device name comes from a file.
-    series->setName(name.toHtmlEscaped());
+void ThemedChart::plot(QAbstractSeries* series, const QString& name, const QPen& sample) {
+    legend_.append({name, sample});
+    setAccessibleDescription(accessibleDescription() + name + ". ");
+    if (QMargins margins = chart()->margins(); orientation_ == Qt::Vertical) {
+        const int needed = qRound(textWidth(name, Face::Regular, typeSize_)) + sampleLength + 6 * legendGap;
+        margins.setRight(std::max(margins.right(), needed));
+        chart()->setMargins(margins);
+    }
     chart()->addSeries(series);
     for (QAbstractAxis* axis : chart()->axes())
         series->attachAxis(axis);

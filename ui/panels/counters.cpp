@@ -85,7 +85,7 @@ void Counters::refresh() {
     setRows(rows);
 }
 
-ComparisonTotals::ComparisonTotals(Workspace& workspace) : FactTable(workspace.look, 150), workspace_(workspace) {
+ComparisonTotals::ComparisonTotals(Workspace& workspace) : FactTable(workspace.look, 160), workspace_(workspace) {
     setObjectName("totals");
     setAccessibleName(tr("Totals of both runs"));
     connect(&workspace.session, &Session::metricsChanged, this, &ComparisonTotals::refresh);

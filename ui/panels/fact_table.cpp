@@ -25,6 +25,7 @@ void FactTable::setRows(QList<QStringList> rows) {
 
 void FactTable::setTypeSize(int pixels) {
     typeSize_ = pixels;
+    setMaximumWidth(4 * columnWidth_ * typeSize_ / 12);
     updateGeometry();
     update();
 }

@@ -1,10 +1,16 @@
 #include "ui/panels/note_editor.h"
 
+#include "ui/chrome/widgets.h"
 #include "ui/session/workspace.h"
 
 #include <QScopedValueRollback>
 
 namespace sortscope {
+namespace {
+
+constexpr int mostNoteLines = 5;
+
+} // namespace
 
 NoteEditor::NoteEditor(Workspace& workspace) : workspace_(workspace) {
     setObjectName("note");
@@ -16,40 +22,76 @@ NoteEditor::NoteEditor(Workspace& workspace) : workspace_(workspace) {
         if (!refreshing_)
             workspace_.notebook.setNote(pass_, toPlainText());
     });
-    connect(&workspace.notebook, &Notebook::changed, this, &NoteEditor::refresh);
+    for (const auto slot : {&NoteEditor::refresh, &NoteEditor::fitNotes}) {
+        connect(&workspace.notebook, &Notebook::changed, this, slot);
+        connect(&workspace.look, &Look::changed, this, slot);
+    }
+    connect(&workspace.notebook, &Notebook::changed, this,
+            [this] { setHidden(!hasFocus() && workspace_.notebook.notes().empty()); });
     connect(&workspace.player, &Player::moved, this, &NoteEditor::refresh);
-    connect(&workspace.look, &Look::changed, this, &NoteEditor::refresh);
-    refresh();
+    connect(&workspace.session, &Session::opened, this, &NoteEditor::refresh);
+    hide();
 }
 
 void NoteEditor::edit() {
-    workspace_.player.setPlaying(false);
-    workspace_.look.change([](Preferences& look) { look.showNote = true; });
+    workspace_.player.stop();
+    fitNotes();
+    show();
     setFocus();
     moveCursor(QTextCursor::End);
 }
 
+void NoteEditor::focusInEvent(QFocusEvent* event) {
+    QPlainTextEdit::focusInEvent(event);
+    refresh();
+}
+
 void NoteEditor::focusOutEvent(QFocusEvent* event) {
     QPlainTextEdit::focusOutEvent(event);
-    if (event->reason() != Qt::PopupFocusReason && event->reason() != Qt::ActiveWindowFocusReason)
-        workspace_.look.change([](Preferences& look) { look.showNote = false; });
+    if (event->reason() == Qt::PopupFocusReason || event->reason() == Qt::ActiveWindowFocusReason)
+        return;
+    refresh();
+    setHidden(workspace_.notebook.notes().empty());
+}
+
+void NoteEditor::resizeEvent(QResizeEvent* event) {
+    QPlainTextEdit::resizeEvent(event);
+    fitNotes();
 }
 
 void NoteEditor::refresh() {
-    const Look& look = workspace_.look;
+    const Player& player = workspace_.player;
     const QScopedValueRollback guard(refreshing_, true);
-    const QString note = workspace_.notebook.note(workspace_.mainPass());
+    // A note may tell the result that the class is predicting. And while runs change, it belongs to neither.
+    const bool withheld =
+        (player.isPredicting() && !player.isRevealed() && !hasFocus()) || workspace_.session.isChangingRun();
+    const QString note = withheld ? QString() : workspace_.notebook.note(workspace_.mainPass());
     // Setting the text also clears the undo history, which must not reach from one pass's note into another's.
     if (std::exchange(pass_, workspace_.mainPass()) != workspace_.mainPass() || note != toPlainText())
         setPlainText(note);
-    setPlaceholderText(look->presenting ? QString()
-                                        : tr("No note for this pass. Press N to write one, and Esc when done."));
+    if (withheld != isReadOnly())
+        setReadOnly(withheld);
+    const bool silent = withheld || (workspace_.look->presenting && !hasFocus());
+    setPlaceholderText(silent       ? QString()
+                       : hasFocus() ? tr("Write a note for this pass, and press Esc when done.")
+                                    : tr("No note for this pass. Press N to write one."));
+    setRole(this, note.isEmpty() && silent ? "blank" : "");
+}
+
+void NoteEditor::fitNotes() {
+    const Look& look = workspace_.look;
     const int size = qRound(look->typeScale * (look->presenting ? std::max(18, window()->height() / 38) : 14));
-    if (font().pixelSize() != size) {
+    if (font().pixelSize() != size)
         setFont(sceneFont(Face::Regular, size));
-        setFixedHeight(3 * fontMetrics().lineSpacing() + 24);
+    // As high as the longest note, so that the picture keeps its size from pass to pass.
+    const QRect room(0, 0, std::max(100, width() - 48), 0);
+    const int line = fontMetrics().lineSpacing();
+    int tallest = line;
+    for (const auto& [pass, text] : workspace_.notebook.notes()) {
+        if (tallest < mostNoteLines * line)
+            tallest = std::max(tallest, fontMetrics().boundingRect(room, Qt::TextWordWrap, qs(text)).height());
     }
-    setHidden(!look->showNote && !hasFocus() && workspace_.notebook.notes().empty());
+    setFixedHeight(std::min(tallest, mostNoteLines * (line + 1)) + 26);
 }
 
 } // namespace sortscope

@@ -17,10 +17,13 @@ public:
     void edit();
 
 protected:
+    void focusInEvent(QFocusEvent* event) override;
     void focusOutEvent(QFocusEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void refresh();
+    void fitNotes();
 
     Workspace& workspace_;
     unsigned pass_ = 0;

@@ -33,7 +33,6 @@ SecondView::SecondView(Workspace& workspace, const Actions& actions)
         {plainLabel(tr("Warp"), "hint"), actionButton(actions[Act::Warp4], true),
          actionButton(actions[Act::Warp8], true), actionButton(actions[Act::Warp32], true)},
         {}, 2);
-    totals_->setMaximumWidth(1000);
     column(totalsPage_, {totals_, nullptr}, {16, 10, 16, 4});
     pages_->addWidget(canvas_);
     pages_->addWidget(totalsPage_);
@@ -71,7 +70,8 @@ void SecondView::refresh() {
     totals_->setTypeSize(qRound(look->typeScale * (look->presenting ? std::max(14, window()->height() / 48) : 14)));
     pages_->setCurrentWidget(totals ? totalsPage_ : charts ? metrics() : canvas_);
     warpPicker_->setVisible(!totals && look->secondView == ViewKind::Threads);
-    sweepButton_->setVisible(charts);
+    sweepButton_->setVisible(charts && !look->presenting);
+    tabs_->setHidden(look->presenting);
 }
 
 void SecondView::showTabs(const QList<QVariant>& kinds, const QVariant& current) {

@@ -1,5 +1,7 @@
 #include "ui/session/look.h"
 
+#include <QGuiApplication>
+#include <QPalette>
 #include <QSettings>
 
 #include <algorithm>
@@ -43,6 +45,9 @@ void Look::showView(ViewKind kind) {
 void Look::restore(const QSettings& settings) {
     const auto text = [&](const char* key) { return settings.value(key).toString().toStdString(); };
     change([&](Preferences& look) {
+        // Until the user chooses, the desktop's own colours decide.
+        if (QGuiApplication::palette().window().color().lightnessF() < 0.5)
+            look.theme = ThemeKind::Dark;
         for (const Theme& each : themes()) {
             if (each.name == text("theme"))
                 look.theme = each.kind;

@@ -25,7 +25,6 @@ struct Preferences {
     bool presenting = false;
     /// A presentation starts with the main picture alone, whatever the window showed.
     bool presentSecond = false;
-    bool showNote = false;
     /// The second view's place is taken by the totals of a comparison.
     bool showTotals = false;
     /// The view that was chosen last, which lessons and exports start from.

@@ -2,22 +2,23 @@
 
 namespace sortscope {
 
-void Notebook::adopt(const Lesson& lesson, const QString& path) {
+Notebook::Contents Notebook::Contents::of(const Lesson& lesson, const QString& path) {
+    return {lesson.title, path, lesson.notes, lesson.notes, lesson.recorded};
+}
+
+void Notebook::replace(Contents contents) {
     ++edition_;
-    notes_ = lesson.notes;
-    markSaved(lesson, path);
+    contents_ = std::move(contents);
+    emit changed();
 }
 
 void Notebook::markSaved(const Lesson& lesson, const QString& path) {
-    title_ = lesson.title;
-    path_ = path;
-    savedNotes_ = lesson.notes;
-    recorded_ = lesson.recorded;
+    contents_ = {lesson.title, path, contents_.notes, lesson.notes, lesson.recorded};
     emit changed();
 }
 
 void Notebook::dropRecording() {
-    recorded_.reset();
+    contents_.recorded.reset();
     emit changed();
 }
 
@@ -25,24 +26,24 @@ void Notebook::setNote(u32 pass, const QString& text) {
     if (text == note(pass))
         return;
     if (text.isEmpty())
-        notes_.erase(pass);
+        contents_.notes.erase(pass);
     else
-        notes_[pass] = text.toStdString();
+        contents_.notes[pass] = text.toStdString();
     emit changed();
 }
 
 std::vector<PassMetrics> Notebook::recordedMetrics() const {
     std::vector<PassMetrics> metrics;
-    if (recorded_) {
-        for (const RecordedPass& pass : recorded_->passes)
+    if (contents_.recorded) {
+        for (const RecordedPass& pass : contents_.recorded->passes)
             metrics.push_back({pass.kernelMs, pass.copyMs});
     }
     return metrics;
 }
 
 QString Notebook::note(u32 pass) const {
-    const auto found = notes_.find(pass);
-    return found == notes_.end() ? QString() : QString::fromStdString(found->second);
+    const auto found = contents_.notes.find(pass);
+    return found == contents_.notes.end() ? QString() : QString::fromStdString(found->second);
 }
 
 } // namespace sortscope

@@ -14,9 +14,18 @@ class Notebook : public QObject {
 public:
     using Notes = std::map<u32, std::string>;
 
-    /// `path` is empty for a lesson that cannot be saved in place.
-    void adopt(const Lesson& lesson, const QString& path);
-    void clear() { adopt({}, {}); }
+    struct Contents {
+        std::string title;
+        /// Empty for a lesson that cannot be saved in place.
+        QString path;
+        Notes notes;
+        Notes savedNotes;
+        std::optional<RecordedRun> recorded;
+
+        static Contents of(const Lesson& lesson, const QString& path);
+    };
+
+    void replace(Contents contents);
     /// Notes that were edited while the file was being written stay unsaved.
     void markSaved(const Lesson& lesson, const QString& path);
     void dropRecording();
@@ -24,26 +33,23 @@ public:
     void setNote(u32 pass, const QString& text);
     QString note(u32 pass) const;
 
-    /// Changes with every adopt(), so that a job can tell whether its lesson is still the one here.
+    /// Changes with every replace(), so that a job can tell whether its lesson is still the one here.
     u32 edition() const { return edition_; }
-    const Notes& notes() const { return notes_; }
-    const std::string& title() const { return title_; }
-    const QString& path() const { return path_; }
-    const std::optional<RecordedRun>& recorded() const { return recorded_; }
+    const Contents& contents() const { return contents_; }
+    const Notes& notes() const { return contents_.notes; }
+    const std::string& title() const { return contents_.title; }
+    const QString& path() const { return contents_.path; }
+    const std::optional<RecordedRun>& recorded() const { return contents_.recorded; }
     /// The recorded times, one entry for each pass. Empty without a recording.
     std::vector<PassMetrics> recordedMetrics() const;
-    bool hasUnsavedNotes() const { return notes_ != savedNotes_; }
+    bool hasUnsavedNotes() const { return contents_.notes != contents_.savedNotes; }
 
 signals:
     void changed();
 
 private:
     u32 edition_ = 0;
-    std::string title_;
-    QString path_;
-    Notes notes_;
-    Notes savedNotes_;
-    std::optional<RecordedRun> recorded_;
+    Contents contents_;
 };
 
 } // namespace sortscope

@@ -36,7 +36,7 @@ void Player::seek(u32 pass) {
     commands_.clear();
     resumeAt_.reset();
     grain_ = Grain::Pass;
-    if (session_.isOpening() && pass != session_.pass())
+    if (session_.isOpening())
         resumeAt_ = Cursor{pass};
     else
         land({lesser(pass, session_.lastPass())});
@@ -63,6 +63,11 @@ void Player::setPlaying(bool playing) {
         seek(0);
     }
     dwell_ = 0;
+    announce();
+}
+
+void Player::stop() {
+    playing_ = false;
     announce();
 }
 

@@ -40,6 +40,8 @@ public:
     void resume(Cursor cursor);
     /// Pausing freezes the change where it is.
     void setPlaying(bool playing);
+    /// Lets the change on screen play out, and goes no further.
+    void stop();
 
     void setSpeed(double speed);
     /// Each change waits after its first beat.

@@ -82,7 +82,6 @@ void Session::changeBackend(BackendFactory backend) {
             return Worker::Reply();
         },
         [](const Failure&) {});
-    stalled_ = false;
     if (wanted_.spec.data)
         reopen();
 }
@@ -128,17 +127,10 @@ void Session::cancel() {
         return;
     const Chore cancelled = chore_;
     abandon();
-    if (cancelled == Chore::Open) {
+    if (cancelled == Chore::Open)
         returnToShown();
-        return;
-    }
-    if (data_[Pane::Main] && !isCurrent(Pane::Main)) {
-        pass_ = data_[Pane::Main]->request.pass;
-        emit passWithdrawn();
-    }
-    for (const Pane pane : allPanes)
-        served_[pane] = request(pane);
-    followedPass_ = pass_;
+    else
+        settleForShown();
     schedule();
 }
 
@@ -208,6 +200,7 @@ bool Session::lacksTrail() const {
 
 void Session::reopen() {
     abandon();
+    stalled_ = false;
     mustOpen_ = true;
     scheduleTimer_.start(0);
 }
@@ -275,10 +268,7 @@ void Session::fail(const Failure& failure) {
         }
         break;
     case Chore::Gather:
-        for (const Pane pane : allPanes)
-            served_[pane] = request(pane);
-        break;
-    case Chore::Follow: followedPass_ = pass_; break;
+    case Chore::Follow: settleForShown(); break;
     case Chore::Measure: measured_ = true; break;
     }
     emit failed(failure.message);
@@ -286,14 +276,24 @@ void Session::fail(const Failure& failure) {
 
 void Session::returnToShown() {
     wanted_ = shown_;
-    newRun_ = false;
-    if (const auto& shown = data_[Pane::Main]) {
+    reopen();
+    if (const auto& shown = data_[Pane::Main])
+        selected_ = shown->request.selected;
+    settleForShown();
+    if (std::exchange(newRun_, false))
+        emit runWithdrawn();
+}
+
+void Session::settleForShown() {
+    if (const auto& shown = data_[Pane::Main]; shown && !isCurrent(Pane::Main)) {
         pass_ = shown->request.pass;
         setRange(shown->request.range);
-        selected_ = shown->request.selected;
+        emit passWithdrawn();
     }
-    reopen();
-    emit passWithdrawn();
+    // The other panes keep what they have until the next wish, or they would start the same slow work again.
+    for (const Pane pane : allPanes)
+        served_[pane] = request(pane);
+    followedPass_ = pass_;
 }
 
 void Session::startOpening() {

@@ -72,6 +72,8 @@ public:
     u32 lastPass() const;
 
     bool isOpening() const { return mustOpen_; }
+    /// The run that is opening is another than the one on screen.
+    bool isChangingRun() const { return newRun_; }
     /// The pane holds what is wanted of it.
     bool isCurrent(Pane pane) const;
     /// Nothing that the user waits for is lacking. Measuring may go on.
@@ -89,6 +91,8 @@ signals:
     void awaitedChanged();
     /// The wish for another pass was given up; pass() is the one on screen again.
     void passWithdrawn();
+    /// The same for another run.
+    void runWithdrawn();
     void failed(const QString& message);
     /// Nothing more will be tried until changeBackend() is called.
     void deviceFailed(const QString& message);
@@ -112,6 +116,7 @@ private:
     void start(Chore chore, Worker::Task task);
     void fail(const Failure& failure);
     void returnToShown();
+    void settleForShown();
 
     void startOpening();
     void finishOpening(const PerPane<std::shared_ptr<const Outline>>& outlines, const PaneRequests& asked,

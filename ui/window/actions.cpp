@@ -61,7 +61,7 @@ const Definition definitions[] = {
     {Act::EditValue, "editValue", "&Edit the followed key…", "E; F2", {}, "Edit…"},
     {Act::Note, "editNote", "Write a &note for this pass", "N"},
 
-    {Act::Present, "present", "&Present", "F5", Glyph::Present, "Present"},
+    {Act::Present, "present", "&Present", "F5; Shift+F5", Glyph::Present, "Present"},
     {Act::Bars, "bars", "&Bars", "", Glyph::Bars},
     {Act::Cells, "cells", "&Cells", "", Glyph::Cells},
     {Act::Dots, "dots", "&Dots", "", Glyph::Dots},

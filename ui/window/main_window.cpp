@@ -119,7 +119,6 @@ void MainWindow::buildLayout() {
     parts.columns->addWidget(parts.inspector = new DetailPanel(parts.workspace, parts.actions));
     for (const auto& [place, stretch] : {std::pair(0, 0), std::pair(1, 2), std::pair(2, 1)})
         parts.columns->setStretchFactor(place, stretch);
-    parts.columns->setSizes({190, 740, 348});
 
     auto* body = new QWidget;
     column(body, {parts.columns});
@@ -162,8 +161,7 @@ void MainWindow::bindFiles() {
     onTrigger(actions[Act::Export], [this, &parts] {
         if (!parts.workspace.session.outline())
             return;
-        if (parts.workspace.player.isPlaying())
-            parts.workspace.player.setPlaying(false);
+        parts.workspace.player.stop();
         if (!parts.exportDialog)
             parts.exportDialog = new ExportDialog(this, parts.workspace);
         parts.exportDialog->begin();
@@ -263,6 +261,7 @@ void MainWindow::restore() {
     resize(roomy.boundedTo(screen()->availableSize() * 0.9));
     if (size() != roomy && !parts_->settingsPath.isEmpty() && !QFileInfo::exists(parts_->settingsPath))
         setWindowState(Qt::WindowMaximized);
+    parts_->columns->setSizes({205, std::max(width(), 1280) - 555, 350});
     if (parts_->settingsPath.isEmpty())
         return;
     const QSettings settings(parts_->settingsPath, QSettings::IniFormat);

@@ -21,32 +21,37 @@ std::shared_ptr<const Dataset> withKey(Dataset data, u32 origin, const KeyVector
 
 } // namespace
 
+RunEditor::RunEditor(QWidget& window, Workspace& workspace, LessonSaver& saver)
+    : window_(window), workspace_(workspace), saver_(saver) {
+    QObject::connect(&workspace.session, &Session::runWithdrawn, &window, [this] {
+        workspace_.notebook.replace(std::exchange(previous_, std::nullopt).value_or(Visit{}).lesson);
+    });
+}
+
 void RunEditor::start(RunSpec spec) {
     if (!spec.data)
         spec.data = example_ = exampleFor(spec);
     workspace_.session.open(std::move(spec), 0);
 }
 
-bool RunEditor::change(RunSpec spec, u32 pass) {
+bool RunEditor::change(RunSpec spec, Cursor cursor, Notebook::Contents lesson) {
     if (!workspace_.attempt([&] { resolveSettings(spec); }) || !saver_.mayDropNotes())
         return false;
-    if (current().data)
-        previous_ = Visit{current(), workspace_.mainPass()};
+    if (!workspace_.session.isChangingRun())
+        previous_ = Visit{current(), workspace_.settledCursor(), workspace_.notebook.contents()};
     emit workspace_.noticeOutdated();
-    workspace_.player.resume({pass});
-    workspace_.session.open(std::move(spec), pass);
-    workspace_.notebook.clear();
+    workspace_.session.open(std::move(spec), cursor.pass);
+    workspace_.player.resume(cursor);
+    workspace_.notebook.replace(std::move(lesson));
     return true;
 }
 
 bool RunEditor::adopt(const Lesson& lesson, const QString& path) {
-    if (!change(lesson.spec, lesson.cursor.pass))
+    if (!change(lesson.spec, lesson.cursor, Notebook::Contents::of(lesson, path)))
         return false;
     workspace_.session.compareWith(std::nullopt);
     workspace_.session.setRange({0, none});
     workspace_.session.select(none);
-    workspace_.player.resume(lesson.cursor);
-    workspace_.notebook.adopt(lesson, path);
     for (const ViewInfo& view : views()) {
         if (view.name == lesson.view)
             workspace_.look.showView(view.kind);
@@ -68,13 +73,13 @@ void RunEditor::chooseAlgorithm(const std::string& name) {
 void RunEditor::changeSettings(const Settings& settings) {
     RunSpec spec = current();
     spec.settings = settings;
-    change(spec, workspace_.mainPass());
+    change(spec, {workspace_.mainPass()});
 }
 
 void RunEditor::reverseDirection() {
     RunSpec spec = current();
     spec.descending = !spec.descending;
-    change(spec, workspace_.mainPass());
+    change(spec, {workspace_.mainPass()});
 }
 
 void RunEditor::useKeys(std::shared_ptr<const Dataset> keys) {
@@ -131,7 +136,7 @@ void RunEditor::editSelectedKey() {
         return [this, data, edited = withKey(*data, origin, key)] {
             if (RunSpec spec = current(); spec.data == data) {
                 spec.data = edited;
-                change(spec, workspace_.mainPass());
+                change(spec, {workspace_.mainPass()});
             }
         };
     });
@@ -139,7 +144,7 @@ void RunEditor::editSelectedKey() {
 
 void RunEditor::goBack() {
     if (previous_)
-        change(previous_->spec, previous_->pass);
+        change(previous_->spec, previous_->cursor, previous_->lesson);
 }
 
 RunSpec RunEditor::current() const {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/lesson/lesson.h"
 #include "ui/dialogs/input_dialog.h"
+#include "ui/session/notebook.h"
 
 #include <QCoreApplication>
 
@@ -15,14 +15,13 @@ class RunEditor {
     Q_DECLARE_TR_FUNCTIONS(RunEditor)
 
 public:
-    RunEditor(QWidget& window, Workspace& workspace, LessonSaver& saver)
-        : window_(window), workspace_(workspace), saver_(saver) {}
+    RunEditor(QWidget& window, Workspace& workspace, LessonSaver& saver);
 
     /// Opens the first run. Without data, that is the algorithm's small example. Throws InputError.
     void start(RunSpec spec);
 
     /// False if it was refused, or the user chose to keep unsaved notes.
-    bool change(RunSpec spec, u32 pass = 0);
+    bool change(RunSpec spec, Cursor cursor = {}, Notebook::Contents lesson = {});
     /// `path` is empty for a lesson that cannot be saved in place.
     bool adopt(const Lesson& lesson, const QString& path);
 
@@ -33,13 +32,14 @@ public:
     void askForKeys(InputDialog::Page page);
     void shuffle();
     void editSelectedKey();
-    /// Swaps the run with the one before it.
+    /// Swaps the run with the one before it, notes and all.
     void goBack();
 
 private:
     struct Visit {
         RunSpec spec;
-        u32 pass = 0;
+        Cursor cursor;
+        Notebook::Contents lesson;
     };
 
     RunSpec current() const;

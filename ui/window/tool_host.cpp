@@ -41,7 +41,7 @@ ThemeKind ToolHost::theme() const {
 }
 
 bool ToolHost::load(const RunSpec& spec, u32 pass) {
-    return editor_.change(spec, pass);
+    return editor_.change(spec, {pass});
 }
 
 void ToolHost::seek(u32 pass) {

@@ -3,7 +3,6 @@
 
 #include <QAction>
 #include <QComboBox>
-#include <QGraphicsTextItem>
 #include <QGraphicsView>
 #include <QLabel>
 #include <QSemaphore>
@@ -114,10 +113,7 @@ private slots:
         user.onDialog([&](QWidget& dialog) {
             Driver::child<QComboBox>(dialog, "largest").setCurrentIndex(0);
             user.perform("Return");
-            for (QGraphicsItem* item : dialog.findChild<QGraphicsView*>()->items()) {
-                if (const auto* text = qgraphicsitem_cast<QGraphicsTextItem*>(item))
-                    legend += text->toPlainText() + '\n';
-            }
+            legend = dialog.findChild<QGraphicsView*>()->accessibleDescription();
             dialog.close();
         });
         user.find<QAction>("sweep").trigger();

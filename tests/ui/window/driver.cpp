@@ -10,7 +10,7 @@
 namespace sortscope::test {
 namespace {
 
-constexpr int longestWaitMs = 120'000;
+constexpr int longestWaitMs = 60'000;
 
 /// As QTest::qWaitFor, without its pauses of 10 ms.
 void waitUntil(const std::function<bool()>& done, const char* what) {
@@ -79,8 +79,10 @@ void Driver::perform(const QString& keys) {
 
 void Driver::settle() {
     const auto isQuiet = [this] {
-        if (!QApplication::activeModalWidget() && !window.isActiveWindow() && window.isVisible())
-            window.activateWindow();
+        // Without a window manager, nothing hands the focus on when a dialog closes.
+        QWidget* top = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &window;
+        if (!QApplication::activeWindow() && top->isVisible())
+            top->activateWindow();
         return session.isSettled() && player.isAtRest() && !workspace.jobs.current() && dialogActs_.empty() &&
                (QApplication::activeWindow() || !window.isVisible());
     };

@@ -211,6 +211,9 @@ private slots:
         QCOMPARE(user.keys(), "7 5");
         QVERIFY(!user.find("note").isVisible());
 
+        user.perform("Alt+Left");
+        QCOMPARE(user.find<QPlainTextEdit>("note").toPlainText(), "a <b>note</b>");
+        user.perform("Alt+Left");
         drop(user, path);
         QCOMPARE(user.shown(), Cursor{2});
         QCOMPARE(user.find<QPlainTextEdit>("note").toPlainText(), "a <b>note</b>");

@@ -163,7 +163,7 @@ private slots:
         qApp->installEventFilter(&listener);
         QTest::qWait(400);
         QCOMPARE(listener.wakings, 0);
-        QVERIFY(user.canvas().accessibleName().contains("of 4,096 swapped"));
+        QVERIFY(user.canvas().accessibleName().contains(QRegularExpression("of 4,?096 swapped")));
     }
 
     void preferencesAreRemembered() {
