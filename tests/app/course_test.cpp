@@ -23,7 +23,7 @@ QList<QMap<QString, QStringList>> tablesOf(const QString& markdown) {
     for (const QString& sheet : markdown.split("\n---\n")) {
         auto& rows = tables.emplace_back();
         for (const QString& line :
-             sheet.section("\n## 2", 0, 0).split('\n').filter(QRegularExpression(R"(^\| (\d|input))"))) {
+             sheet.section("\n## 2", 0, 0).split('\n').filter(QRegularExpression("^\\| (\\d|input)"))) {
             const QStringList cells = line.chopped(2).split(" | ");
             rows[cells[0].section(' ', 1, 1)] += cells.mid(1);
         }
@@ -124,7 +124,7 @@ private slots:
     }
 
     void worksheetsComeAsPdfAndLatex() {
-        const QString title = R"(<b>&"%_\x{1})";
+        const QString title = "<b>&\"%_\\x{1}";
         const QString pdf = folder_.filePath("exam.pdf");
         const QString latex = folder_.filePath("key.tex");
         QCOMPARE(runSortscope({"worksheet", "--values", "52 17 83 40", "--variants", "2", "--title", title, "-o", pdf,
