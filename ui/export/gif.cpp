@@ -24,7 +24,7 @@ public:
         };
         for (const QColor color :
              {colors.background, colors.panel, colors.rule, QColor(Qt::white), QColor(0x101010),
-              colors.wash(colors.panel, 0.5), mix(colors.panel, colors.rule, 0.45), colors.wash(colors.settled, 0.16)})
+              colors.wash(colors.panel, 0.5), mix(colors.panel, colors.rule, 0.45), colors.wash(colors.settled, 0.12)})
             add(color);
         addWashes(colors.ink, 20);
         for (const QColor color :

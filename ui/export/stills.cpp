@@ -108,12 +108,12 @@ QByteArray svgOf(const Scene& scene) {
     // Its text is escaped, so these patterns match markup only.
     static const QRegularExpression emptyGroup(QStringLiteral("<g [^>]*>\\s*</g>\\s*"));
     static const QRegularExpression unusedFont(
-        QStringLiteral("\\s*font-family=[^>]*>(?=\\s*<(?:path|rect|poly|circle|ellipse|image))"));
+        QStringLiteral("\\s*font-family=\"[^>]*>(?=\\s*<(?:path|rect|poly|circle|ellipse|image))"));
     static const QRegularExpression heading(QStringLiteral("<title>.*?<defs>"),
                                             QRegularExpression::DotMatchesEverythingOption);
     QString svg = QString::fromUtf8(buffer.data());
     svg.remove(emptyGroup).replace(unusedFont, ">").remove(heading);
-    svg.replace("font-family=\"Inter\"", "font-family=\"Inter, sans-serif\"");
+    svg.replace("font-family=\"Inter\"", "font-family=\"Inter, Helvetica, Arial, sans-serif\"");
     svg.replace("font-family=\"JetBrains Mono\"", "font-family=\"JetBrains Mono, monospace\"");
     svg.insert(svg.indexOf("</defs>"), "<title>" + scene.title.toHtmlEscaped() + "</title>\n<desc>" +
                                            scene.caption.toHtmlEscaped() + "</desc>\n<defs><style>\n" +

@@ -17,8 +17,9 @@ constexpr double pointsPerCm = 72.27 / 2.54;
 constexpr double documentWidthInCm = 16;
 
 /// pdflatex stops at a character that it has no glyph for; this prints the code point there instead.
-constexpr std::string_view anyCharacterMacro = "\\providecommand\\anychar[2]{\\ifdefined\\Umathcode#1\\else\\ifcsname "
-                                               "u8:\\detokenize{#1}\\endcsname#1\\else{}[U+#2]\\fi\\fi}\n";
+constexpr std::string_view anyCharacterMacro =
+    "\\providecommand\\anychar[2]{\\ifdefined\\Umathcode#1\\else\\ifcsname "
+    "u8:\\detokenize{#1}\\endcsname#1\\else\\resizebox{1.5em}{1ex}{[U+#2]}\\fi\\fi}\n";
 
 std::string latexText(const QString& text) {
     static const std::map<char32_t, std::string_view> signs = {{U'≤', "$\\le$"},   {U'≥', "$\\ge$"}, {U'→', "$\\to$"},

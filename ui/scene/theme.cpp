@@ -22,7 +22,7 @@ std::span<const Theme> themes() {
          .selection = 0xB8348A,
          .settled = 0x00875F,
          .shared = 0xA87400,
-         .ramp = {0x9ADBD0, 0x45AFC4, 0x2A6FB5, 0x28317E}},
+         .ramp = {0x86D3C5, 0x40ABC2, 0x2A6FB5, 0x28317E}},
         {.kind = ThemeKind::Dark,
          .name = "dark",
          .background = 0x12161D,
@@ -50,7 +50,7 @@ std::span<const Theme> themes() {
          .selection = Qt::black,
          .settled = 0x555555,
          .shared = 0x444444,
-         .ramp = {0xD6D6D6, 0xADADAD, 0x808080, 0x505050}},
+         .ramp = {0xC2C2C2, 0x9C9C9C, 0x747474, 0x484848}},
     }};
     return all;
 }

@@ -11,6 +11,8 @@
 namespace sortscope {
 namespace {
 
+constexpr double paleSummary = 0.55;
+
 struct ArrayContent : ViewContent {
     /// Where the followed element stands before and after the pass, for a summary.
     u32 selectedFrom = none;
@@ -53,7 +55,12 @@ struct ArrayContent : ViewContent {
             const bool copies = frame.source != frame.target && picture.isSourceOrTarget(index);
             // What an earlier pass left in the target would only confuse, so the result fades in over nothing.
             const Summary& from = copies && index == frame.target ? *buffer.after.summary : *buffer.before.summary;
-            const double strength = !copies ? 1 : index == frame.target ? t : std::lerp(1.0, 0.55, t);
+            const bool spare =
+                !picture.isSourceOrTarget(index) && frame.buffers[frame.target].info.content == buffer.info.content;
+            const double strength = spare                   ? paleSummary
+                                    : !copies               ? 1
+                                    : index == frame.target ? t
+                                                            : std::lerp(1.0, paleSummary, t);
             drawSummary(sheet, lane.body, from, *buffer.after.summary, t, style, strength);
         }
         explainSummary(sheet, frame.after(), style);

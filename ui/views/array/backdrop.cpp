@@ -38,7 +38,7 @@ public:
             const Theme& colors = sheet_.theme;
             const QRectF span = axis_.span(chunk.range, lane_.panel());
             if (chunk.role == ChunkRole::Settled) {
-                sheet_.scene.add(Box{span, faded(colors.wash(colors.settled, 0.16), opacity)});
+                sheet_.scene.add(Box{span, faded(colors.wash(colors.settled, 0.12), opacity)});
                 sheet_.scene.add(Box{{span.topLeft(), QSizeF(span.width(), 2.5)}, faded(colors.settled, opacity)});
                 sheet_.explain(Swatch::ThickLine, colors.settled, "done");
             } else if (chunk.role == ChunkRole::Reverse) {
@@ -101,7 +101,7 @@ private:
             drawSlope(sheet_.scene, centredWithin(space.center(), size, space), rising,
                       faded(sheet_.theme.faint, opacity));
             sheet_.explain(rising ? Swatch::Rising : Swatch::Falling, sheet_.theme.faint,
-                           rising ? "rising run" : "falling run");
+                           rising ? "sorts upwards" : "sorts downwards");
         }
     }
 

@@ -97,7 +97,7 @@ private:
     void drawMoving(const Move& move) {
         const Lane* fromLane = lanes_.laneOf(move.from.buffer);
         const Lane* toLane = lanes_.laneOf(move.to.buffer);
-        if (!fromLane || !toLane || move.origin == none)
+        if (!fromLane || !toLane)
             return;
         const u32 from = stage_.column(move.from);
         const u32 to = stage_.column(move.to);

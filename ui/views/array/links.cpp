@@ -105,7 +105,8 @@ void drawMoveArrows(const ArrayPicture& picture) {
             const double head = moves.size() > 96 ? 0 : headLength(lanes, std::abs(end.y() - start.y()) * 0.6) * 0.8;
             addArrow(sheet.scene, dropCurve(start, end, pen), head);
         }
-        sheet.explain(Swatch::Arrow, sheet.theme.key(0.6F), "where a key moves");
+        sheet.explain(Swatch::Arrow, sheet.theme.key(0.6F),
+                      toLane->holdsIndices ? "where an index goes" : "where a key moves");
     }
 }
 

@@ -1,6 +1,7 @@
 #include "ui/views/array/stage.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <span>
 #include <unordered_map>
@@ -97,15 +98,41 @@ private:
         }
     }
 
+    /// A pass that leaves the array in its buffer may still read it from a copy in another. Empty if it does not.
+    std::vector<Move> movesFromCopy() const {
+        if (stage_.insidePass() || frame_.source != frame_.target)
+            return {};
+        std::unordered_map<u32, Place> loadedFrom;
+        std::vector<Move> moves;
+        for (const Event& event : now_) {
+            if (!holdsElements(event.buffer) || frame_.buffers[event.buffer].info.space != MemorySpace::Global)
+                continue;
+            if (event.kind == EventKind::Load && event.buffer == frame_.source)
+                return {};
+            if (event.kind == EventKind::Load)
+                loadedFrom[event.value] = {event.buffer, event.index};
+            else if (event.kind == EventKind::Store && loadedFrom.contains(event.value))
+                moves.push_back({event.value, loadedFrom[event.value], {event.buffer, event.index}});
+        }
+        return moves;
+    }
+
     void findMoves() {
-        for (const Move& move : stage_.moment.moves) {
-            if (!inView(move.from) && !inView(move.to))
+        const std::vector<Move> copied = movesFromCopy();
+        for (const Move& move : copied.empty() ? stage_.moment.moves : copied) {
+            if (move.origin == none || (!inView(move.from) && !inView(move.to)))
                 continue;
             stage_.moves.push_back(move);
             mark(move.to, Stage::Filled);
             if (stage_.leavesItsCell(move))
                 mark(move.from, Stage::Vacated);
         }
+        // Tall bars come first, so that short ones pass in front of them.
+        const Outline& outline = *frame_.outline;
+        std::ranges::stable_sort(stage_.moves, std::greater(), [&](const Move& move) {
+            const float level = outline.isPadding(move.origin) ? 2 : outline.level(move.origin);
+            return std::isnan(level) ? 2 : level;
+        });
     }
 
     void findComparators() {

@@ -3,6 +3,7 @@
 #include "ui/views/common/keys.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -93,9 +94,12 @@ void markOddCells(QImage& image, const Theme& colors, const Summary& summary, co
 
 Viewport viewportFor(Range range, double width, double scale, u32 levels) {
     const auto count = [](double value) { return static_cast<u32>(std::clamp(value, 8.0, 2048.0)); };
-    // A column is two pixels or more, so that one stray key is a mark that can be seen.
-    return {range, count(std::clamp(width / 2.5, 256.0, 600.0)),
-            count(std::min(width * std::max(1.0, scale * 0.8) / 2, 960.0)), levels};
+    // A column is about two pixels or more, so that one stray key is a mark that can be seen.
+    u32 columns = count(std::min(width * std::max(1.0, scale * 0.8) / 2, 960.0));
+    // Columns that cut across runs of a power of two would beat against them.
+    if (std::has_single_bit(range.size()))
+        columns = std::bit_floor(columns * 5 / 4);
+    return {range, count(std::clamp(width / 2.5, 256.0, 600.0)), columns, levels};
 }
 
 void drawSummary(Sheet& sheet, const QRectF& rect, const Summary& from, const Summary& to, double blend,
