@@ -20,14 +20,19 @@ constexpr double tallestRow = 64;
 constexpr u32 mostLabelledCells = 1700;
 constexpr u32 mostLabelledColumns = 64;
 
-double passGutter(double width) {
-    return width >= 700 ? std::min(width * 0.17, 190.0) : 34;
+double passGutter(const Outline& outline, double width) {
+    if (width < 640)
+        return 34;
+    double widest = 0;
+    for (const PassInfo& pass : std::span(outline.passes).last(lesser(outline.lastPass() + 1, 128)))
+        widest = std::max(widest, textWidth(toText(pass.label()), Face::Bold, 12));
+    return std::min({widest + 18 + 8 * QString::number(outline.lastPass()).size(), width * 0.18, 200.0});
 }
 
 class PassRows {
 public:
     PassRows(Sheet& sheet, const History& history) : sheet_(sheet), history_(history), plot_(sheet.area) {
-        gutter_ = takeLeft(plot_, passGutter(sheet.scene.size.width()), 6);
+        gutter_ = takeLeft(plot_, passGutter(sheet.outline, sheet.scene.size.width()), 6);
         takeRight(plot_, 4);
         const Row& sample = *history.entries.front().row;
         if (sample.range.size() * 90.0 < plot_.width())
@@ -101,13 +106,13 @@ private:
         const QRectF row = wholeRow(pass);
         QRectF space(gutter_.left() + 3, row.center().y() - std::max(pitch_, lineHeight) / 2, gutter_.width() - 3,
                      std::max(pitch_, lineHeight));
-        const TextStyle style{gutter_.width() > 160 ? 12 : 11, current ? sheet_.theme.ink : sheet_.theme.muted,
+        const TextStyle style{plot_.width() > 700 ? 12 : 11, current ? sheet_.theme.ink : sheet_.theme.muted,
                               Align::Right, current ? Face::Bold : Face::Regular};
         const double digits = textWidth(QString(QString::number(shown_.end).size(), u'0'), Face::Bold, style.size);
         addWholeLabel(sheet_.scene, takeLeft(space, digits + 1, 8), QString::number(pass), style);
         const PassInfo& info = sheet_.outline.passes[pass];
         const bool whole = textWidth(toText(info.label()), Face::Bold, 11) <= space.width();
-        if (space.width() > 40)
+        if (space.width() > 28)
             addLabel(sheet_.scene, space, toText(whole ? info.label() : info.detail),
                      {style.size, style.color, Align::Left, style.face});
     }
@@ -237,7 +242,8 @@ struct PassesContent : ViewContent {
 GatheredContent gatherPasses(const Gathering& gathering) {
     const QSizeF size = gathering.size();
     const Range range = gathering.data.request.range;
-    const Viewport viewport = viewportFor(range, size.width() - passGutter(size.width()) - 50, 1, 32);
+    const Viewport viewport = viewportFor(range, size.width() - passGutter(gathering.outline(), size.width()) - 50,
+                                          gathering.data.request.textScale, 32);
     const double rowHeight = range.size() > viewport.maxElements ? summaryRowHeight : stripRowHeight;
     const u32 wanted =
         lesser(static_cast<u32>(size.height() / rowHeight), range.size() > viewport.maxElements ? 16 : 96);

@@ -17,7 +17,7 @@ public:
     PathPicture(Sheet& sheet, const History& history)
         : sheet_(sheet), history_(history), wires_(sheet, history.viewport.range) {
         const double width = wires_.plot.width() - wires_.chipWidth;
-        const auto count = static_cast<u32>(width / (wires_.chipWidth + 26)) + 1;
+        const auto count = static_cast<u32>(width / (wires_.chipWidth + std::max(30.0, 1.3 * wires_.chipWidth))) + 1;
         shown_ = windowAround(sheet.pass(), greater(count, 2), history.passes, greater(count, 2) / 2);
         pitch_ = std::min(width / greater(shown_.size() - 1, 1), 320.0);
         reached_ = sheet.state.cursor.step ? 0 : sheet.beats.moves;

@@ -6,6 +6,14 @@
 #include <bit>
 
 namespace sortscope {
+namespace {
+
+/// Empty if that stretch lies outside the band.
+QRectF cutTo(const QRectF& band, double left, double right) {
+    return {QPointF(std::max(left, band.left()), band.top()), QPointF(std::min(right, band.right()), band.bottom())};
+}
+
+} // namespace
 
 Range wiresThatFit(const Gathering& gathering) {
     const ViewRequest& request = gathering.data.request;
@@ -52,41 +60,56 @@ void Wires::drawChip(QPointF centre, u32 origin, double strength) const {
     sheet_.region(rect, {.origin = origin});
 }
 
-void Wires::drawHeadings(u32 firstPass, std::span<const std::pair<double, double>> spans) const {
-    const Theme& colors = sheet_.theme;
-    const auto within = [](const QRectF& band, double left, double right) {
-        return QRectF(QPointF(std::max(left, band.left()), band.top()),
-                      QPointF(std::min(right, band.right()), band.bottom()));
+void Wires::drawHeadings(u32 firstPass, Spans spans) const {
+    drawPassNames(firstPass, spans);
+    const auto groupOf = [&](std::size_t index) -> const std::string& {
+        return sheet_.outline.passes[firstPass + index].group;
     };
-    const auto infoOf = [&](std::size_t index) -> const PassInfo& { return sheet_.outline.passes[firstPass + index]; };
-    // Either all passes in full view have room for their names, or all are numbered.
-    bool named = true;
-    for (std::size_t index = 0; index < spans.size(); ++index)
-        named = named &&
-                textWidth(toText(infoOf(index).detail), Face::Bold, 10) + 2 <= spans[index].second - spans[index].first;
-    for (std::size_t index = 0, groupStart = 0; index < spans.size(); ++index) {
-        const bool current = firstPass + index == sheet_.pass();
-        const QRectF space = within(passBand, spans[index].first, spans[index].second);
-        const QString name = named ? toText(infoOf(index).detail) : QString::number(firstPass + index);
-        if (space.width() > 0) {
-            addWholeLabel(
-                sheet_.scene, space.adjusted(1, 0, -1, 0), name,
-                {12, current ? colors.focus : colors.muted, Align::Centre, current ? Face::Bold : Face::Regular});
-            sheet_.region(space.united(within(plot, space.left(), space.right())),
-                          {.pass = firstPass + static_cast<u32>(index)});
-        }
-        const std::string& group = infoOf(index).group;
-        if (index + 1 < spans.size() && infoOf(index + 1).group == group)
+    for (std::size_t index = 0, start = 0; index < spans.size(); ++index) {
+        if (const QRectF column = cutTo(passBand.united(plot), spans[index].first, spans[index].second);
+            !column.isEmpty())
+            sheet_.region(column, {.pass = firstPass + static_cast<u32>(index)});
+        if (index + 1 < spans.size() && groupOf(index + 1) == groupOf(index))
             continue;
-        const QRectF heading = within(groupBand, spans[groupStart].first + 2, spans[index].second - 2);
-        groupStart = index + 1;
-        if (group.empty() || heading.isEmpty())
+        const QRectF heading = cutTo(groupBand, spans[start].first + 2, spans[index].second - 2);
+        start = index + 1;
+        if (groupOf(index).empty() || heading.isEmpty())
             continue;
-        addWholeLabel(sheet_.scene, heading.adjusted(0, 0, 0, -2), toText(group),
-                      {13, colors.ink, Align::Centre, Face::Bold});
+        addWholeLabel(sheet_.scene, heading.adjusted(0, 0, 0, -2), toText(groupOf(index)),
+                      {13, sheet_.theme.ink, Align::Centre, Face::Bold});
         addLine(sheet_.scene, heading.bottomLeft() - QPointF(0, 1), heading.bottomRight() - QPointF(0, 1),
-                {colors.faint, 1});
+                {sheet_.theme.faint, 1});
     }
+}
+
+void Wires::drawPassNames(u32 firstPass, Spans spans) const {
+    const auto detailOf = [&](std::size_t index) { return toText(sheet_.outline.passes[firstPass + index].detail); };
+    // Either all passes have room for their names, or they are numbered, as many as fit.
+    int size = 12;
+    for (std::size_t index = 0; index < spans.size() && size > 0; ++index)
+        size = typeToFit(detailOf(index), Face::Bold, size,
+                         {spans[index].second - spans[index].first - 3, passBand.height()});
+    const bool named = size > 0;
+    size = named ? size : 11;
+    std::vector<QRectF> taken;
+    const auto drawName = [&](std::size_t index) {
+        const bool current = firstPass + index == sheet_.pass();
+        const QRectF visible = cutTo(passBand, spans[index].first, spans[index].second);
+        const QString name = named ? detailOf(index) : QString::number(firstPass + index);
+        const QRectF space = centredWithin(
+            visible.center(), {textWidth(name, Face::Bold, size) + (named ? 2 : 5), passBand.height()}, passBand);
+        if (visible.isEmpty() || (named && space.width() > visible.width()) ||
+            std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(space); }))
+            return;
+        taken.push_back(space);
+        addWholeLabel(sheet_.scene, space, name,
+                      {size, current ? sheet_.theme.focus : sheet_.theme.muted, Align::Centre,
+                       current ? Face::Bold : Face::Regular});
+    };
+    if (const u32 current = sheet_.pass() - firstPass; current < spans.size())
+        drawName(current);
+    for (std::size_t index = 0; index < spans.size(); ++index)
+        drawName(index);
 }
 
 void Wires::explain() const {

@@ -28,11 +28,15 @@ public:
     /// A wire outside the range lies on the edge of the plot.
     double y(u32 wire) const;
     void drawChip(QPointF centre, u32 origin, double strength = 1) const;
-    /// Names each pass, and above that each group. `spans` has the x-range of each pass from `firstPass` on.
-    void drawHeadings(u32 firstPass, std::span<const std::pair<double, double>> spans) const;
+    /// The left and right end of each pass, from some first one on.
+    using Spans = std::span<const std::pair<double, double>>;
+    /// Names each pass, and above that each group.
+    void drawHeadings(u32 firstPass, Spans spans) const;
     void explain() const;
 
 private:
+    void drawPassNames(u32 firstPass, Spans spans) const;
+
     Sheet& sheet_;
 };
 

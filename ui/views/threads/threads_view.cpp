@@ -202,8 +202,10 @@ private:
         const bool twoLines = indices.size() > 1 && cell.height() >= 2 * smallestType * lineSpacing;
         const QRectF top = takeTop(cell, cell.height() / (twoLines ? 2 : 1));
         const TextStyle style{typeToFit(widestIndex_, Face::Regular, 13, top.size()), ink, Align::Centre};
-        if (style.size == 0)
+        if (style.size == 0) {
+            activeMeaning_ = "active";
             return;
+        }
         addWholeLabel(sheet_.scene, top, QString::number(indices.front()), style);
         if (twoLines)
             addWholeLabel(sheet_.scene, cell, QString::number(indices.back()), style);
