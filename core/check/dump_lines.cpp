@@ -202,7 +202,7 @@ std::vector<ScannedLine> scanLines(std::string_view text, Dump& dump, const Prog
 }
 
 /// The length of run that holds the most cells, less any leading columns that count the passes.
-DumpWidth guessWidth(const std::vector<ScannedLine>& lines) {
+DumpWidth guessWidth(const std::vector<ScannedLine>& lines, const Dump& dump) {
     std::map<std::size_t, std::vector<const CellRun*>> byLength;
     for (const ScannedLine& line : lines)
         for (const CellRun& run : line.runs)
@@ -214,8 +214,11 @@ DumpWidth guessWidth(const std::vector<ScannedLine>& lines) {
         *std::max_element(byLength.rbegin(), byLength.rend(), [](const auto& a, const auto& b) {
             return a.first * a.first * a.second.size() < b.first * b.first * b.second.size();
         });
-    // The cells of neighbouring rows are the same in another order, and the leading columns are not.
-    for (std::size_t leading = 0; leading <= maxLeadingNumbers && leading < length; ++leading) {
+    // The cells of neighbouring rows are the same in another order, and the leading columns are not. A count of passes
+    // starts at 0 or 1, and bitonic sort's k at 2.
+    const double first = dump.tokens[runs[0]->keys[0]].number.value_or(Number{}).real;
+    const std::size_t mostLeading = runs.size() >= 3 && first >= 0 && first <= 2 ? maxLeadingNumbers : 0;
+    for (std::size_t leading = 0; leading <= mostLeading && leading < length; ++leading) {
         std::vector<u32> previous;
         for (std::size_t i = 0; i < std::min<std::size_t>(runs.size(), 3); ++i) {
             std::vector<u32> cells(runs[i]->keys.begin() + static_cast<std::ptrdiff_t>(leading), runs[i]->keys.end());
@@ -245,6 +248,8 @@ public:
         for (CellRun& run : line.runs) {
             DumpRow row{line.number, trimmedLabel(labelBegin, run.begin), {}, {}};
             if (line.numbers > 0 && takeCells(run, row)) {
+                if (found && !row.label.empty() && row.label[0] >= '0' && row.label[0] <= '9')
+                    throw source_.errorAt(labelBegin, "this row runs into the next: end each with a line break");
                 if (row.label.empty() && !found)
                     takeHeading(row);
                 dump_.rows.push_back(std::move(row));
@@ -380,7 +385,7 @@ void attachValueRows(Dump& dump) {
 
 void readDumpLines(const Source& text, std::optional<DumpWidth> width, Dump& dump, const Progress& progress) {
     std::vector<ScannedLine> lines = scanLines(text.bytes(), dump, progress);
-    RowCollector collector(text, width ? *width : guessWidth(lines), dump);
+    RowCollector collector(text, width ? *width : guessWidth(lines, dump), dump);
     for (ScannedLine& line : lines)
         collector.add(line);
     attachValueRows(dump);

@@ -48,7 +48,7 @@ public:
 
 private:
     template <class T>
-    const T& pick(const std::vector<T>& choices) const {
+    T pick(const std::vector<T>& choices) const {
         return choices[dice_.below(static_cast<u32>(choices.size()), question_.pass)];
     }
 
@@ -103,7 +103,8 @@ private:
     bool askPartner() {
         if (layer_.empty() || !conventionsGivePairs(*outline_.algorithm))
             return false;
-        const Event& event = pick(layer_);
+        // Thread 0 would be too easy.
+        const Event event = pick(std::vector(layer_.begin() + (layer_.size() > 1 ? 1 : 0), layer_.end()));
         const u32 t = event.block * info_.launch.threads + event.thread;
         const u32 low = lesser(event.index, event.other);
         const u32 stride = greater(event.index, event.other) - low;

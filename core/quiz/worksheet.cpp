@@ -73,7 +73,7 @@ public:
         used_.insert(keyTexts(variant.table.front().outline->data()));
         for (const QuestionKind kind : questionKinds)
             if (kind != QuestionKind::NextRow)
-                if (auto question = drawnQuestion(Dice(dice.bits(1 + static_cast<u64>(kind))), kind))
+                if (auto question = drawnQuestion(Dice(dice.bits(1 + static_cast<u64>(kind))), kind, variant.questions))
                     variant.questions.push_back(std::move(*question));
         return variant;
     }
@@ -125,10 +125,14 @@ private:
     }
 
     /// On one of the later passes, where the question has more to it.
-    std::optional<Question> drawnQuestion(const Dice& dice, QuestionKind kind) const {
+    std::optional<Question> drawnQuestion(const Dice& dice, QuestionKind kind,
+                                          const std::vector<Question>& earlier) const {
         Run run = drawnRun(dice.bits(0));
         std::vector<Question> choices;
         for (u32 pass = 1; pass <= run.outline()->lastPass(); ++pass) {
+            // A list of a pass's pairs would give away its partners.
+            if (!earlier.empty() && !earlier.back().pairs.empty() && earlier.back().pass == pass)
+                continue;
             auto question = makeQuestion(run, pass, kind, dice.bits(1));
             if (question && (kind != QuestionKind::Swaps ||
                              (!question->answer.empty() && question->answer.size() < question->pairs.size())))

@@ -64,7 +64,7 @@ Scene stripOf(const CellGrid& grid) {
         addLabel(strip, {0, top, labelWidth - 8, rowHeight}, QString::fromStdString(row.label), {12, ink.ink});
         for (u32 column = 0; column < grid.columns(); ++column) {
             const QRectF cell(labelWidth + column * pitch, top, pitch, rowHeight);
-            strip.add(Box{cell, row.isAnswer ? QColor() : ink.panel, 0, {ink.muted, 0.7}});
+            strip.add(Box{cell, row.isAnswer ? QColor() : ink.panel, 0, {ink.faint, 0.7}});
             if (row.chunkStarts[column])
                 addLine(strip, cell.topLeft(), cell.bottomLeft(), {ink.ink, 2});
             const QString text = QString::fromStdString(row.cells[column]);

@@ -107,6 +107,7 @@ private slots:
         QVERIFY(refusalOf(fourKeys, "input: 50 30 10 80 0\n").contains("this row has 5 cells"));
         QVERIFY(refusalOf(fourKeys, "50:0 30:1 10 80:3\n").contains("only 3 of these 4 keys have a value"));
         QVERIFY(refusalOf(fourKeys, "Segmentation fault\n").contains("found no row"));
+        QVERIFY(refusalOf({}, "input: 50 30 10 80k=2 j=1: 30 50 80 10k=4 j=2: 30 10 80 50k=4").contains("line break"));
         QVERIFY(refusalOf({}, "").contains("found no row"));
         QVERIFY(refusalOf(fourKeys, "{\"passes\": 3").contains("not a JSON trace"));
     }

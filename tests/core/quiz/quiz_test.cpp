@@ -120,7 +120,8 @@ private slots:
                 QVERIFY(!std::is_sorted(keys.begin(), keys.end()) && !std::is_sorted(keys.rbegin(), keys.rend()));
                 inputs.insert(keys);
                 QVERIFY(std::all_of(variant.questions.begin(), variant.questions.end(), agreesWithTheRows));
-                QVERIFY(conventionsOf(*variant.table.front().outline)[1] != algorithm.summary);
+                for (const std::string& line : conventionsOf(*variant.table.front().outline))
+                    QVERIFY(line != algorithm.summary && line.find('{') == std::string::npos);
             }
             QCOMPARE(inputs.size(), 6U);
             request.variants = 2;

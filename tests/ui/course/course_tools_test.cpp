@@ -22,12 +22,19 @@
 namespace sortscope::test {
 namespace {
 
+/// Driver::settle() gives the focus back to the main window.
+void activateTool(QWidget& dialog) {
+    dialog.activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(&dialog));
+}
+
 template <class Dialog>
 Dialog& openTool(Driver& user, const QString& keys) {
     user.perform(keys);
     auto* dialog = user.window.findChild<Dialog*>();
-    if (!dialog || !QTest::qWaitForWindowActive(dialog))
+    if (!dialog)
         qFatal("%s opened nothing", qPrintable(keys));
+    activateTool(*dialog);
     return *dialog;
 }
 
@@ -59,6 +66,7 @@ private slots:
         QVERIFY(labelText(dialog, "details").contains("line 2, column 3"));
 
         text.setPlainText("5 3 8 1\nk=2 j=1: 3 5 8 1\nk=4 j=2: 3 5 8 1\nk=4 j=1: 3 5 1 8");
+        activateTool(dialog);
         user.perform("Ctrl+Return");
         QVERIFY2(labelText(dialog, "headline").startsWith("Wrong direction in pass 2"),
                  qPrintable(labelText(dialog, "headline")));
