@@ -2,6 +2,7 @@
 
 #include "core/input/npy.h"
 #include "core/input/read.h"
+#include "core/keys/dice.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -9,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <utility>
 
 namespace sortscope {
 namespace {
@@ -21,6 +23,23 @@ bool isPaddingMark(std::string_view text) {
             return lower == static_cast<char>(std::tolower(static_cast<unsigned char>(any)));
         });
     });
+}
+
+/// Four bits for each character, or 0 if the text is too long or has others than a number's.
+u64 packedNumber(std::string_view text) {
+    u64 packed = 0;
+    for (const char c : text) {
+        const u64 code = c >= '0' && c <= '9' ? c - '0' + 1
+                         : c == '-'           ? 11
+                         : c == '.'           ? 12
+                         : c == 'e'           ? 13
+                         : c == '+'           ? 14
+                                              : 0;
+        if (code == 0 || text.size() > 16)
+            return 0;
+        packed = packed << 4 | code;
+    }
+    return packed;
 }
 
 void readNpyRows(const Source& source, std::optional<DumpWidth> width, Dump& dump, const Progress& progress) {
@@ -74,16 +93,37 @@ InputError Dump::errorAt(const DumpRow& row, std::string_view message) const {
     return InputError(fmt::format("{}, {} {}: {}", name, lineNoun, row.line, message));
 }
 
+u32 DumpTokens::add(std::string_view text, char decimalMark) {
+    const auto number = parseNumber(text, decimalMark);
+    if (!number && !isPaddingMark(text))
+        return none;
+    std::string& kept = dump_.tokens.emplace_back(DumpToken{std::string(text), number}).text;
+    std::replace(kept.begin(), kept.end(), decimalMark, '.');
+    isNumber_.push_back(number.has_value());
+    return static_cast<u32>(dump_.tokens.size()) - 1;
+}
+
+DumpTokens::Slot& DumpTokens::slotOf(u64 packed) {
+    for (u64 place = scramble(packed);; ++place)
+        if (Slot& slot = slots_[place & (slots_.size() - 1)]; slot.packed == packed || slot.packed == 0)
+            return slot;
+}
+
 u32 DumpTokens::find(std::string_view text, char decimalMark) {
-    const auto [entry, added] = known_.try_emplace(std::string(text), none);
-    if (added) {
-        if (const auto number = parseNumber(text, decimalMark); number || isPaddingMark(text)) {
-            entry->second = static_cast<u32>(dump_.tokens.size());
-            std::string& kept = dump_.tokens.emplace_back(DumpToken{entry->first, number}).text;
-            std::replace(kept.begin(), kept.end(), decimalMark, '.');
-        }
+    const u64 packed = packedNumber(text);
+    if (packed == 0) {
+        const auto [entry, added] = others_.try_emplace(std::string(text), none);
+        return added ? entry->second = add(text, decimalMark) : entry->second;
     }
-    return entry->second;
+    if (2 * usedSlots_ > slots_.size())
+        for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size())))
+            slotOf(slot.packed) = slot;
+    Slot& slot = slotOf(packed);
+    if (slot.packed == 0) {
+        slot = {packed, add(text, decimalMark)};
+        ++usedSlots_;
+    }
+    return slot.token;
 }
 
 Dump readDump(const Source& source, std::optional<DumpWidth> width, const Progress& progress) {

@@ -60,9 +60,23 @@ public:
     /// `none` for a word, which is neither a number nor a mark of padding.
     u32 find(std::string_view text, char decimalMark = '.');
 
+    bool isNumber(u32 token) const { return isNumber_[token]; }
+
 private:
+    struct Slot {
+        u64 packed = 0;
+        u32 token = none;
+    };
+
+    u32 add(std::string_view text, char decimalMark);
+    Slot& slotOf(u64 packed);
+
     Dump& dump_;
-    std::unordered_map<std::string, u32> known_;
+    std::vector<bool> isNumber_;
+    /// Short numbers, packed into a word. A million distinct keys then cost one cache miss a cell, and not four.
+    std::vector<Slot> slots_ = std::vector<Slot>(64);
+    std::size_t usedSlots_ = 0;
+    std::unordered_map<std::string, u32> others_;
 };
 
 /// The part of readDump that reads free-form text.

@@ -31,8 +31,8 @@ struct ScannedLine {
 
 class LineScanner {
 public:
-    LineScanner(std::string_view text, Dump& dump, DumpTokens& tokens)
-        : dump_(dump), tokens_(tokens), at_(text.data()), end_(at_ + text.size()),
+    LineScanner(std::string_view text, DumpTokens& tokens)
+        : tokens_(tokens), at_(text.data()), end_(at_ + text.size()),
           // A spreadsheet that separates by semicolons writes 1,5 for one and a half.
           decimalMark_(std::count(at_, end_, ';') > 1 && text.find_first_of("(.") == text.npos &&
                                text.find(", ") == text.npos
@@ -102,7 +102,7 @@ private:
         run_.keys.push_back(key);
         if (value != none)
             run_.values.push_back(value);
-        line_.numbers += dump_.tokens[key].number ? 1 : 0;
+        line_.numbers += tokens_.isNumber(key) ? 1 : 0;
     }
 
     /// A key, with its value if it is written as 5:0, 5/0 or 5(0).
@@ -158,7 +158,6 @@ private:
         run_ = {};
     }
 
-    Dump& dump_;
     DumpTokens& tokens_;
     const char* at_;
     const char* end_;
@@ -192,7 +191,7 @@ std::vector<ScannedLine> scanLines(std::string_view text, Dump& dump, const Prog
         progress.report(begin, text.size());
         const std::string_view line = text.substr(begin, logicalLineEnd(text, begin) - begin);
         if (!isDecoration(line, lines.empty())) {
-            lines.push_back(LineScanner(line, dump, tokens).scan());
+            lines.push_back(LineScanner(line, tokens).scan());
             lines.back().number = number;
         }
         number += 1 + static_cast<u32>(std::count(line.begin(), line.end(), '\n'));

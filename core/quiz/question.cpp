@@ -19,6 +19,10 @@ struct Cut {
     u32 fromRight = 0;
 };
 
+bool isChunkOf(const Row& row, Range range) {
+    return std::any_of(row.chunks.begin(), row.chunks.end(), [&](const Chunk& chunk) { return chunk.range == range; });
+}
+
 class QuestionMaker {
 public:
     QuestionMaker(Run& run, u32 pass, QuestionKind kind, u64 seed)
@@ -127,14 +131,15 @@ private:
         std::vector<Cut> found;
         if (info_.shape == PassShape::Split)
             for (const MergeSplit& split : run_.frame(question_.pass, Viewport::everything()).splits)
-                found.push_back({split.left, split.right, split.fromLeft, split.fromRight});
+                if (isChunkOf(question_.before, split.left) && isChunkOf(question_.before, split.right) &&
+                    split.left.end == split.right.begin)
+                    found.push_back({split.left, split.right, split.fromLeft, split.fromRight});
         const std::vector<Chunk>& runs = question_.before.chunks;
         for (std::size_t i = 0; info_.shape == PassShape::Merge && i + 1 < runs.size(); ++i) {
             Cut cut{runs[i].range, runs[i + 1].range};
             const Range whole{cut.left.begin, cut.right.end};
-            const auto& merged = question_.after.chunks;
             if (runs[i].role == ChunkRole::Open || runs[i + 1].role == ChunkRole::Open ||
-                std::none_of(merged.begin(), merged.end(), [&](const Chunk& chunk) { return chunk.range == whole; }))
+                !isChunkOf(question_.after, whole))
                 continue;
             for (u32 index = whole.begin; index < whole.end; ++index) {
                 const bool fromLeft =

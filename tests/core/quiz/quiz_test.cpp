@@ -66,7 +66,9 @@ private slots:
             for (u32 seed = 1; seed <= 4; ++seed) {
                 const auto data = std::make_shared<Dataset>(generate(
                     seed == 4 ? "few-distinct" : "small", algorithm.exampleN + 1 - seed, KeyType::Int32, seed));
-                Run run({data, algorithm.name}, test::backendUnderTest());
+                const bool fourWays = algorithm.name == "merge-path" && seed == 2;
+                Run run({data, algorithm.name, fourWays ? Settings{{"ways", 4}} : Settings()},
+                        test::backendUnderTest());
                 for (u32 pass = 1; pass <= run.outline()->lastPass(); ++pass) {
                     for (const QuestionKind kind : questionKinds) {
                         if (const auto question = makeQuestion(run, pass, kind, seed)) {
