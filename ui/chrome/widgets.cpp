@@ -88,6 +88,7 @@ QToolButton* actionButton(QAction* action, bool withText) {
 QToolButton* menuButton(const QString& name, QMenu* menu, const char* role) {
     QToolButton* button = quietButton(true);
     button->setText(name);
+    button->setToolTip(name);
     button->setAccessibleDescription(name);
     button->setMenu(menu);
     button->setPopupMode(QToolButton::InstantPopup);

@@ -185,7 +185,7 @@ QString InputDialog::verdict() const {
     }
     if (recipe().n > limit_)
         throw InputError(tr("this algorithm takes at most %1 keys").arg(grouped(limit_)).toStdString());
-    return counted(recipe().n, "key") + ": " + qs(inputShapes()[shape_->currentIndex()].description);
+    return counted(recipe().n, "key") + ". " + qs(inputShapes()[shape_->currentIndex()].description) + '.';
 }
 
 std::optional<KeyVector> askForKey(QWidget* parent, const Dataset& data, u32 origin) {

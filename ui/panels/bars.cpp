@@ -75,14 +75,15 @@ TopBar::TopBar(Workspace& workspace, const Actions& actions) {
     auto* views = new QWidget;
     row(views, {actionButton(actions[Act::Bars]), actionButton(actions[Act::Cells]), actionButton(actions[Act::Dots])},
         {}, 0);
+    QToolButton* direction = actionButton(actions[Act::Descending], true);
+    QToolButton* compare = actionButton(actions[Act::Compare], true);
+    QToolButton* present = actionButton(actions[Act::Present], true);
     row(this,
-        {algorithm, input, actionButton(actions[Act::Shuffle]), actionButton(actions[Act::Descending], true), nullptr,
-         views, nullptr, lessons, actionButton(actions[Act::Compare], true), actionButton(actions[Act::Present], true),
-         exports, new BackendBadge(workspace, actions)},
+        {algorithm, input, actionButton(actions[Act::Shuffle]), direction, nullptr, views, nullptr, lessons, compare,
+         present, exports, new BackendBadge(workspace, actions)},
         {10, 4, 8, 8}, 4);
-    // In a narrow window the names give way, not the pictures.
-    for (QToolButton* button : findChildren<QToolButton*>())
-        button->setMinimumWidth(34);
+    named_ = {direction, exports, lessons, present, compare};
+    setMinimumWidth(640);
 
     connect(actions[Act::PickAlgorithm], &QAction::triggered, this, [algorithm] {
         const QWidget* window = algorithm->window();
@@ -97,6 +98,17 @@ TopBar::TopBar(Workspace& workspace, const Actions& actions) {
         input->setToolTip(plainTip(
             tr("%1\n%2 of type %3").arg(qs(data.name), counted(data.size(), "key"), qs(keyTypeName(data.type())))));
     });
+    connect(&workspace.session, &Session::opened, this, &TopBar::fit, Qt::QueuedConnection);
+    connect(&workspace.backends, &BackendSwitch::changed, this, &TopBar::fit, Qt::QueuedConnection);
+}
+
+void TopBar::fit() {
+    for (QToolButton* button : named_)
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    for (QToolButton* button : named_) {
+        if (layout()->sizeHint().width() > width())
+            button->setToolButtonStyle(Qt::ToolButtonIconOnly);
+    }
 }
 
 Transport::Transport(Workspace& workspace, const Actions& actions)

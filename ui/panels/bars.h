@@ -30,6 +30,15 @@ class TopBar : public QWidget {
 
 public:
     TopBar(Workspace& workspace, const Actions& actions);
+
+protected:
+    void resizeEvent(QResizeEvent*) override { fit(); }
+
+private:
+    /// In a narrow window, buttons give up their names one by one.
+    void fit();
+
+    QList<QToolButton*> named_;
 };
 
 /// The step and play buttons, the timeline and the speed. A presentation keeps the timeline and a hint.

@@ -56,7 +56,7 @@ void Counters::refresh() {
     const u32 pass = lesser(workspace_.mainPass(), data->outline->lastPass());
     const bool secret = workspace_.player.isPredicting() && !workspace_.player.isRevealed();
     const PassMetrics total = totalUpTo(data->metrics, pass);
-    const PassMetrics own = pass > 0 ? data->metrics[pass] : total;
+    const PassMetrics own = data->metrics[pass];
 
     QList<QStringList> rows = {{tr("Counters"), tr("This pass"), tr("So far")}};
     const auto addCount = [&](const QString& name, u64 Counts::*member, bool adds) {
@@ -78,10 +78,13 @@ void Counters::refresh() {
     if (recorded && recorded->passes.size() == data->metrics.size() && !workspace_.session.isOpening()) {
         const std::vector<PassMetrics> times = workspace_.notebook.recordedMetrics();
         const PassMetrics sum = totalUpTo(times, pass);
-        rows.append({tr("Recorded on %1").arg(processorOf(recorded->backend)),
-                     measuredTime(pass > 0 ? times[pass].kernelMs : sum.kernelMs), measuredTime(sum.kernelMs)});
+        rows.append({tr("Recorded on %1").arg(processorOf(recorded->backend)), measuredTime(times[pass].kernelMs),
+                     measuredTime(sum.kernelMs)});
         rows.append({"   " + qs(recorded->backend.device)});
     }
+    // Nothing has run yet, and a time of 0 would read as a measured one.
+    for (qsizetype line = 1; pass == 0 && line < rows.size(); ++line)
+        std::fill(rows[line].begin() + 1, rows[line].end(), QStringLiteral("–"));
     setRows(rows);
 }
 

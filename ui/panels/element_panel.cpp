@@ -103,7 +103,7 @@ void ElementPanel::refresh() {
     buttons_->setVisible(following);
     if (!following) {
         facts_->setRows({{tr("Followed element")}});
-        path_->setText(tr("Click a key, or press . or , to follow it through every pass."));
+        path_->setText(tr("Click a key, or press . or , to follow it."));
         return;
     }
     const Outline& outline = *data->outline;

@@ -81,8 +81,9 @@ void PictureArea::showBeside(const QString& title, QWidget* panel) {
     layout->insertLayout(0, row(nullptr, {plainLabel(title, "heading"), nullptr, actionButton(close)}, {12, 6, 6, 0}));
     layout->setStretch(1, 1);
     sideBySide_->addWidget(beside_ = frame);
-    QList<int> halves(sideBySide_->count(), 10000);
-    sideBySide_->setSizes(halves);
+    QList<int> shares(sideBySide_->count(), 3500);
+    shares.front() = 6500;
+    sideBySide_->setSizes(shares);
     arrange();
 }
 

@@ -1,5 +1,6 @@
 #include "ui/panels/side_panels.h"
 
+#include "ui/chrome/icons.h"
 #include "ui/chrome/widgets.h"
 #include "ui/panels/canvas.h"
 #include "ui/panels/counters.h"
@@ -12,12 +13,16 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QLabel>
+#include <QListWidget>
+#include <QMenu>
 #include <QScrollArea>
 #include <QStackedWidget>
 #include <QTabBar>
 
 namespace sortscope {
 namespace {
+
+enum DetailTab { SourceTab, AlgorithmTab, LessonsTab };
 
 QString factsAbout(const AlgorithmInfo& algorithm) {
     return DetailPanel::tr("Work: %1\nDepth: %2\n%3\nUp to %4 keys")
@@ -49,6 +54,24 @@ QWidget* descriptionPage(Session& session) {
     return page;
 }
 
+QWidget* lessonPage(const QMenu& lessons) {
+    auto* list = new QListWidget;
+    list->setObjectName("lessonList");
+    list->setAccessibleName(DetailPanel::tr("Built-in lessons"));
+    list->setFocusPolicy(Qt::TabFocus);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list->setSelectionMode(QAbstractItemView::NoSelection);
+    list->viewport()->setCursor(Qt::PointingHandCursor);
+    for (const QAction* lesson : lessons.actions()) {
+        auto* item = new QListWidgetItem(icon(Glyph::Lessons), lesson->iconText(), list);
+        item->setToolTip(plainTip(item->text()));
+    }
+    for (const auto signal : {&QListWidget::clicked, &QListWidget::activated})
+        QObject::connect(list, signal, &lessons,
+                         [&lessons](const QModelIndex& index) { lessons.actions()[index.row()]->trigger(); });
+    return list;
+}
+
 } // namespace
 
 PassPanel::PassPanel(Workspace& workspace) {
@@ -75,20 +98,30 @@ DetailPanel::DetailPanel(Workspace& workspace, const Actions& actions) {
     setRole(this, "side");
     setMinimumWidth(270);
     auto* tabs = new QTabBar;
-    tabs->setAccessibleName(tr("Kernel or algorithm"));
+    tabs->setAccessibleName(tr("Kernel, algorithm or lessons"));
     tabs->setExpanding(false);
     tabs->setFocusPolicy(Qt::TabFocus);
     tabs->addTab(tr("Kernel source"));
-    tabs->addTab(tr("About the algorithm"));
+    tabs->addTab(tr("Algorithm"));
+    tabs->addTab(tr("Lessons"));
     auto* listing = new Canvas(workspace, Pane::Listing);
     listing->setObjectName("listing");
     listing->setAccessibleName(tr("Kernel source"));
     auto* pages = new QStackedWidget;
     pages->addWidget(listing);
     pages->addWidget(descriptionPage(workspace.session));
+    pages->addWidget(lessonPage(*actions.menu(MenuId::Lessons)));
     connect(tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
+
+    // The first screen offers the lessons. They make way for the kernel when one first runs, unless a tab was chosen.
+    tabs->setCurrentIndex(LessonsTab);
+    const auto makeWay = connect(&workspace.player, &Player::moved, this, [tabs, &player = workspace.player] {
+        if (player.cursor().pass > 0)
+            tabs->setCurrentIndex(SourceTab);
+    });
+    connect(tabs, &QTabBar::currentChanged, this, [makeWay] { disconnect(makeWay); });
     connect(actions[Act::Describe], &QAction::triggered, this, [this, tabs, &look = workspace.look] {
-        tabs->setCurrentIndex(isVisible() ? 1 - tabs->currentIndex() : 1);
+        tabs->setCurrentIndex(isVisible() && tabs->currentIndex() == AlgorithmTab ? SourceTab : AlgorithmTab);
         look.change([](Preferences& preferences) { preferences.showInspector = true; });
     });
 

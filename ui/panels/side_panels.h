@@ -20,7 +20,8 @@ signals:
     void settingsEdited(const sortscope::Settings& settings);
 };
 
-/// On the right: the kernel's source or the algorithm's description, the counters and the followed element.
+/// On the right: the kernel's source, the algorithm's description or the lessons; the counters and the followed
+/// element.
 class DetailPanel : public QWidget {
     Q_OBJECT
 

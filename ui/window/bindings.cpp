@@ -8,8 +8,8 @@
 #include "ui/window/importer.h"
 #include "ui/window/run_editor.h"
 
+#include <QAction>
 #include <QDir>
-#include <QMenu>
 
 namespace sortscope {
 namespace {
@@ -216,17 +216,11 @@ void bindRun(const Actions& actions, Workspace& workspace, RunEditor& editor) {
 }
 
 void bindBuiltInLessons(const Actions& actions, Importer& importer) {
-    QMenu* menu = actions.menu(MenuId::Lessons);
-    // Their titles are inside them, so they are read when first asked for.
-    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, &importer] {
-        if (!menu->isEmpty())
-            return;
-        for (const QFileInfo& file : QDir(":/resources/lessons").entryInfoList(QDir::Files, QDir::Name)) {
-            const Lesson lesson = readLesson(Source::file(file.filePath().toStdString()));
-            onTrigger(menu->addAction(withoutMnemonics(qs(lesson.title))),
-                      [&importer, path = file.filePath()] { importer.openFile(path); });
-        }
-    });
+    for (const QFileInfo& file : QDir(":/resources/lessons").entryInfoList(QDir::Files, QDir::Name)) {
+        const Lesson lesson = readLesson(Source::file(file.filePath().toStdString()));
+        onTrigger(actions.add(MenuId::Lessons, file.baseName(), withoutMnemonics(qs(lesson.title))),
+                  [&importer, path = file.filePath()] { importer.openFile(path); });
+    }
 }
 
 } // namespace sortscope

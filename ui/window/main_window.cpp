@@ -127,6 +127,7 @@ void MainWindow::buildLayout() {
     column(centralWidget(), {parts.topBar, body, new Transport(parts.workspace, parts.actions)}, {}, 0)
         ->setStretch(1, 1);
 
+    menuBar()->setFont(QApplication::font());
     setAcceptDrops(true);
     setFocusProxy(parts.pictures->mainCanvas());
     setFocus();

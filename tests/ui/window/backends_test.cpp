@@ -82,6 +82,22 @@ private slots:
         QCOMPARE(badge(user), "CPU: the GPU failed");
     }
 
+    void aRunThatTheSystemRefusesLeavesTheOldOne() {
+        int opened = 0;
+        Driver user(startOn(specOf({2, 1})));
+        user.session.changeBackend([&opened] {
+            if (++opened == 1)
+                throw SystemError("there is too little memory");
+            return openCpuBackend();
+        });
+        QVERIFY(user.window.host().load(specOf({5, 4, 3})));
+        user.perform("Right");
+        QVERIFY(user.message().contains("too little memory"));
+        QCOMPARE(user.session.spec().data->size(), 2U);
+        user.perform("End");
+        QCOMPARE(user.keys(), "1 2");
+    }
+
     void aJobIsDoneAgainOnTheCpu() {
         const auto faulty = std::make_shared<FaultyBackend>();
         Driver user(startOnFaulty(faulty, specOf({2, 1})));

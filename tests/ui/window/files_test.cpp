@@ -11,7 +11,7 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
-#include <QMenu>
+#include <QListWidget>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPlainTextEdit>
@@ -238,6 +238,36 @@ private slots:
         const Lesson saved = readLesson(Source::file(path.toStdString()));
         QCOMPARE(saved.notes.at(1), "x");
         QVERIFY(saved.recorded && saved.recorded->passes == recorded.passes);
+    }
+
+    void aBuiltInLessonIsOneClickFromTheFirstScreen() {
+        Driver user;
+        const auto& list = user.find<QListWidget>("lessonList");
+        const QRect last = list.visualItemRect(list.item(list.count() - 1));
+        QVERIFY(list.isVisible() && list.viewport()->rect().contains(last.center()));
+        QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, last.center());
+        user.settle();
+        QVERIFY(user.window.windowTitle().startsWith(list.item(list.count() - 1)->text()));
+        QVERIFY(user.find("note").isVisible());
+        user.perform("Right");
+        QVERIFY(user.find("listing").isVisible());
+    }
+
+    void aCancelledRunLeavesTheLessonAsItWas() {
+        Driver user;
+        user.find<QListWidget>("lessonList").activated(user.find<QListWidget>("lessonList").model()->index(0, 0));
+        user.settle();
+        user.perform("Right");
+        const Notebook::Notes notes = user.workspace.notebook.notes();
+        const QString keys = user.keys();
+        connect(&user.session, &Session::awaitedChanged, this, [&] {
+            if (user.session.isChangingRun())
+                user.session.cancel();
+        });
+        user.paste("3 1 2");
+        QCOMPARE(user.keys(), keys);
+        QCOMPARE(user.shown(), Cursor{1});
+        QVERIFY(!notes.empty() && user.workspace.notebook.notes() == notes);
     }
 
     void aDamagedLessonIsRefused() {

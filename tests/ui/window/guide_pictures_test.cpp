@@ -15,9 +15,31 @@ class GuidePicturesTest : public QObject {
 
     QTemporaryDir scratch_;
 
-    void keep(QWidget& widget, const QString& name) const {
+    /// In its 256 commonest colours, which makes the file a third of the size.
+    static QImage withPalette(const QImage& picture) {
+        const QImage pixels = picture.convertToFormat(QImage::Format_RGB32);
+        QHash<QRgb, std::pair<int, QRgb>> buckets;
+        for (const QRgb color : std::span(reinterpret_cast<const QRgb*>(pixels.constBits()), pixels.sizeInBytes() / 4))
+            buckets[color] = {buckets[color].first + 1, color};
+        QList<std::pair<int, QRgb>> commonest = buckets.values();
+        std::ranges::sort(commonest, std::greater());
+        QList<QRgb> palette;
+        QSet<QRgb> shades;
+        for (const auto& [count, color] : commonest) {
+            // Rare colours are the edges of letters, and one of each shade will do.
+            const QRgb shade = color & 0xF0F0F0;
+            if (palette.size() < 256 && (count > 400 || !shades.contains(shade)))
+                palette << color;
+            shades.insert(shade);
+        }
+        return pixels.convertToFormat(QImage::Format_Indexed8, palette);
+    }
+
+    void keep(Driver& user, const QString& name) const {
+        user.player.setSpeed(1);
+        QWidget* shown = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &user.window;
         const QDir folder(qEnvironmentVariable("SORTSCOPE_GUIDE_PICTURES", scratch_.path()));
-        QVERIFY(widget.grab().save(folder.filePath(name + ".png")));
+        QVERIFY(withPalette(shown->grab().toImage()).save(folder.filePath(name + ".png")));
     }
 
 private slots:
@@ -25,14 +47,14 @@ private slots:
         Driver user;
         user.perform("Right Right Right Right Right");
         QVERIFY(user.canvas().scene()->title.startsWith("Pass 5 of 10"));
-        keep(user.window, "window");
+        keep(user, "window");
     }
 
     void insideAKernel() {
         Driver user(startOn({.algorithm = "bitonic-tiled"}));
-        user.perform("T 4 Down Right Right .");
+        user.perform("T Down Right Right");
         QCOMPARE(user.shown(), (Cursor{1, 2}));
-        keep(user.window, "inside");
+        keep(user, "inside");
     }
 
     void comparing() {
@@ -40,7 +62,7 @@ private slots:
         user.session.compareWith(Contender{"bitonic-tiled", {}});
         user.perform("Right Right Right Right");
         QVERIFY(user.find("totals").isVisible());
-        keep(user.window, "compare");
+        keep(user, "compare");
     }
 
     void predicting() {
@@ -48,7 +70,7 @@ private slots:
         user.workspace.look.change([](Preferences& look) { look.presenting = true; });
         user.perform("Right Right Right P Right");
         QVERIFY(user.player.isHeld());
-        keep(user.window, "present");
+        keep(user, "present");
     }
 
     void exporting() {
@@ -57,7 +79,7 @@ private slots:
         QWidget& dialog = *QApplication::activeModalWidget();
         Driver::child<QLineEdit>(dialog, "path").setText("merge.pdf");
         QTRY_VERIFY(dialog.findChild<ScenePreview*>()->scene().title.startsWith("Pass"));
-        keep(dialog, "export");
+        keep(user, "export");
     }
 };
 
