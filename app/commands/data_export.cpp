@@ -19,7 +19,7 @@ TraceCells readCells(const Arguments& arguments) {
                                        : TraceCells::Keys;
 }
 
-void saveTrace(const RunRequest& request, const Arguments& arguments, TraceFormat format, const std::string& path) {
+void runAndTrace(const RunRequest& request, const Arguments& arguments, TraceFormat format, const std::string& path) {
     Run run = startRun(request);
     TraceOptions options{.format = format,
                          .passes = readPasses(arguments, *run.outline()),
@@ -27,10 +27,8 @@ void saveTrace(const RunRequest& request, const Arguments& arguments, TraceForma
                          .cells = readCells(arguments)};
     if (request.lesson && request.lesson->recorded)
         options.recorded = &*request.lesson->recorded;
-    OutputFile out(path);
     // A percentage would land in the middle of a trace on the terminal.
-    writeTrace(run, options, out, path == "-" ? Progress() : terminalProgress("writing"));
-    out.commit();
+    saveTrace(run, options, path, path == "-" ? Progress() : terminalProgress("writing"));
 }
 
 void saveRunAsLesson(const RunRequest& request, const Arguments& arguments, const std::string& path) {
@@ -55,10 +53,21 @@ void saveRunAsLesson(const RunRequest& request, const Arguments& arguments, cons
     saveLesson(lesson, path);
 }
 
+/// Only a lesson, saved as the same lesson, holds all that it was read from.
+void refuseToReplaceInput(const RunRequest& request, const Arguments& arguments, const std::string& path) {
+    const QFileInfo output(QString::fromStdString(path));
+    if (!output.exists() || (request.lesson && extensionOfPath(path) == Lesson::extension))
+        return;
+    for (const std::string_view name : {"--input", "--lesson", "--network"}) {
+        if (arguments.has(name) && output == QFileInfo(QString::fromStdString(arguments.text(name))))
+            throw InputError(path + " is also the input, which would be lost; choose another name");
+    }
+}
+
 ExitStatus traceCommand(const Arguments& arguments) {
     const std::string& format = arguments.text("--format");
     const std::string extension = format == "text" ? "txt" : format == "markdown" ? "md" : format;
-    saveTrace(readRunRequest(arguments), arguments, traceFormatFor(extension).value_or(TraceFormat::Text), "-");
+    runAndTrace(readRunRequest(arguments), arguments, traceFormatFor(extension).value_or(TraceFormat::Text), "-");
     return ExitStatus::Done;
 }
 
@@ -89,8 +98,9 @@ bool isDataExport(const std::string& path) {
 
 ExitStatus exportData(const RunRequest& request, const Arguments& arguments) {
     const std::string& path = arguments.text("--output");
+    refuseToReplaceInput(request, arguments, path);
     if (const std::optional<TraceFormat> format = traceFormatFor(extensionOfPath(path)))
-        saveTrace(request, arguments, *format, path);
+        runAndTrace(request, arguments, *format, path);
     else
         saveRunAsLesson(request, arguments, path);
     return ExitStatus::Done;

@@ -71,7 +71,9 @@ std::string escapeMarkdown(std::string_view text) {
 }
 
 std::string csvField(std::string_view text) {
-    const bool formula = text.find_first_of("=+-@\t\r") == 0;
+    const bool negativeNumber =
+        text.starts_with('-') && text.find_first_not_of("0123456789.", 1) == std::string_view::npos;
+    const bool formula = text.find_first_of("=+-@\t\r") == 0 && !negativeNumber;
     std::string field = (formula ? "'" : "") + replaceEach(text, [](char c) { return c == '"' ? "\"\"" : ""; });
     return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? field : '"' + field + '"';
 }

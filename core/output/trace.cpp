@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/output/escape.h"
+#include "core/output/numbered.h"
 #include "core/output/trace_writer.h"
 #include "core/trace/moment.h"
 
@@ -16,6 +17,7 @@ namespace {
 
 constexpr u64 maxTraceCells = u64{1} << 31;
 constexpr u32 maxMarkdownColumns = 256;
+constexpr u32 maxTraceFiles = 2000;
 
 Range clampedPasses(const Outline& outline, Range passes) {
     const u32 end = lesser(passes.end, outline.lastPass() + 1);
@@ -188,6 +190,32 @@ void writeTrace(Run& run, const TraceOptions& options, OutputFile& out, const Pr
         fetcher.addPass(pass, *writer);
     }
     writer->end();
+}
+
+std::vector<std::string> saveTrace(Run& run, const TraceOptions& options, const std::string& path,
+                                   const Progress& progress) {
+    checkTrace(*run.outline(), options);
+    const auto save = [&](const TraceOptions& part, const std::string& name, const Progress& partProgress) {
+        OutputFile out(name);
+        writeTrace(run, part, out, partProgress);
+        out.commit();
+        return name;
+    };
+    if (!isNumbered(path))
+        return {save(options, path, progress)};
+
+    const Range passes = clampedPasses(*run.outline(), options.passes);
+    if (passes.size() > maxTraceFiles)
+        throw InputError(fmt::format("{} files are too many; choose up to {} passes, or one file for all",
+                                     passes.size(), maxTraceFiles));
+    std::vector<std::string> paths;
+    for (u32 pass = passes.begin; pass < passes.end; ++pass) {
+        TraceOptions one = options;
+        one.passes = {pass, pass + 1};
+        const auto report = [&](u64, u64) { return progress.report(pass - passes.begin, passes.size()), true; };
+        paths.push_back(save(one, numberedPath(path, pass), Progress(report)));
+    }
+    return paths;
 }
 
 void writeResult(Run& run, bool origins, OutputFile& out, const Progress& progress) {

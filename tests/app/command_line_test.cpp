@@ -1,3 +1,4 @@
+#include "core/output/file.h"
 #include "core/run/catalog.h"
 #include "tests/support/harness.h"
 #include "tests/support/program.h"
@@ -130,6 +131,21 @@ private slots:
             QVERIFY2(result.status == 2 && result.out.isEmpty() && result.err.contains(cause),
                      line + (": " + result.err));
         }
+    }
+
+    void numberedDataFilesHoldAPassEach() {
+        const QTemporaryDir folder;
+        QCOMPARE(test::runSortscope({"export", "--values", "2 1", "-o", folder.filePath("p%02d.csv")}).status, 0);
+        QCOMPARE(QDir(folder.path()).entryList(QDir::Files), (QStringList{"p00.csv", "p01.csv"}));
+        QCOMPARE(test::fileBytes(folder.filePath("p01.csv")), "pass,label,0,1\n1,\"size 2, stride 1\",1,2\n");
+    }
+
+    void anExportNeverReplacesItsInput() {
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("keys.csv");
+        writeFile(path.toStdString(), "2\n1\n");
+        QCOMPARE(test::runSortscope({"export", "-i", path, "-o", folder.filePath("./keys.csv")}).status, 2);
+        QCOMPARE(test::fileBytes(path), "2\n1\n");
     }
 
     void helpAndVersion() {

@@ -14,12 +14,6 @@ constexpr u32 previewedPasses = 12;
 constexpr qint64 previewedBytes = 1 << 17;
 constexpr qsizetype previewedColumns = 200;
 
-void writeData(Run& run, const DataRequest& request, const Progress& progress) {
-    OutputFile out(request.path.toStdString());
-    writeTrace(run, request.options, out, progress);
-    out.commit();
-}
-
 /// The preview is the start of a real export, so that the two cannot differ.
 QString previewData(Run& run, DataRequest request, const Progress& progress) {
     const Outline& outline = *run.outline();
@@ -30,7 +24,7 @@ QString previewData(Run& run, DataRequest request, const Progress& progress) {
     passes.end = lesser(passes.end, passes.begin + previewedPasses);
     const QTemporaryDir folder;
     request.path = folder.filePath("preview");
-    writeData(run, request, progress);
+    saveTrace(run, request.options, request.path.toStdString(), progress);
     QFile file(request.path);
     QStringList lines = QString::fromUtf8(file.open(QIODevice::ReadOnly) ? file.read(previewedBytes) : "").split('\n');
     for (QString& line : lines)
@@ -63,8 +57,9 @@ void startExport(Workspace& workspace, const ExportRequest& request) {
         if (const auto* data = std::get_if<DataRequest>(&request)) {
             DataRequest withTimes = *data;
             withTimes.options.recorded = recorded ? &*recorded : nullptr;
-            writeData(runs.front(), withTimes, progress);
-            paths << data->path;
+            for (const std::string& path :
+                 saveTrace(runs.front(), withTimes.options, data->path.toStdString(), progress))
+                paths << qs(path);
         } else {
             paths = exportPictures(pointers, std::get<PictureRequest>(request), progress);
         }

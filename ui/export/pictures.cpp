@@ -1,11 +1,11 @@
 #include "ui/export/pictures.h"
 
+#include "core/output/numbered.h"
 #include "ui/export/tikz.h"
 #include "ui/export/writers.h"
 #include "ui/views/network/wires.h"
 
 #include <QFileInfo>
-#include <QRegularExpression>
 
 #include <algorithm>
 
@@ -20,19 +20,6 @@ constexpr u32 mostAnimated = 400;
 /// TeX runs out of memory on more shapes than this, and on a column summary.
 constexpr std::size_t mostTikzShapes = 12000;
 constexpr u32 mostTikzElements = 256;
-
-/// The `%d` or `%03d` in the name of the file, if there is one. Folders are taken as they are.
-QRegularExpressionMatch numberIn(const QString& path) {
-    static const QRegularExpression pattern(QStringLiteral("%(0[1-9])?d(?=[^/\\\\]*$)"));
-    return pattern.match(path);
-}
-
-std::string numberedPath(QString path, u32 number) {
-    if (const QRegularExpressionMatch match = numberIn(path); match.hasMatch())
-        path.replace(match.capturedStart(), match.capturedLength(),
-                     QString::number(number).rightJustified(match.captured(1).toInt(), u'0'));
-    return path.toStdString();
-}
 
 const PictureFormatInfo& formatOf(const PictureRequest& request) {
     if (const PictureFormatInfo* format = pictureFormatOf(request.path))
@@ -58,7 +45,7 @@ Range passesOf(std::span<const Outline* const> outlines, const PictureRequest& r
 
 bool takesMany(const PictureRequest& request) {
     const PictureFormatInfo* format = pictureFormatOf(request.path);
-    return (format && format->holdsMany) || numberIn(request.path).hasMatch();
+    return (format && format->holdsMany) || isNumbered(request.path.toStdString());
 }
 
 std::vector<const Outline*> outlinesOf(Runs runs) {
@@ -190,8 +177,9 @@ QStringList exportPictures(Runs runs, const PictureRequest& wanted, const Progre
 
     QStringList written;
     const auto pathOf = [&](std::size_t index) {
-        std::string path = numberedPath(request.path, request.steps && !request.cursor ? static_cast<u32>(index)
-                                                                                       : cursors[index].pass);
+        std::string path =
+            numberedPath(request.path.toStdString(),
+                         request.steps && !request.cursor ? static_cast<u32>(index) : cursors[index].pass);
         written << QString::fromStdString(path);
         return path;
     };
@@ -201,7 +189,7 @@ QStringList exportPictures(Runs runs, const PictureRequest& wanted, const Progre
         });
         return written;
     }
-    const std::size_t perFile = numberIn(request.path).hasMatch() ? 1 : cursors.size();
+    const std::size_t perFile = isNumbered(request.path.toStdString()) ? 1 : cursors.size();
     for (std::size_t first = 0; first < cursors.size(); first += perFile) {
         storyboard.report(first, cursors.size());
         writeOne(storyboard, std::span(cursors).subspan(first, perFile), format.format, pathOf(first));

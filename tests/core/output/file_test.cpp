@@ -65,6 +65,8 @@ private slots:
     void spreadsheetsRunNoFormula() {
         QCOMPARE(csvField("=1+1"), "'=1+1");
         QCOMPARE(csvField("@a,\"b\""), "\"'@a,\"\"b\"\"\"");
+        QCOMPARE(csvField("-1+1"), "'-1+1");
+        QCOMPARE(csvField("-1.5"), "-1.5");
         QCOMPARE(csvField("Oslo"), "Oslo");
     }
 };
