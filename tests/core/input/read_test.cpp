@@ -90,8 +90,7 @@ private slots:
                                  "+3 0x1 002",
                                  "3, 1,\n2",
                                  "3,1,2,,,\n,,,\n",
-                                 "\xEF\xBB\xBF"
-                                 "3 1 2",
+                                 "\uFEFF3 1 2",
                                  "3,\u00A01,\u00A02",
                                  "keys\n3 1 2",
                                  "My keys\n3,1,2",
