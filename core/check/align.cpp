@@ -28,7 +28,7 @@ std::vector<u32> passesByCount(const Reference& reference, std::size_t rows, boo
     std::vector<u32> passes = consecutivePasses(0, reference.passes().size());
     if (passes.size() - (startsWithInput ? 0 : 1) > rows)
         std::erase_if(passes, [&](u32 pass) { return pass > 0 && !movesElements(reference.passes()[pass].shape); });
-    if (!startsWithInput && passes.size() != rows)
+    if (!startsWithInput && rows != reference.passes().size())
         passes.erase(passes.begin());
     return passes.size() == rows ? passes : std::vector<u32>();
 }
@@ -162,14 +162,17 @@ Alignment RowMatcher::align(Reference& reference, Compared compared) const {
 
     const bool startsWithInput = !right.empty() && right[0] == 0;
     std::vector<u32> claimed = passesByLabel(reference, startsWithInput);
+    // With fewer rows than passes, a count may fit by chance.
+    const bool certain = !claimed.empty() || rows >= reference.lastPass();
     if (claimed.empty())
         claimed = passesByCount(reference, rows, startsWithInput);
     // Where it is known which pass a row stands for, one that repeats the last means that a pass did nothing.
-    for (u32 row = 0; row < claimed.size(); ++row)
-        if (differences(row, reference.row(claimed[row]).values, compared, 1) > 0)
-            return {{claimed.begin(), claimed.begin() + row}, {claimed.begin() + row, claimed.end()}};
-    if (!claimed.empty())
-        return {claimed, {}};
+    u32 row = 0;
+    while (row < claimed.size() && differences(row, reference.row(claimed[row]).values, compared, 1) == 0)
+        ++row;
+    if (!claimed.empty() &&
+        (certain || row == rows || (row >= right.size() && nearestPass(reference, row, claimed[row]) == claimed[row])))
+        return {{claimed.begin(), claimed.begin() + row}, {claimed.begin() + row, claimed.end()}};
 
     right = matchInOrder(reference, compared, true);
     if (right.size() == rows)

@@ -8,6 +8,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QGridLayout>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
@@ -31,9 +32,7 @@ QuizPanel::QuizPanel(WindowHost& host) : host_(&host) {
     form_ = paragraph({}, "hint");
     answer_ = new QLineEdit;
     answer_->setAccessibleName("Your answer");
-    connect(answer_, &QLineEdit::returnPressed, this, &QuizPanel::advance);
     button_ = pushButton({}, "advance", [this] { advance(); });
-    button_->setAutoDefault(true);
     setRole(button_, "primary");
     verdict_ = paragraph({}, "heading");
     verdict_->setObjectName("verdict");
@@ -65,6 +64,14 @@ QuizPanel::QuizPanel(WindowHost& host) : host_(&host) {
 QuizPanel::~QuizPanel() {
     if (host_)
         host_->hideFuture(false);
+}
+
+/// Return reaches the panel from any of its controls.
+void QuizPanel::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+        advance();
+    else
+        QWidget::keyPressEvent(event);
 }
 
 void QuizPanel::prepare() {
@@ -136,13 +143,19 @@ void QuizPanel::showMessage(const QString& title, const QString& text, const QSt
 }
 
 void QuizPanel::ask(const Question* question) {
+    // Someone who steps with the arrow keys keeps them.
+    const bool hadFocus = std::exchange(justOpened_, false) || isAncestorOf(window()->focusWidget());
     showMessage(QString("Pass %1: %2").arg(question->pass).arg(qs(outline_->passes[question->pass].label())),
                 qs(question->prompt), "Check");
     question_ = question;
     marked_ = false;
     kinds_->setVisible(kinds_->count() > 1);
-    if (question->kind == QuestionKind::Swaps)
-        return showPairs();
+    if (question->kind == QuestionKind::Swaps) {
+        showPairs();
+        if (hadFocus)
+            pairs_->findChild<QCheckBox*>()->setFocus();
+        return;
+    }
     form_->setText(qs(question->form) + ':');
     form_->show();
     // The next row is mostly quicker to get by editing this one.
@@ -154,7 +167,7 @@ void QuizPanel::ask(const Question* question) {
     answer_->setCursorPosition(0);
     answer_->setReadOnly(false);
     answer_->show();
-    if (isAncestorOf(window()->focusWidget()))
+    if (hadFocus)
         answer_->setFocus();
 }
 
@@ -203,6 +216,8 @@ void QuizPanel::submit() {
 }
 
 void QuizPanel::advance() {
+    if (button_->isHidden())
+        return;
     if (question_ && !marked_)
         return submit();
     const auto next = questions_.upper_bound(question_ ? question_->pass : host_->cursor().pass);

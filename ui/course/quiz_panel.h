@@ -27,6 +27,9 @@ public:
     /// Null while there is nothing to ask.
     const Question* question() const { return question_; }
 
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
 private:
     void prepare();
     void followCursor();
@@ -43,6 +46,7 @@ private:
     std::map<u32, std::vector<Question>> questions_;
     const Question* question_ = nullptr;
     bool marked_ = false;
+    bool justOpened_ = true;
     /// Whether the first answer to each question was right.
     std::map<const Question*, bool> marks_;
 

@@ -206,6 +206,16 @@ private slots:
         QCOMPARE(std::pair(fault.earliestPass, fault.pass), std::pair(4U, 6U));
     }
 
+    void aCountOfRowsThatFitsByChanceMisleadsNothing() {
+        // Passes 1, 3 and 5 move keys, and the dump has three rows too.
+        Run run(specOf("merge-path", distinctKeys, {{"tile", 4}}), backendUnderTest());
+        std::vector<Elements> rows = rowsOf(run);
+        rows[5][9].key = 1;
+        const Fault fault =
+            checked(run.outline()->spec, printed({rows[3], rows[4], rows[5]}, false)).result.fault.value_or(Fault{});
+        QCOMPARE(std::pair(fault.pass, fault.index), std::pair(5U, 9U));
+    }
+
     void tellsOtherMistakesApart() {
         RunSpec spec = specOf("bitonic", distinctKeys);
         const auto faultOf = [&](const std::vector<Elements>& rows) {

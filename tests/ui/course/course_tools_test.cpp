@@ -165,14 +165,11 @@ private slots:
         auto& quiz = *user.window.findChild<QuizPanel*>();
         QVERIFY(user.player.hidesFuture());
         QCOMPARE(quiz.question()->kind, QuestionKind::Swaps);
-        quiz.findChildren<QCheckBox*>().front()->click();
-        clickButton(quiz, "advance");
-        user.settle();
+        user.perform("Space Return");
         QCOMPARE(labelText(quiz, "verdict"), "Right");
         QCOMPARE(user.shown().pass, 1U);
 
-        clickButton(quiz, "advance");
-        user.settle();
+        user.perform("Return");
         QCOMPARE(quiz.question()->kind, QuestionKind::NextRow);
         quiz.findChild<QLineEdit*>()->setText("3 5 8");
         user.perform("Return");
