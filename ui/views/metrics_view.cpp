@@ -27,9 +27,10 @@ void drawChart(Sheet& sheet, QRectF space, const MetricSeries& series, bool reco
     const Theme& colors = sheet.theme;
     QRectF heading = takeTop(space, space.height() >= 140 ? 20 : 15, 7);
     if (const std::optional<double>& here = series.values[sheet.pass()]) {
-        const QString text = series.unit.isEmpty()
-                                 ? grouped(static_cast<u64>(*here))
-                                 : QString::number(*here, 'f', *here < 100 ? 2 : 0) + u' ' + series.unit;
+        const QString text =
+            series.unit.isEmpty()
+                ? grouped(static_cast<u64>(*here))
+                : QString::number(*here, *here < 100 ? 'g' : 'f', *here < 100 ? 3 : 0) + u' ' + series.unit;
         takeRight(heading, addLabel(sheet.scene, heading, text, {14, colors.action, Align::Right, Face::Bold}), 8);
     }
     addLabel(sheet.scene, heading, (recorded && !series.unit.isEmpty() ? "Recorded: " : "") + series.title,

@@ -111,7 +111,7 @@ private:
         const double digits = textWidth(QString(QString::number(shown_.end).size(), u'0'), Face::Bold, style.size);
         addWholeLabel(sheet_.scene, takeLeft(space, digits + 1, 8), QString::number(pass), style);
         const PassInfo& info = sheet_.outline.passes[pass];
-        const bool whole = textWidth(toText(info.label()), Face::Bold, 11) <= space.width();
+        const bool whole = textWidth(toText(info.label()), Face::Bold, 10) <= space.width();
         if (space.width() > 28)
             addLabel(sheet_.scene, space, toText(whole ? info.label() : info.detail),
                      {style.size, style.color, Align::Left, style.face});
@@ -205,10 +205,8 @@ private:
     void explain() {
         const Row& sample = *history_.entries.front().row;
         if (shown_.size() <= sheet_.outline.lastPass())
-            sheet_.explain(
-                Swatch::Outline, sheet_.theme.focus,
-                QStringLiteral("passes %1 to %2 of %3")
-                    .arg(grouped(shown_.begin), grouped(shown_.end - 1), grouped(sheet_.outline.lastPass())));
+            sheet_.remark(QStringLiteral("passes %1 to %2 of %3")
+                              .arg(grouped(shown_.begin), grouped(shown_.end - 1), grouped(sheet_.outline.lastPass())));
         if (sample.summary) {
             explainSummary(sheet_, sample, SummaryStyle::Bars);
             return;

@@ -79,6 +79,14 @@ QColor colorOf(const Theme& colors, Token token) {
     return colors.ink;
 }
 
+/// The line at which a kernel's arguments end and its work begins; else the first of the lines.
+u32 bodyOf(const QStringList& file, Range lines) {
+    for (u32 line = lines.begin; line < lines.end && line < file.size(); ++line)
+        if (file[line].contains(u"operator()"))
+            return line;
+    return lines.begin;
+}
+
 struct SourceContent : ViewContent {
     SourceSpan kernel;
     /// One for each of the frame's steps.
@@ -103,7 +111,8 @@ struct SourceContent : ViewContent {
         const auto listing = listings.get({lit.file, columns}, [&] { return setListing(file->second, columns); });
 
         const double pitch = size * 1.42;
-        const Range shown = scrolled(sheet, *listing, lit.lines, static_cast<int>(space.height() / pitch));
+        const Range shown = scrolled(sheet, *listing, lit.lines, bodyOf(file->second, lit.lines),
+                                     static_cast<int>(space.height() / pitch));
         for (u32 index = shown.begin; index < shown.end; ++index) {
             const ListingLine& line = (*listing)[index];
             const QRectF band(QPointF(numbers.left(), space.top() + (index - shown.begin) * pitch),
@@ -142,16 +151,17 @@ struct SourceContent : ViewContent {
         takeTop(space, 4);
     }
 
-    /// The lit lines in the middle if they fit, and else from their start.
-    static Range scrolled(Sheet& sheet, const std::vector<ListingLine>& listing, Range lit, int rows) {
+    /// The lit lines in the middle if they fit, and else from the line `lead` on.
+    static Range scrolled(Sheet& sheet, const std::vector<ListingLine>& listing, Range lit, u32 lead, int rows) {
         const auto indexOf = [&](u32 number) {
             return static_cast<int>(std::ranges::lower_bound(listing, number, {}, &ListingLine::number) -
                                     listing.begin());
         };
         const int total = static_cast<int>(listing.size());
         const int last = std::max(0, total - rows);
-        const int natural =
-            std::clamp(indexOf(lit.begin) - std::max(0, rows - (indexOf(lit.end) - indexOf(lit.begin))) / 2, 0, last);
+        const int spare = rows - (indexOf(lit.end) - indexOf(lit.begin));
+        const int natural = std::clamp(
+            spare >= 0 ? indexOf(lit.begin) - spare / 2 : std::min(indexOf(lead), indexOf(lit.end) - rows), 0, last);
         sheet.scene.leastScroll = -natural;
         sheet.scene.greatestScroll = last - natural;
         const int first = natural + std::clamp(sheet.state.scroll, -natural, last - natural);

@@ -48,9 +48,7 @@ public:
         gap_ = pitch_ >= 26 ? pitch_ * 0.32 : 2;
         sheet.scene.axis = {plot_, axis_.range};
         if (shown_.size() < depths)
-            sheet.explain(
-                Swatch::Line, sheet.theme.faint,
-                QStringLiteral("depths %1 to %2 of %3").arg(shown_.begin).arg(shown_.end - 1).arg(depths - 1));
+            sheet.remark(QStringLiteral("depths %1 to %2 of %3").arg(shown_.begin).arg(shown_.end - 1).arg(depths - 1));
     }
 
     void draw() {
@@ -145,12 +143,13 @@ private:
         sheet_.scene.add(Box{box, fill, 0, hollow ? Pen{line, 1.5} : Pen()});
 
         const QColor ink = running ? Theme::inkOn(fill) : mix(colors.faint, colors.ink, queued);
-        const QString size = grouped(task.range.size());
+        const QString length = grouped(task.range.size());
+        const int size = box.height() >= 40 ? 14 : 11;
         for (const QString& text :
-             {toText(queue.sorter) + ", " + size, initialOf(queue.sorter) + u' ' + size, initialOf(queue.sorter)})
-            if (box.width() < 8 || (textWidth(text, Face::Bold, 11) + 4 <= box.width() &&
+             {toText(queue.sorter) + ", " + length, initialOf(queue.sorter) + u' ' + length, initialOf(queue.sorter)})
+            if (box.width() < 8 || (textWidth(text, Face::Bold, size) + 4 <= box.width() &&
                                     addWholeLabel(sheet_.scene, box.adjusted(2, 0, -2, 0), text,
-                                                  {14, ink, Align::Centre, running ? Face::Bold : Face::Regular})))
+                                                  {size, ink, Align::Centre, running ? Face::Bold : Face::Regular})))
                 break;
         if (running && task.range.contains(selectedAt_)) {
             drawSelection(sheet_, box);
@@ -188,7 +187,7 @@ void TasksContent::draw(Sheet& sheet) const {
         sheet.notice("This algorithm has no tasks: every pass works on the whole array. The quicksorts and the "
                      "top-down merge have a tree of them.");
     else if (tree->queues.empty())
-        sheet.notice("A single key needs no tasks.");
+        sheet.notice("These keys need no tasks.");
     else
         TaskRows(sheet, *this).draw();
 }

@@ -13,6 +13,11 @@ constexpr double tableGap = 6;
 constexpr double lowestTableRow = 12.5;
 constexpr double heatMapHeight = 40;
 
+/// No count or index reaches 2^31, so such a cell holds a difference that has wrapped round below zero.
+u32 magnitudeOf(u32 cell) {
+    return cell == none ? 0 : lesser(cell, 0 - cell);
+}
+
 /// A table with its longer side across, if its numbers fit that way; a heat map if they fit neither way.
 class TablePicture {
 public:
@@ -22,8 +27,10 @@ public:
         if (const auto& event = picture.stage.event; event && event->buffer == buffer)
             litCell_ = event->index;
         for (const Row* row : {&state_.before, &state_.after})
-            for (const u32 value : row->values)
-                greatest_ = greater(greatest_, value == none ? 0 : value);
+            for (const u32 value : row->values) {
+                greatest_ = greater(greatest_, magnitudeOf(value));
+                signs_ |= value != none && value > maxElements;
+            }
         const auto fits = [&](bool transposed) {
             transposed_ = transposed;
             return across() * cellWidthNeeded() + nameWidth() <= space.width() &&
@@ -69,7 +76,7 @@ private:
     double nameWidth() const { return transposed_ && columns_ == 1 ? 0 : widestName(!transposed_) * 1.2 + 3; }
 
     double cellWidthNeeded() const {
-        const QString digits(QString::number(greatest_).size(), u'0');
+        const QString digits(QString::number(greatest_).size() + signs_, u'0');
         return std::max(textWidth(digits, Face::Bold, smallestType), widestName(transposed_)) + 3;
     }
 
@@ -79,8 +86,9 @@ private:
     }
 
     QColor heatOf(u32 value, double most) const {
-        return value == none ? sheet_.theme.background
-                             : mix(sheet_.theme.panel, sheet_.theme.focus, most * value / greater(greatest_, 1));
+        return value == none
+                   ? sheet_.theme.background
+                   : mix(sheet_.theme.panel, sheet_.theme.focus, most * magnitudeOf(value) / greater(greatest_, 1));
     }
 
     void drawNumbers(QRectF space) {
@@ -110,7 +118,7 @@ private:
         const Pen outline = lit ? Pen{sheet_.theme.focus, 2} : value == none ? Pen{sheet_.theme.rule, 0.5} : Pen();
         sheet_.scene.add(Box{rect, heatOf(value, 0.35), 0, outline});
         if (value != none)
-            addWholeLabel(sheet_.scene, rect, QString::number(value),
+            addWholeLabel(sheet_.scene, rect, QString::number(static_cast<std::int32_t>(value)),
                           {size, sheet_.theme.ink, Align::Centre, isNew ? Face::Bold : Face::Regular});
     }
 
@@ -129,9 +137,9 @@ private:
         for (u32 y = 0; y < down(); ++y) {
             u32* line = &peaks[std::size_t{y * height / down()} * width];
             const u32* cell = &side.values[std::size_t{y} * cellsAcross];
-            // Adding one turns `none` into 0.
+            // 0 stands for cells that are not written yet.
             for (u32 x = 0; x < cellsAcross; ++x)
-                line[x * xStep >> 32] = greater(line[x * xStep >> 32], cell[x] + 1);
+                line[x * xStep >> 32] = greater(line[x * xStep >> 32], cell[x] == none ? 0 : magnitudeOf(cell[x]) + 1);
         }
         std::array<QRgb, 33> palette{};
         for (u32 shade = 0; shade < palette.size(); ++shade)
@@ -153,6 +161,7 @@ private:
     u32 rows_;
     u32 greatest_ = 0;
     u32 litCell_ = none;
+    bool signs_ = false;
     bool transposed_ = false;
     bool numbered_ = false;
 };

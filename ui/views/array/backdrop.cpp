@@ -22,7 +22,9 @@ public:
         to_ = isTarget ? legible(frame.after()) : from_;
         // Runs that join do so in the first beat. Ranges that split wait for the moves, or they would tell the result.
         const PassShape shape = frame.info().shape;
-        const bool joins = shape == PassShape::Layer || shape == PassShape::Layers || shape == PassShape::Merge;
+        const bool settles = std::ranges::find(to_, ChunkRole::Settled, &Chunk::role) != to_.end();
+        const bool joins =
+            !settles && (shape == PassShape::Layer || shape == PassShape::Layers || shape == PassShape::Merge);
         blend_ = picture.stage.insidePass() ? joins : joins ? sheet_.beats.pairs : sheet_.beats.moves;
         if (!joins && isTarget && frame.source != frame.target) {
             from_ = {};

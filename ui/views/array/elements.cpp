@@ -28,6 +28,8 @@ public:
         : sheet_(picture.sheet), stage_(picture.stage), lanes_(picture.lanes), t_(sheet_.beats.moves) {}
 
     void draw() {
+        if (lanes_.highestLevel - lanes_.lowestLevel < 1 && lanes_.style != ViewKind::Cells)
+            sheet_.remark("heights stretched to the keys in view");
         for (const Lane& lane : lanes_.lanes) {
             if (lanes_.style == ViewKind::Array && lanes_.zeroLevel > 0 && lanes_.zeroLevel < 1 &&
                 !lane.buffers.empty()) {
@@ -45,7 +47,7 @@ public:
 
 private:
     Pose poseAt(const Lane& lane, u32 column, u32 origin) const {
-        Pose pose{lanes_.markOf(lane, column, lookOf(sheet_, origin).level)};
+        Pose pose{lanes_.markOf(lane, column, lookOf(sheet_, origin))};
         const double x = pose.mark.center().x();
         const double line = lanes_.typeSize * lineSpacing;
         const double width = lanes_.typeSize * sheet_.labels.width(origin);
@@ -179,9 +181,9 @@ private:
             sheet_.explain(Swatch::Fill, look.fill, "NaN ranks last");
         if (lanes_.style == ViewKind::Dots && mark.width() >= 6) {
             sheet_.scene.add(Disc{mark.center(), mark.width() / 2, fill, outline});
-        } else if (look.kind == KeyKind::Infinite && lanes_.style == ViewKind::Array && mark.height() > mark.width()) {
+        } else if (look.kind == KeyKind::Infinite && lanes_.style == ViewKind::Array) {
             // A bar that has no end is pointed.
-            const double shoulder = mark.width() / 2;
+            const double shoulder = std::min(mark.width(), mark.height()) / 2;
             const bool up = look.level > 0.5F;
             const double base = up ? mark.bottom() : mark.top();
             const double tip = up ? mark.top() : mark.bottom();

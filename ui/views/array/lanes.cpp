@@ -1,7 +1,5 @@
 #include "ui/views/array/lanes.h"
 
-#include "ui/views/common/keys.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -70,6 +68,12 @@ Lanes::Lanes(const Sheet& sheet, const Frame& frame, const Stage& stage)
         zeroLevel = scale.greatest <= 0 ? 1 : -scale.least / 2 / (scale.greatest / 2 - scale.least / 2);
     if (scale.least == scale.greatest)
         zeroLevel = 0;
+    const double spread = stage.greatestLevel - stage.leastLevel;
+    if (range.size() < sheet.outline.length && spread > 0 && spread < 0.2) {
+        lowestLevel = stage.leastLevel;
+        highestLevel = stage.greatestLevel;
+        zeroLevel = 0;
+    }
     if (!frame.after().summary)
         fitLabels(sheet);
     stack(sheet, stage, frame.after().summary.has_value());
@@ -151,22 +155,25 @@ double Lanes::heightOf(const Lane& lane, double level) const {
     const double margin = style == ViewKind::Dots ? std::min(10.0, lane.body.height() / 4) : 0;
     const double stub = zeroLevel > 0 || margin > 0 ? margin : lane.body.height() * 0.07;
     const double headroom = zeroLevel >= 1 && margin == 0 ? lane.body.height() * 0.07 : margin;
-    return std::lerp(lane.body.bottom() - stub, lane.body.top() + headroom, level);
+    return std::lerp(lane.body.bottom() - stub, lane.body.top() + headroom,
+                     std::clamp((level - lowestLevel) / (highestLevel - lowestLevel), 0.0, 1.0));
 }
 
-QRectF Lanes::markOf(const Lane& lane, u32 column, double level) const {
+QRectF Lanes::markOf(const Lane& lane, u32 column, const KeyLook& look) const {
     const double pitch = axis.pitch();
     const double centre = std::clamp(axis.centre(column), plot.left() + pitch / 2,
                                      plot.left() + std::max(pitch / 2, plot.width() - pitch / 2));
     if (style == ViewKind::Dots) {
         const double radius = std::min(std::clamp(pitch * 0.3, 1.8, 9.0), lane.body.height() / 4);
-        return {centre - radius, heightOf(lane, level) - radius, 2 * radius, 2 * radius};
+        return {centre - radius, heightOf(lane, look.level) - radius, 2 * radius, 2 * radius};
     }
     const double inset = pitch >= 7 ? pitch * (style == ViewKind::Cells ? 0.06 : 0.13) : pitch >= 4.5 ? 0.5 : 0;
     QRectF mark(centre - pitch / 2 + inset, lane.body.top(), pitch - 2 * inset, lane.body.height());
     if (style == ViewKind::Cells)
         return mark.adjusted(0, 0, 0, -std::min(inset + 1, lane.body.height() / 4));
-    const double tip = heightOf(lane, level);
+    if (look.kind == KeyKind::Nan || look.kind == KeyKind::Padding)
+        return mark;
+    const double tip = heightOf(lane, look.level);
     const double base = zeroLevel >= 1  ? lane.body.top()
                         : zeroLevel > 0 ? heightOf(lane, zeroLevel)
                                         : lane.body.bottom();

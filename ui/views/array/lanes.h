@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/views/array/stage.h"
-#include "ui/views/common/sheet.h"
+#include "ui/views/common/keys.h"
 
 namespace sortscope {
 
@@ -47,12 +47,15 @@ struct Lanes {
     bool labelsInCells = false;
     /// The level that bars grow from: above 0 if some keys are negative.
     double zeroLevel = 0;
+    /// The levels at the foot and the top of a lane. A zoom in on keys that lie close together narrows them.
+    double lowestLevel = 0;
+    double highestLevel = 1;
 
     const Lane* laneOf(u32 buffer) const;
     /// The y of a level in a lane.
     double heightOf(const Lane& lane, double level) const;
     /// The bar, cell or dot of a key at a column.
-    QRectF markOf(const Lane& lane, u32 column, double level) const;
+    QRectF markOf(const Lane& lane, u32 column, const KeyLook& look) const;
 
 private:
     void fitLabels(const Sheet& sheet);

@@ -92,17 +92,23 @@ void drawMoveArrows(const ArrayPicture& picture) {
         if (!fromLane || !toLane || from == none || to == none || move.origin >= sheet.outline.n)
             continue;
         Pen pen{mix(lookOf(sheet, move.origin).fill, sheet.theme.muted, 0.25), strokeAmong(moves.size() * 3 / 4, 1.6)};
+        // Arrows that cross the edge of the zoom all meet there, so they stay in the background.
+        const bool whole = lanes.axis.range.contains(from) && lanes.axis.range.contains(to);
+        if (!whole)
+            pen = {sheet.theme.faint, 0.5};
+        const double headScale = lanes.axis.range.contains(to) ? 0.8 : 0;
         if (move.origin == sheet.selected())
             pen = {sheet.theme.selection, 3};
         pen.color = faded(pen.color, opacity);
         if (fromLane == toLane) {
             addArrow(sheet.scene, arcBetween(lanes, *toLane, from, to, pen),
-                     headLength(lanes, toLane->below.height()) * 0.8);
+                     headLength(lanes, toLane->below.height()) * headScale);
         } else {
             const bool down = fromLane < toLane;
             const QPointF start(lanes.axis.centre(from), down ? fromLane->bottom() : fromLane->top());
             const QPointF end(lanes.axis.centre(to), down ? toLane->top() - 1 : toLane->bottom());
-            const double head = moves.size() > 96 ? 0 : headLength(lanes, std::abs(end.y() - start.y()) * 0.6) * 0.8;
+            const double head =
+                moves.size() > 96 ? 0 : headLength(lanes, std::abs(end.y() - start.y()) * 0.6) * headScale;
             addArrow(sheet.scene, dropCurve(start, end, pen), head);
         }
         sheet.explain(Swatch::Arrow, sheet.theme.key(0.6F),
@@ -136,7 +142,7 @@ void drawPivots(const ArrayPicture& picture) {
         if (found == row.values.end() || !lanes.axis.range.contains(now) || lanes.axis.pitch() < 5)
             continue;
         const double opacity = buffer.before.values == buffer.after.values ? 1 : std::abs(2 * sheet.beats.moves - 1);
-        sheet.scene.add(Box{lanes.markOf(*lane, now, lookOf(sheet, pivot.value).level).adjusted(-1.5, -1.5, 1.5, 1.5),
+        sheet.scene.add(Box{lanes.markOf(*lane, now, lookOf(sheet, pivot.value)).adjusted(-1.5, -1.5, 1.5, 1.5),
                             {},
                             2,
                             {faded(color, opacity), 2}});
@@ -183,13 +189,14 @@ void drawEvent(const ArrayPicture& picture, const Event& event) {
     if (!lane)
         return;
     const auto columnOf = [&](u32 index) { return picture.stage.column({event.buffer, index}); };
+    const double bottom = lanes.labelLines * lanes.labelStride == 1 ? lane->bottom() : lane->body.bottom() + 1;
     const auto frameCell = [&](u32 index) {
         if (lanes.axis.range.contains(columnOf(index)))
-            sheet.scene.add(Box{
-                lanes.axis.cell(columnOf(index), {0, lane->body.top() - 1, 1, lane->bottom() - lane->body.top() + 1}),
-                {},
-                3,
-                {sheet.theme.focus, 2}});
+            sheet.scene.add(
+                Box{lanes.axis.cell(columnOf(index), {0, lane->body.top() - 1, 1, bottom - lane->body.top() + 1}),
+                    {},
+                    3,
+                    {sheet.theme.focus, 2}});
     };
     const double tagHeight = std::min(lane->below.height() - 1, 18.0);
     const auto tag = [&](double x, double y, const QString& text, QColor color) {

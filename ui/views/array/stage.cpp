@@ -92,10 +92,20 @@ private:
                 // The target still holds what an earlier pass left, which may include the same element.
                 const bool isLeftOver = buffer == frame_.target && buffer != frame_.source && stored != latest.end() &&
                                         stored->second != place;
-                if (permanent || (isLatest && !isLeftOver))
+                if (permanent || (isLatest && !isLeftOver)) {
                     mark(place, fate);
+                    noteLevel(place, row.values[cell]);
+                }
             }
         }
+    }
+
+    void noteLevel(Place place, u32 origin) {
+        if (origin >= frame_.outline->n || !inView(place))
+            return;
+        // These pass over a NaN.
+        stage_.leastLevel = std::fmin(stage_.leastLevel, frame_.outline->level(origin));
+        stage_.greatestLevel = std::fmax(stage_.greatestLevel, frame_.outline->level(origin));
     }
 
     /// A pass that leaves the array in its buffer may still read it from a copy in another. Empty if it does not.

@@ -53,6 +53,9 @@ struct Stage {
     std::optional<MergeGrid> grid;
     /// In a pass that only divides merges: the cells before which runs are cut.
     std::vector<Place> cuts;
+    /// The levels of the least and the greatest key in view.
+    float leastLevel = 1;
+    float greatestLevel = 0;
     /// The block whose shared tables are shown.
     u32 block = none;
 

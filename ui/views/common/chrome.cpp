@@ -10,6 +10,7 @@ void drawSwatch(Sheet& sheet, const QRectF& rect, const LegendEntry& entry) {
     const QPointF left(rect.left(), rect.center().y());
     const QPointF right(rect.right(), rect.center().y());
     switch (entry.swatch) {
+    case Swatch::None: break;
     case Swatch::Fill: scene.add(Box{rect, entry.color, 2}); break;
     case Swatch::Outline: scene.add(Box{rect, {}, 2, {entry.color, 2}}); break;
     case Swatch::DashedOutline: scene.add(Box{rect, {}, 0, {entry.color, 1, true}}); break;
@@ -64,7 +65,8 @@ void drawLegend(Sheet& sheet, QRectF band) {
         const double width = textWidth(entry.text, Face::Regular, size);
         if (swatchWidth + swatchGap + width > band.width())
             continue;
-        drawSwatch(sheet, takeLeft(band, swatchWidth, swatchGap).adjusted(0, 2.5, 0, -2.5), entry);
+        if (entry.swatch != Swatch::None)
+            drawSwatch(sheet, takeLeft(band, swatchWidth, swatchGap).adjusted(0, 2.5, 0, -2.5), entry);
         addLabel(sheet.scene, takeLeft(band, width, 16), entry.text, {size, sheet.theme.muted});
     }
 }

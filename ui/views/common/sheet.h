@@ -15,6 +15,7 @@ struct Beats {
 };
 
 enum class Swatch : u8 {
+    None,
     Fill,
     Outline,
     DashedOutline,
@@ -53,6 +54,8 @@ struct Sheet {
 
     /// Adds to the legend, unless it is there. What comes first is the last to be left out for lack of room.
     void explain(Swatch swatch, QColor color, const QString& text);
+    /// The same, for words that explain no mark.
+    void remark(const QString& text) { explain(Swatch::None, {}, text); }
     /// A sentence in place of a picture.
     void notice(const QString& text);
     void region(const QRectF& rect, const Hit& hit) { scene.regions.push_back({rect, hit}); }

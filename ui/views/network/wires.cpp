@@ -114,9 +114,8 @@ void Wires::drawPassNames(u32 firstPass, Spans spans) const {
 
 void Wires::explain() const {
     if (range.size() < sheet_.outline.length)
-        sheet_.explain(Swatch::Line, sheet_.theme.faint,
-                       QStringLiteral("indices %1 to %2 of %3")
-                           .arg(grouped(range.begin), grouped(range.end - 1), grouped(sheet_.outline.length)));
+        sheet_.remark(QStringLiteral("indices %1 to %2 of %3")
+                          .arg(grouped(range.begin), grouped(range.end - 1), grouped(sheet_.outline.length)));
 }
 
 } // namespace sortscope

@@ -156,10 +156,9 @@ private:
             addLabel(sheet_.scene, costCell(band, 1), "conflict degree", style);
         }
 
-        sheet_.explain(Swatch::Dot, sheet_.theme.action, "costs are modelled, not measured");
+        sheet_.remark("costs are modelled, not measured");
         if (shown < warps)
-            sheet_.explain(Swatch::Line, sheet_.theme.faint,
-                           QStringLiteral("%1 of %2 warps").arg(shown).arg(grouped(warps)));
+            sheet_.remark(QStringLiteral("%1 of %2 warps").arg(shown).arg(grouped(warps)));
     }
 
     void drawWarp(const QRectF& band, const WarpActivity& warp, bool lit) {
@@ -242,8 +241,9 @@ private:
         const auto current = std::ranges::find_if(warp.requests, [&](const MemoryRequest& request) {
             return std::ranges::binary_search(request.events, event_);
         });
-        const auto worst = std::ranges::max_element(warp.requests, {}, [](const MemoryRequest& request) {
-            return std::pair(request.cost - request.leastCost, request.lanes.size());
+        const auto worst = std::ranges::max_element(warp.requests, {}, [&](const MemoryRequest& request) {
+            const bool movesKeys = frame_.buffers[request.buffer].info.content != Content::Table;
+            return std::tuple(request.cost - request.leastCost, movesKeys, request.lanes.size());
         });
         const bool atEvent = current != warp.requests.end();
         drawRequest(sheet_, space, warp, atEvent ? *current : *worst,
