@@ -35,8 +35,11 @@ void price(MemoryRequest& request, const BufferInfo& buffer) {
 
 Range eventsOfBlock(const Frame& frame, Range step, u32 block) {
     const auto first = frame.events.begin();
-    const auto found = std::ranges::equal_range(first + step.begin, first + step.end, block, {}, &Event::block);
-    return {static_cast<u32>(found.begin() - first), static_cast<u32>(found.end() - first)};
+    const auto startOf = [&](u32 wanted) {
+        return static_cast<u32>(
+            std::ranges::lower_bound(first + step.begin, first + step.end, wanted, {}, &Event::block) - first);
+    };
+    return {startOf(block), startOf(block + 1)};
 }
 
 } // namespace

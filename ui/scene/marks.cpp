@@ -60,7 +60,7 @@ void addParagraph(Scene& scene, const QRectF& space, const QString& text, const 
 }
 
 void addLine(Scene& scene, QPointF from, QPointF to, const Pen& pen) {
-    scene.add(Line{QPolygonF({from, to}), pen});
+    scene.add(Line{QList{from, to}, pen});
 }
 
 void addArrowHead(Scene& scene, QPointF tail, QPointF tip, double length, QColor color) {

@@ -116,14 +116,10 @@ void Lanes::stack(const Sheet& sheet, const Stage& stage, bool summarised) {
                                                                                        : 0.07),
                                              130.0);
     const double lastGap = summarised ? 0 : count == 1 || worksInPlace || stage.insidePass() ? gap : 2;
-    const auto namesOf = [&](const Lane& lane) {
-        const bool wanted = lane.holdsIndices || (!sheet.outline.data().labels.empty() && axis.pitch() >= 28);
-        return wanted && roomForNames ? std::max(15.0, typeSize * 1.1) : 0;
-    };
+    const double nameLine = roomForNames ? std::max(15.0, typeSize * 1.1) : 0;
+    const double names = !sheet.outline.data().labels.empty() && axis.pitch() >= 28 ? nameLine : 0;
 
-    double spare = height - rulerHeight - (count - 1) * gap - lastGap;
-    for (const Lane& lane : lanes)
-        spare -= heading + values + namesOf(lane);
+    const double spare = height - rulerHeight - (count - 1) * gap - lastGap - count * (heading + values + names);
     double body = std::max(spare / count, 4.0);
     if (style == ViewKind::Cells && !summarised)
         body = std::min(body, std::clamp(axis.pitch(), 44.0, 96.0));
@@ -135,9 +131,11 @@ void Lanes::stack(const Sheet& sheet, const Stage& stage, bool summarised) {
     ruler = takeTop(rest, rulerHeight);
     for (Lane& lane : lanes) {
         lane.heading = takeTop(rest, heading);
-        lane.body = takeTop(rest, body);
+        // A lane of indices pays for its line of them, so that the others do not shift when it comes into use.
+        const double indexLine = lane.holdsIndices && names == 0 && body >= 2 * nameLine ? nameLine : 0;
+        lane.body = takeTop(rest, body - indexLine);
         lane.values = takeTop(rest, values);
-        lane.names = takeTop(rest, namesOf(lane));
+        lane.names = takeTop(rest, names + indexLine);
         lane.below = takeTop(rest, &lane == &lanes.back() && lastGap < gap ? lastGap : gap + widening);
     }
     if (labelsInCells)

@@ -76,7 +76,7 @@ private:
                         std::clamp(wires_.pitch * 0.12, 1.2, 2.6));
         forEachPath(pass, [&](u32 origin, std::optional<double> from, double to) {
             const QColor color = origin == sheet_.selected() ? sheet_.theme.selection : lookOf(sheet_, origin).fill;
-            Line line{QPolygonF({{from ? left : std::lerp(left, right, 0.8), from.value_or(to)}, {right, to}}),
+            Line line{QList{QPointF(from ? left : std::lerp(left, right, 0.8), from.value_or(to)), QPointF(right, to)},
                       {sheet_.theme.wash(color, strengthOf(pass)), weight}};
             if (!from)
                 sheet_.explain(Swatch::DashedLine, sheet_.theme.key(0.6F), "a stub comes from out of view");
