@@ -48,7 +48,7 @@ void writeMp4(Storyboard& storyboard, Cursors cursors, OutputFile& file) {
     const QSize size = storyboard.request().size;
     const QString options =
         QStringLiteral(
-            "-v error -f rawvideo -pixel_format rgb32 -video_size %1x%2 -framerate %3 -i - "
+            "-v error -xerror -f rawvideo -pixel_format rgb32 -video_size %1x%2 -framerate %3 -i - "
             "-vf scale=ceil(iw/2)*2:ceil(ih/2)*2:out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 "
             "-color_trc iec61966-2-1 -pix_fmt yuv420p -c:v libx264 -preset veryfast -crf 18 -movflags +faststart "
             "video.mp4")
@@ -56,11 +56,13 @@ void writeMp4(Storyboard& storyboard, Cursors cursors, OutputFile& file) {
             .arg(size.height())
             .arg(videoFramesPerSecond);
     QProcess ffmpeg;
+    // It speaks only of errors, and after some, such as a full disk, it still exits with 0.
+    ffmpeg.setProcessChannelMode(QProcess::MergedChannels);
     ffmpeg.setWorkingDirectory(folder.path());
     ffmpeg.start(findFfmpeg(), options.split(u' '));
     const auto fail = [&] {
         ffmpeg.waitForFinished(1000);
-        const QString said = QString::fromLocal8Bit(ffmpeg.readAllStandardError()).trimmed();
+        const QString said = QString::fromLocal8Bit(ffmpeg.readAll()).trimmed();
         throw SystemError("ffmpeg failed: " + (said.isEmpty() ? ffmpeg.errorString() : said).toStdString());
     };
     try {
@@ -82,7 +84,7 @@ void writeMp4(Storyboard& storyboard, Cursors cursors, OutputFile& file) {
     ffmpeg.closeWriteChannel();
     QFile video(folder.filePath("video.mp4"));
     if (!ffmpeg.waitForFinished(-1) || ffmpeg.exitStatus() != QProcess::NormalExit || ffmpeg.exitCode() != 0 ||
-        !video.open(QIODevice::ReadOnly))
+        ffmpeg.bytesAvailable() > 0 || !video.open(QIODevice::ReadOnly))
         fail();
     while (!video.atEnd())
         file.write(video.read(1 << 20).toStdString());

@@ -10,7 +10,7 @@ namespace sortscope {
 namespace {
 
 /// More arcs or arrows than this are a grey mat that tells nothing.
-constexpr std::size_t mostLinks = 320;
+constexpr std::size_t mostLinks = 260;
 
 double headLength(const Lanes& lanes, double room) {
     return lanes.axis.pitch() < 7 ? 0 : std::min({lanes.axis.pitch() * 0.5, room * 0.4, 12.0});
@@ -47,11 +47,18 @@ void drawComparators(const ArrayPicture& picture) {
     const Lanes& lanes = picture.lanes;
     const std::vector<Event>& comparators = picture.stage.comparators;
     const double verdict = sheet.beats.verdicts;
-    const bool few = comparators.size() <= 48;
+
+    // Long arcs crowd each other more than short ones do.
+    std::size_t reach = 0;
+    for (const Event& event : comparators)
+        reach +=
+            lesser(greater(event.index, event.other) - lesser(event.index, event.other), lanes.axis.range.size() / 2);
+    const std::size_t crowd = std::max(comparators.size(), 4 * reach / lanes.axis.range.size());
+    const bool few = crowd <= 48;
     std::vector<std::pair<QPointF, const Event*>> badges;
     for (const bool swapped : {false, true}) {
         const Pen pen{faded(mix(colors.muted, swapped ? colors.action : colors.faint, verdict), sheet.beats.pairs),
-                      strokeAmong(comparators.size(), std::lerp(1.7, swapped ? 2.8 : 1.3, verdict))};
+                      strokeAmong(crowd, std::lerp(1.7, swapped ? 2.8 : 1.3, verdict))};
         for (const Event& event : comparators) {
             const Lane* lane = lanes.laneOf(event.buffer);
             if (event.outcome != swapped || !lane)
@@ -91,7 +98,7 @@ void drawMoveArrows(const ArrayPicture& picture) {
         const u32 to = picture.stage.column(move.to);
         if (!fromLane || !toLane || from == none || to == none || move.origin >= sheet.outline.n)
             continue;
-        Pen pen{mix(lookOf(sheet, move.origin).fill, sheet.theme.muted, 0.25), strokeAmong(moves.size() * 3 / 4, 1.6)};
+        Pen pen{mix(lookOf(sheet, move.origin).fill, sheet.theme.muted, 0.25), strokeAmong(moves.size() * 6 / 5, 1.6)};
         // Arrows that cross the edge of the zoom all meet there, so they stay in the background.
         const bool whole = lanes.axis.range.contains(from) && lanes.axis.range.contains(to);
         if (!whole)

@@ -112,6 +112,10 @@ private:
             slot.left += offset;
             slot.right += offset;
         }
+        std::size_t visible = 0;
+        for (const Slot& slot : slots_)
+            visible += inView(slot.left, 0) ? slot.layer->pairs.size() : 0;
+        crowded_ = visible > 800;
         end_ = std::min(x + offset, wires_.plot.right());
     }
 
@@ -223,7 +227,7 @@ private:
                     {colors.shared, strokeAmong(slots_.size() * 2, 1), true});
             sheet_.explain(Swatch::DashedLine, colors.shared, "barrier");
         }
-        const double size = std::min({columnPitch_ * 0.36, wires_.pitch * 0.2, 4.5});
+        const double size = std::min({columnPitch_ * 0.36, wires_.pitch * 0.2, crowded_ ? 1.7 : 4.5});
         const double verdict = index < lit_.begin                     ? 1
                                : index < lit_.end && litWire_ == none ? sheet_.beats.verdicts
                                                                       : 0;
@@ -280,6 +284,8 @@ private:
     double end_ = 0;
     /// Whether there is room to leave a copy of the chips at every boundary.
     bool keepsChips_ = false;
+    /// So many comparators are in view that their dots and arrow heads would only be noise.
+    bool crowded_ = false;
 };
 
 void WiresContent::draw(Sheet& sheet) const {

@@ -135,7 +135,7 @@ GatheredContent gatherPaths(const Gathering& gathering) {
     const Range wires = wiresThatFit(gathering);
     const auto* previous = gathering.previousContent<PathsContent>();
     auto content = std::make_shared<PathsContent>();
-    const Range passes = affordablePasses(gathering, std::clamp(1000 / greater(wires.size(), 1), 6U, 40U));
+    const Range passes = affordablePasses(gathering, std::clamp(800 / greater(wires.size(), 1), 4U, 40U));
     content->history =
         gatherHistory(gathering, {wires, mostWires, mostWires, 0}, passes, previous ? &previous->history : nullptr);
     return content;
