@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
+#include "core/base/text.h"
 #include "core/keys/dice.h"
 
 #include <fmt/format.h>
@@ -153,7 +154,8 @@ Dataset generate(std::string_view shape, u64 n, KeyType type, u64 seed) {
     const Recipe& recipe = findRecipe(shape);
     if (n > maxElements)
         throw InputError(fmt::format("{} keys are too many: the limit is {}", n, maxElements));
-    Dataset data{.keys = emptyKeys(type), .name = fmt::format("{} {} {}", n, shape, n == 1 ? "key" : "keys")};
+    Dataset data{.keys = emptyKeys(type),
+                 .name = fmt::format("{} {} {}", groupedDigits(n), shape, n == 1 ? "key" : "keys")};
     const ShapeDice dice{Dice(seed), static_cast<u32>(n)};
     std::visit([&](auto& keys) { fillKeys(keys, recipe, dice); }, data.keys);
     return data;
