@@ -185,7 +185,9 @@ private slots:
         for (const QString trap : {"trap '' XFSZ;", ""}) {
             const QString script =
                 trap + R"(ulimit -c 0; ulimit -f 1; exec "$0" export --generate small -n 32 -o "$1")";
-            QCOMPARE(test::runProcess("sh", {"-c", script, test::programPath(), path}).status, trap.isEmpty() ? -1 : 3);
+            const test::ProgramResult result = test::runProcess("sh", {"-c", script, test::programPath(), path});
+            QCOMPARE(result.status, trap.isEmpty() ? -1 : 3);
+            QVERIFY2(trap.isEmpty() || result.err.contains("too large"), result.err);
             QCOMPARE(test::fileBytes(path), before);
         }
     }
