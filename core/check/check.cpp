@@ -122,10 +122,14 @@ private:
                 return matcher_.differences(row, expectedRow(row, pass).values, Compared::Elements);
             };
             u32 pass = matcher_.nearestPass(reference(), row, last);
-            if (passes[pass].shape != PassShape::Merge)
-                pass = row == scheduledFrom_ ? scatter : pass;
-            else if (passes[last].shape != PassShape::Merge && distanceTo(last) <= distanceTo(pass))
-                pass = last;
+            if (passes[pass].shape == PassShape::Merge) {
+                if (passes[last].shape != PassShape::Merge && distanceTo(last) <= distanceTo(pass))
+                    pass = last;
+            } else if (row == scheduledFrom_ &&
+                       distanceTo(pass) < matcher_.differences(row, reference().row(pass).values, Compared::Elements)) {
+                // It is nearer to that pass only by the chance of its order.
+                pass = scatter;
+            }
             if (distanceTo(pass) > 0) {
                 alignment_.guesses = {pass};
                 return;

@@ -91,7 +91,7 @@ void addQuestion(PaperSheet& sheet, std::size_t number, const Question& question
 }
 
 std::string markdownOf(const Paragraph& paragraph) {
-    const std::string text = escapeMarkdown(paragraph.text);
+    std::string text = escapeMarkdown(paragraph.text);
     switch (paragraph.role) {
     case ParagraphRole::Title: return "# " + text;
     case ParagraphRole::Heading: return "## " + text;
@@ -120,7 +120,7 @@ std::string markdownOf(const CellGrid& grid) {
 }
 
 std::string latexOf(const Paragraph& paragraph) {
-    const std::string text = escapeLatex(paragraph.text);
+    std::string text = escapeLatex(paragraph.text);
     switch (paragraph.role) {
     case ParagraphRole::Title: return fmt::format("\\section*{{{}}}", text);
     case ParagraphRole::Heading: return fmt::format("\\subsection*{{{}}}", text);

@@ -108,7 +108,7 @@ void addSheetPages(const PaperSheet& sheet, std::vector<Scene>& pages) {
 }
 
 QString worksheetFormatOf(const QString& path) {
-    const QString suffix = path == "-" ? "md" : QFileInfo(path).suffix().toLower();
+    QString suffix = path == "-" ? "md" : QFileInfo(path).suffix().toLower();
     if (suffix != "pdf" && suffix != "tex" && suffix != "md")
         throw InputError("a worksheet's name ends in .pdf, .tex or .md, and " +
                          quoteToken(QFileInfo(path).fileName().toStdString()) + " does not");
