@@ -131,6 +131,8 @@ void ExportDialog::addFields() {
     format_->insertSeparator(format_->count());
     for (const auto& [title, extension] : dataFormats)
         format_->addItem(tr(title), QString(extension));
+    format_->insertSeparator(format_->count());
+    format_->addItem(tr("Lesson"), qs(Lesson::extension));
     view_ = addBox(tr("&View"), "view");
     span_ = addBox(tr("&Passes"), "span", {tr("The one on screen"), tr("All"), tr("A range")});
     from_ = numberField(tr("First pass"), 0, 0, 0);
@@ -199,6 +201,10 @@ void ExportDialog::begin() {
 
 QString ExportDialog::extension() const {
     return format_->currentData().toString();
+}
+
+bool ExportDialog::isLessonFormat() const {
+    return extension() == qs(Lesson::extension);
 }
 
 const PictureFormatInfo* ExportDialog::pictureFormat() const {
@@ -293,10 +299,12 @@ void ExportDialog::showFields() {
     const PictureFormatInfo* picture = pictureFormat();
     for (QWidget* field : std::initializer_list<QWidget*>{view_, size_, theme_, caption_, legend_})
         form_->setRowVisible(field, picture != nullptr);
-    form_->setRowVisible(range_, span() == Span::Range);
+    form_->setRowVisible(span_, !isLessonFormat());
+    form_->setRowVisible(steps_, !isLessonFormat());
+    form_->setRowVisible(range_, span() == Span::Range && !isLessonFormat());
     form_->setRowVisible(handout_, picture && picture->format == PictureFormat::Pdf);
     form_->setRowVisible(seconds_, picture && picture->animated);
-    form_->setRowVisible(cells_, !picture && extension() != "json");
+    form_->setRowVisible(cells_, !picture && !isLessonFormat() && extension() != "json");
     copy_->setVisible(picture != nullptr);
     previews_->setCurrentIndex(picture ? 0 : 1);
 }
@@ -310,7 +318,7 @@ void ExportDialog::refresh() {
         previewErrand_->cancelled = true;
     previewDelay_.stop();
     try {
-        if (passes().empty())
+        if (passes().empty() && !isLessonFormat())
             throw InputError("the last pass comes before the first");
         if (const ExportRequest wanted = request(); const auto* pictures = std::get_if<PictureRequest>(&wanted)) {
             std::vector<const Outline*> outlines = {workspace_.session.outline().get()};
@@ -343,6 +351,10 @@ void ExportDialog::showProblem(const QString& problem) {
 }
 
 void ExportDialog::requestPreview() {
+    if (isLessonFormat()) {
+        text_->setPlainText(describeLesson(workspace_));
+        return;
+    }
     const auto show = [this](const ExportPreview& preview) {
         if (const auto* scene = std::get_if<Scene>(&preview)) {
             picture_->setScene(*scene);
@@ -383,8 +395,11 @@ bool ExportDialog::mayOverwrite() {
 void ExportDialog::accept() {
     if (!mayOverwrite())
         return;
-    startExport(workspace_, request());
     QDialog::accept();
+    if (isLessonFormat())
+        emit lessonChosen(path());
+    else
+        startExport(workspace_, request());
 }
 
 void ExportDialog::done(int result) {

@@ -33,13 +33,18 @@ public:
     void accept() override;
     void done(int result) override;
 
+signals:
+    /// A lesson is saved by whoever keeps its notes.
+    void lessonChosen(const QString& path);
+
 private:
     enum class Span : u8 { Moment, All, Range };
 
     void addFields();
     void addPreview();
     QString extension() const;
-    /// Null for a data format.
+    bool isLessonFormat() const;
+    /// Null for a lesson or a data format.
     const PictureFormatInfo* pictureFormat() const;
     Span span() const;
     Range passes() const;

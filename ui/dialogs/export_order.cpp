@@ -40,6 +40,15 @@ ExportPreview previewExport(Runs runs, const ExportRequest& request, const Progr
     return previewPicture(runs, std::get<PictureRequest>(request), progress);
 }
 
+QString describeLesson(const Workspace& workspace) {
+    const Outline& outline = *workspace.session.outline();
+    QString text = QObject::tr("%1 on %2, at pass %3,\nwith its settings and the time of each pass.\n")
+                       .arg(qs(outline.algorithm->title), qs(outline.data().name), grouped(workspace.mainPass()));
+    for (const auto& [pass, note] : workspace.notebook.notes())
+        text += QObject::tr("\nPass %1: %2").arg(grouped(pass), qs(note));
+    return text;
+}
+
 void startExport(Workspace& workspace, const ExportRequest& request) {
     std::vector<RunSpec> specs = {workspace.session.outline()->spec};
     if (const auto& rival = workspace.session.outline(Pane::Rival);

@@ -22,6 +22,9 @@ ExportPreview previewExport(Runs runs, const ExportRequest& request, const Progr
 
 class Workspace;
 
+/// What a lesson of the run on screen would hold.
+QString describeLesson(const Workspace& workspace);
+
 /// Starts a job that exports the runs now on screen, whatever becomes of them there, and says when it is done.
 void startExport(Workspace& workspace, const ExportRequest& request);
 

@@ -32,11 +32,15 @@ double roundStep(double span, int parts) {
     return 10 * power;
 }
 
+u32 passesPerColumn(const MetricSeries& series) {
+    return divideUp(greater(series.values.size(), 1), mostColumns);
+}
+
 /// The tops of the bars of the passes before `end`, as a staircase.
 QList<QPointF> staircase(const MetricSeries& series, u32 end, double scale, bool gaps) {
     QList<QPointF> points;
     const auto passes = static_cast<u32>(series.values.size());
-    const u32 width = divideUp(greater(passes, 1), mostColumns);
+    const u32 width = passesPerColumn(series);
     const double gap = gaps && passes <= mostSeparateBars ? 0.12 : 0;
     end = lesser(end, passes);
     for (u32 first = 0; first < end; first += width) {
@@ -183,8 +187,11 @@ private:
                 greatest = std::max(greatest, point.y());
         }
         addAxes(greatest, unit);
-        for (int number = 0; number < std::ssize(all); ++number)
-            addCurve(number, outlines[number], all[number].name);
+        for (int number = 0; number < std::ssize(all); ++number) {
+            const u32 folded = passesPerColumn(all[number].series);
+            addCurve(number, outlines[number],
+                     all[number].name + (folded > 1 ? tr(", the greatest of each %1 passes").arg(folded) : QString()));
+        }
         setAccessibleName(all.front().name);
     }
 

@@ -26,6 +26,7 @@ Canvas::Canvas(Workspace& workspace, Pane pane) : workspace_(workspace), pane_(p
     setMinimumSize(200, pane == Pane::Main || pane == Pane::Rival ? 180 : 110);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     connect(&workspace.session, &Session::dataChanged, this, &Canvas::follow);
+    connect(&workspace.session, &Session::opened, this, qOverload<>(&QWidget::update));
     connect(&workspace.player, &Player::ticked, this, &Canvas::follow);
     connect(&workspace.look, &Look::changed, this, [this] {
         publishShape();
@@ -109,8 +110,12 @@ void Canvas::paintEvent(QPaintEvent*) {
     const Scene* shown = scene();
     if (!shown || data_->request.size != QSizeF(size()))
         painter.fillRect(rect(), workspace_.look.colors().background);
-    if (shown)
+    if (shown) {
         paintScene(painter, *shown);
+    } else if (workspace_.session.outline() && !RunKeeper::isSmall(*workspace_.session.outline())) {
+        painter.setPen(workspace_.look.colors().muted);
+        painter.drawText(rect(), Qt::AlignCenter, tr("This view follows when the main picture is ready."));
+    }
 }
 
 void Canvas::resizeEvent(QResizeEvent*) {

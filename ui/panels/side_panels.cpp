@@ -60,6 +60,9 @@ QWidget* lessonPage(const QMenu& lessons) {
     list->setAccessibleName(DetailPanel::tr("Built-in lessons"));
     list->setFocusPolicy(Qt::TabFocus);
     list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list->setWordWrap(true);
+    list->setResizeMode(QListView::Adjust);
+    list->setTextElideMode(Qt::ElideNone);
     list->setSelectionMode(QAbstractItemView::NoSelection);
     list->viewport()->setCursor(Qt::PointingHandCursor);
     for (const QAction* lesson : lessons.actions()) {

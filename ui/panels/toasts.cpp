@@ -103,7 +103,7 @@ void Toasts::watchWork() {
     if (slow) {
         activity_->setText(job                              ? job->title
                            : session.isOpening()            ? tr("Starting the run")
-                           : !session.isCurrent(Pane::Main) ? tr("Going to pass %1").arg(grouped(session.pass()))
+                           : !session.isCurrent(Pane::Main) ? tr("Preparing pass %1").arg(grouped(session.pass()))
                                                             : tr("Preparing the other views"));
         const double fraction = errand->fraction;
         bar_->setRange(0, fraction < 0 ? 0 : 1000);

@@ -57,6 +57,8 @@ public:
     Grain grain() const { return grain_; }
     double speed() const { return speed_; }
     bool isPlaying() const { return playing_; }
+    /// A change is playing forwards, on its own or as one of many, so there is something to pause.
+    bool isAdvancing() const { return playing_ || head_.phase < goal_; }
     bool isPredicting() const { return predicting_; }
     bool hidesFuture() const { return predicting_ || futureHiders_ > 0; }
     /// The change on screen stands still before its end.

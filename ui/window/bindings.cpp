@@ -142,7 +142,7 @@ void bindBackends(const Actions& actions, Workspace& workspace) {
 
 void bindStepping(const Actions& actions, Workspace& workspace) {
     Player& player = workspace.player;
-    onTrigger(actions[Act::Play], [&player] { player.setPlaying(!player.isPlaying()); });
+    onTrigger(actions[Act::Play], [&player] { player.setPlaying(!player.isAdvancing()); });
     onTrigger(actions[Act::Forward], [&player] { player.stepForward(); });
     onTrigger(actions[Act::Back], [&player] { player.stepBack(); });
     onTrigger(actions[Act::Into], [&player] { player.stepInto(); });
@@ -154,7 +154,7 @@ void bindStepping(const Actions& actions, Workspace& workspace) {
     bindSpeed(actions, player);
 
     const auto follow = [&actions, &player, playIcon = icon(Glyph::Play), pauseIcon = icon(Glyph::Pause)] {
-        const QIcon& wanted = player.isPlaying() ? pauseIcon : playIcon;
+        const QIcon& wanted = player.isAdvancing() ? pauseIcon : playIcon;
         if (actions[Act::Play]->icon().cacheKey() != wanted.cacheKey())
             actions[Act::Play]->setIcon(wanted);
     };

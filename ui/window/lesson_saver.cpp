@@ -34,7 +34,7 @@ void LessonSaver::saveTo(const QString& path) {
     const Lesson draft{.title = notebook.title().empty() ? QFileInfo(path).completeBaseName().toStdString()
                                                          : notebook.title(),
                        .spec = workspace_.session.spec(),
-                       .cursor = workspace_.settledCursor(),
+                       .cursor = workspace_.session.isChangingRun() ? Cursor{} : workspace_.settledCursor(),
                        .view = std::string(viewInfo(workspace_.look->featuredView).name),
                        .notes = notebook.notes(),
                        .recorded = notebook.recorded()};

@@ -18,13 +18,12 @@ public:
     /// These return once the file is written, or is not. The window answers input meanwhile.
     void save();
     void saveAs();
+    void saveTo(const QString& path);
 
     /// True if no notes are unsaved, or the user has now saved them or given them up.
     bool mayDropNotes();
 
 private:
-    void saveTo(const QString& path);
-
     QWidget& window_;
     Workspace& workspace_;
 };

@@ -163,8 +163,11 @@ void MainWindow::bindFiles() {
         if (!parts.workspace.session.outline())
             return;
         parts.workspace.player.stop();
-        if (!parts.exportDialog)
+        if (!parts.exportDialog) {
             parts.exportDialog = new ExportDialog(this, parts.workspace);
+            connect(parts.exportDialog, &ExportDialog::lessonChosen, this,
+                    [&parts](const QString& path) { parts.saver.saveTo(path); });
+        }
         parts.exportDialog->begin();
     });
 }

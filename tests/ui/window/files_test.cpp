@@ -155,6 +155,21 @@ private slots:
         QCOMPARE(fileBytes(folder_.filePath("all-001.svg")), "mine");
     }
 
+    void everyFormatIsExportedFromTheOneDialog() {
+        Driver user(startOn(specOf({2, 1}, "merge")));
+        const std::map<QString, QByteArray> marks = {
+            {"pdf", "%PDF"}, {"gif", "GIF89a"},      {"html", "<img"}, {"tex", "tikzpicture"},        {"txt", "||"},
+            {"md", "| "},    {"json", "\"passes\""}, {"npy", "NUMPY"}, {"sortscope", "\"sortscope\""}};
+        for (const auto& [extension, mark] : marks) {
+            const QString path = folder_.filePath("each." + extension);
+            const QWidget& dialog = exportTo(user, path);
+            Driver::child<QSpinBox>(dialog, "Width").setValue(640);
+            Driver::child<QSpinBox>(dialog, "Height").setValue(360);
+            user.perform("Return");
+            QVERIFY2(fileBytes(path).contains(mark), qPrintable(extension + ": " + user.message()));
+        }
+    }
+
     void anAbsurdExportIsRefusedAtOnce() {
         Driver user(startOn(generatedSpec(1 << 16, "odd-even")));
         const QWidget& dialog = exportTo(user, folder_.filePath("long.gif"));

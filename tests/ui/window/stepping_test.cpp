@@ -69,6 +69,18 @@ private slots:
         QCOMPARE(user.shown(), Cursor{0});
     }
 
+    void spaceFreezesAPassAndRightFinishesIt() {
+        Driver user;
+        user.player.setSpeed(0.25);
+        user.press("Right");
+        QTRY_VERIFY(user.canvas().state().cursor.pass == 1 && user.canvas().state().phase > 0);
+        user.perform("Space");
+        QVERIFY(user.player.isHeld());
+        user.player.setSpeed(64);
+        user.perform("Right");
+        QCOMPARE(user.player.playhead(), (Playhead{{1}, 1}));
+    }
+
     void forwardFiveBackTwoIsASeekToThree() {
         Driver user;
         const auto counts = [&] { return user.find<FactTable>("counters").rows().first(6); };
