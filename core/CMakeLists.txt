@@ -1,5 +1,6 @@
 sortscope_sources(sources .)
 add_library(sortscope_core STATIC ${sources})
+sortscope_unity(sortscope_core)
 target_link_libraries(sortscope_core
     PUBLIC sortscope_options Qt6::Core fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE TBB::tbb)

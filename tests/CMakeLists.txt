@@ -1,7 +1,11 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
+# The work is in the libraries, so optimising the tests themselves would only lengthen the build.
+add_compile_options($<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O1>)
+
 sortscope_sources(support_sources support)
 add_library(sortscope_test_support OBJECT ${support_sources})
+sortscope_unity(sortscope_test_support)
 target_link_libraries(sortscope_test_support PUBLIC sortscope_gpu Qt6::Test Qt6::Widgets)
 target_compile_definitions(sortscope_test_support PRIVATE SORTSCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
@@ -10,6 +14,7 @@ function(sortscope_tests folder)
     sortscope_sources(sources ${folder})
     add_executable(${folder}_tests ${sources})
     sortscope_automoc(${folder}_tests)
+    sortscope_unity(${folder}_tests)
     target_link_libraries(${folder}_tests PRIVATE sortscope_test_support ${ARGN})
     list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
     foreach(source IN LISTS sources)

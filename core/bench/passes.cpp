@@ -2,6 +2,8 @@
 
 #include "core/engine/inspector.h"
 
+#include <set>
+
 namespace sortscope {
 
 std::vector<BenchRow> timePasses(const RunSpec& spec, const std::shared_ptr<Backend>& backend) {
@@ -16,7 +18,7 @@ std::vector<BenchRow> timePasses(const RunSpec& spec, const std::shared_ptr<Back
     const bool isGpu = backend->info().kind == BackendKind::Cuda;
     const Viewport fullHd = {{0, none}, 1024, 1920, 128};
     std::vector<BenchRow> rows;
-    for (u32 index = std::max(first, 1U); index <= last; index = std::max(index + 1, last)) {
+    for (const u32 index : last == 0 ? std::set<u32>() : std::set{1U, first, last}) {
         const PlannedPass& pass = program.pass(index);
         const Allocation& array = program.buffer(pass.array).memory;
         const Allocation before(*backend, array.size());

@@ -50,6 +50,38 @@ struct SummariseColumns {
     Code* extremes;
     u32* bins;
 
+    /// Loops without branches, which vectorise. Returns false, having counted nothing, unless all cells hold numbers.
+    DEVICE bool countPlainBatch(auto& thread, const Item<Code>* batch, std::size_t stride, const Shared<u32>& counters,
+                                Code& least, Code& greatest) const {
+        Code keys[summaryBatch];
+        Code low = paddingKey<Code>;
+        Code high = 0;
+        u32 lastOrigin = 0;
+        for (std::size_t k = 0; k < summaryBatch; ++k) {
+            const Item<Code>& item = batch[k * stride];
+            keys[k] = item.key;
+            low = item.key < low ? item.key : low;
+            high = item.key > high ? item.key : high;
+            lastOrigin = greater(lastOrigin, item.origin);
+        }
+        if (lastOrigin >= n || (Floating && high == CodeScale::nanCode<Code>))
+            return false;
+        least = low < least ? low : least;
+        greatest = high > greatest ? high : greatest;
+        // Where the keys are nearly in order they share a counter, and one increment after another would wait on it.
+        if (const u32 bin = scale.template bin<Floating>(low, levels);
+            bin == scale.template bin<Floating>(high, levels)) {
+            thread.increment(counters, bin, summaryBatch);
+            return true;
+        }
+        u32 binOf[summaryBatch];
+        for (u32 k = 0; k < summaryBatch; ++k)
+            binOf[k] = scale.template bin<Floating>(keys[k], levels);
+        for (const u32 bin : binOf)
+            thread.increment(counters, bin);
+        return true;
+    }
+
     DEVICE void operator()(auto& block) const {
         const Range column = partOf(range, block.id, columns);
         const u32 binCount = levels + ExtraBinCount;
@@ -62,27 +94,26 @@ struct SummariseColumns {
         block.step("Count", [&](auto& thread) {
             Code least = paddingKey<Code>;
             Code greatest = 0;
-            u32 first = column.begin + thread.id;
-            const auto countBatch = [&](u32 size, auto itemAt) {
-                u32 binOf[summaryBatch];
-                for (u32 k = 0; k < size; ++k) {
-                    const Item<Code> item = itemAt(first + k * block.threads);
-                    const bool isNan = Floating && item.key == CodeScale::nanCode<Code>;
-                    const Code skipped = -static_cast<Code>((item.origin >= n) | isNan);
-                    least = (item.key | skipped) < least ? item.key | skipped : least;
-                    greatest = (item.key & ~skipped) > greatest ? item.key & ~skipped : greatest;
-                    const u32 extra = NanBin + (item.origin >= n) + (item.origin == none);
-                    const u32 level = scale.template bin<Floating>(item.key, levels);
-                    binOf[k] = (level & ~static_cast<u32>(skipped)) | ((levels + extra) & static_cast<u32>(skipped));
+            const auto countOne = [&](Item<Code> item) {
+                const bool isNan = Floating && item.key == CodeScale::nanCode<Code>;
+                if (item.origin >= n || isNan) {
+                    thread.increment(counters, levels + NanBin + (item.origin >= n) + (item.origin == none));
+                    return;
                 }
-                for (u32 k = 0; k < size; ++k)
-                    thread.increment(counters, binOf[k]);
-                first += size * block.threads;
+                least = item.key < least ? item.key : least;
+                greatest = item.key > greatest ? item.key : greatest;
+                thread.increment(counters, scale.template bin<Floating>(item.key, levels));
             };
-            while (array.indices == nullptr && first + (summaryBatch - 1) * block.threads < column.end)
-                countBatch(summaryBatch, [&](u32 index) { return array.items[index]; });
-            while (first < column.end)
-                countBatch(1, [&](u32 index) { return array[index]; });
+            u32 first = column.begin + thread.id;
+            const u32 stride = block.threads;
+            for (; !array.indices && first + (summaryBatch - 1) * stride < column.end; first += summaryBatch * stride) {
+                const Item<Code>* batch = array.items + first;
+                if (!countPlainBatch(thread, batch, stride, counters, least, greatest))
+                    for (u32 k = 0; k < summaryBatch; ++k)
+                        countOne(batch[k * stride]);
+            }
+            for (; first < column.end; first += stride)
+                countOne(array[first]);
             partial[2 * thread.id] = least;
             partial[2 * thread.id + 1] = greatest;
         });

@@ -58,13 +58,13 @@ struct Thread {
     }
 
     /// An atomic increment whose result nobody sees, so that its order cannot matter.
-    DEVICE void increment(const Shared<u32>& counters, u32 index) {
+    DEVICE void increment(const Shared<u32>& counters, u32 index, u32 amount = 1) {
 #ifdef __CUDACC__
-        atomicAdd(&counters[index], 1);
+        atomicAdd(&counters[index], amount);
 #else
-        ++counters[index];
+        counters[index] += amount;
 #endif
-        accessed(EventKind::Add, counters, index, 1);
+        accessed(EventKind::Add, counters, index, amount);
     }
 
     /// Increments counters[row + bucket] as if the warp's lanes took turns, and returns the value that this lane found.

@@ -69,7 +69,7 @@ struct Frame {
     /// The blocks that ran with the recording probe. Without any, all that follows is empty.
     std::vector<u32> blocks;
     std::vector<Step> steps;
-    /// By step, then by block and thread, and for each thread in the order in which it did them.
+    /// By step, block, part and thread, and for each thread in the order in which it did them.
     std::vector<Event> events;
     std::vector<MergeSplit> splits;
 

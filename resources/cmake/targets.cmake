@@ -11,6 +11,20 @@ target_compile_options(sortscope_options INTERFACE
 function(sortscope_sources variable folder)
     file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     set(${variable} ${found} PARENT_SCOPE)
+    # Reading Qt's and the standard library's headers is most of a file's cost, so a folder is compiled as one unit.
+    list(FILTER found INCLUDE REGEX "\\.cpp$")
+    list(FILTER found EXCLUDE REGEX "/(kernels32|kernels64|catalog|parser)\\.cpp$")
+    foreach(file IN LISTS found)
+        cmake_path(GET file PARENT_PATH parent)
+        cmake_path(RELATIVE_PATH parent BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+        string(MAKE_C_IDENTIFIER ${parent} group)
+        set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
+# For a target made from sortscope_sources. The files that are slow by themselves stay apart, to compile side by side.
+function(sortscope_unity target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${SORTSCOPE_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 
 # Embeds the files that match the patterns; each is then found at ":/" plus its path from the project's root.
@@ -24,5 +38,5 @@ endfunction()
 function(sortscope_automoc target)
     get_target_property(files ${target} SOURCES)
     list(FILTER files INCLUDE REGEX "\\.(h|cpp)$")
-    set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_TARGET_DEPENDS "${files}")
+    set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF AUTOGEN_TARGET_DEPENDS "${files}")
 endfunction()
