@@ -67,7 +67,7 @@ void SecondView::refresh() {
     showTabs(wanted, totals ? QVariant() : static_cast<int>(look->secondView));
 
     const bool charts = !totals && look->secondView == ViewKind::Metrics;
-    totals_->setTypeSize(qRound(look->typeScale * (look->presenting ? std::max(14, window()->height() / 48) : 14)));
+    totals_->setTypeSize(qRound(look->typeScale * (look->presenting ? std::max(14, window()->height() / 40) : 14)));
     pages_->setCurrentWidget(totals ? totalsPage_ : charts ? metrics() : canvas_);
     warpPicker_->setVisible(!totals && look->secondView == ViewKind::Threads);
     sweepButton_->setVisible(charts && !look->presenting);

@@ -19,6 +19,10 @@ class SecondView : public QWidget {
 public:
     SecondView(Workspace& workspace, const Actions& actions);
 
+protected:
+    /// A presentation's type follows the size of the screen, which the window reaches only after a while.
+    void resizeEvent(QResizeEvent*) override { refresh(); }
+
 private:
     void refresh();
     /// Each is a ViewKind, or empty for the totals.

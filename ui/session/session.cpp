@@ -225,14 +225,15 @@ void Session::abandon() {
 void Session::schedule() {
     if (errand_ || stalled_ || !wanted_.spec.data)
         return;
-    if (mustOpen_)
+    if (mustOpen_) {
         startOpening();
-    else if (anyOf(lacking()))
+    } else if (anyOf(lacking())) {
         startGathering(mostUrgent(lacking(), *outline()));
-    else if (lacksTrail())
+    } else if (lacksTrail()) {
         startFollowing();
-    else if (outline() && !measured_ && !holdMeasuring_)
+    } else if (outline() && !measured_ && !holdMeasuring_) {
         idleTimer_.start(chore_ == Chore::Measure || RunKeeper::isSmall(*outline()) ? 0 : idlePauseMs);
+    }
     emit awaitedChanged();
 }
 
