@@ -127,7 +127,7 @@ public:
         const std::scoped_lock lock(mutex_);
         const void* function = kernels_.at(launch.kernel).probed;
         prepare(function);
-        start(function, launch, recorder.logs() ? recorder.blockCount : launch.shape.blocks, &recorder);
+        start(function, launch, recorder.blockCount, &recorder);
     }
 
     void finish() override { checkCuda(cudaDeviceSynchronize(), "running a kernel"); }

@@ -90,8 +90,7 @@ __global__ void __launch_bounds__(maxThreadsOf<Kernel>(), minResidentBlocksOf<Ke
 template <class Kernel>
 __global__ void __launch_bounds__(maxThreadsOf<Kernel>())
     runProbedOnGpu(const Kernel kernel, const __grid_constant__ Recorder recorder) {
-    Block<CudaMachine, Probe> block{
-        recorder.logs() ? recorder.blocks[blockIdx.x] : blockIdx.x, blockDim.x, {}, {&recorder}};
+    Block<CudaMachine, Probe> block{recorder.block(blockIdx.x), blockDim.x, {}, {&recorder}};
     kernel(block);
     if (recorder.logs())
         return;

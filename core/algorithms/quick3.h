@@ -173,7 +173,8 @@ private:
                        openAfterLeaves(2));
         }
         if (brute.length > 0)
-            sortLeaves(OddEvenLeaves<Code>{items_, brute}, divideUp(dispatch.brute, 2), depth, "odd-even",
+            sortLeaves(OddEvenLeaves<Code>{items_, brute},
+                       divideUp(dispatch.brute, dispatch.brute > 2 * lanesPerWarp ? 4 : 2), depth, "odd-even",
                        "odd-even transposition", openAfterLeaves(1));
         return next;
     }
@@ -187,7 +188,7 @@ private:
                         .queuedBy = queuedBy_,
                         .passes = {planner_.nextPass(), planner_.nextPass() + 1}},
                        leaves);
-        planner_.launch(kernel, {leaves.count, threads, divideUp(2 * threads, 16) * 16 * u32{sizeof(Item<Code>)}},
+        planner_.launch(kernel, {leaves.count, threads, divideUp(4 * threads, 16) * 16 * u32{sizeof(Item<Code>)}},
                         {.shape = PassShape::Layers,
                          .group = withNumbers("depth {}", {depth}),
                          .detail = sorter + " leaves",
@@ -235,11 +236,13 @@ struct Quick3 {
 
     static void choose(SettingsChooser& settings) {
         const u32 n = settings.n();
-        const u32 chunks = settings.between("chunks", n <= 1024 || n > 1 << 21 ? 2 : 8, 1, 1024);
+        // Each round of rank merges costs more than a depth of partitions, so a large array has none.
+        const u32 chunks = settings.between("chunks", n <= 1024 ? 2 : n <= 1 << 21 ? 8 : 1, 1, 1024);
         const u32 network = settings.between("network", n <= 128 ? 4 : n <= 1024 ? 8 : 32, 1, 32);
         const u32 brute = settings.between("brute", n <= 128 ? 12 : n <= 1024 ? 24 : 128, 1, 1024);
         // Ordered input is only halved at each depth, and random input's longest branch is about as deep.
-        settings.between("max-depth", ceilLog2(divideUp(n, chunks * greater(network, brute))) + 3, 0, 256);
+        settings.between("max-depth", ceilLog2(divideUp(n, chunks * greater(network, brute))) + (n <= 1 << 21 ? 3 : 0),
+                         0, 256);
     }
 
     static AlgorithmInfo describe() {

@@ -111,17 +111,17 @@ public:
     }
 
     void launchProbed(const Launch& launch, const Recorder& recorder) override {
-        const auto runBlock = [&, run = kernels_.at(launch.kernel).runProbed](u32 block) {
-            return run(launch.arguments.get(), launch.shape, block, recorder);
+        const auto runBlock = [&, run = kernels_.at(launch.kernel).runProbed](u32 i) {
+            return run(launch.arguments.get(), launch.shape, recorder.block(i), recorder);
         };
         if (recorder.logs()) {
             // On one core, so that the logs need no atomics.
             for (u32 i = 0; i < recorder.blockCount; ++i)
-                runBlock(recorder.blocks[i]);
+                runBlock(i);
             return;
         }
         std::mutex mutex;
-        parallelFor(launch.shape.blocks, grainOf(launch.shape), [&](Range blocks) {
+        parallelFor(recorder.blockCount, grainOf(launch.shape), [&](Range blocks) {
             Tally sum;
             for (u32 block = blocks.begin; block < blocks.end; ++block)
                 sum.add(runBlock(block));

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <numeric>
 
 namespace sortscope {
 namespace {
+
+constexpr u32 firstSliceBlocks = 32;
+constexpr std::chrono::milliseconds sliceTime(5);
 
 u64 orderOf(const auto& entry, u8 part) {
     return u64{entry.step} << 48 | u64{entry.block} << 18 | u64{part} << 10 | entry.thread;
@@ -129,7 +133,20 @@ Tally Prober::count(u32 pass, const Progress& progress) {
     backend.fill(totals_.data(), 0, totals_.size());
     Recorder recorder;
     recorder.totals = totals_.data<Tally>();
-    timeline_.dryRun([&] { backend.launchProbed(program_.pass(pass).launch, recorder); });
+    // Counting is many times slower than the pass, so it goes in slices of a few milliseconds, and can be cancelled.
+    const Launch& launch = program_.pass(pass).launch;
+    timeline_.dryRun([&] {
+        for (u32 slice = firstSliceBlocks; recorder.firstBlock < launch.shape.blocks;
+             recorder.firstBlock += recorder.blockCount) {
+            progress.report(recorder.firstBlock, launch.shape.blocks);
+            const auto start = std::chrono::steady_clock::now();
+            recorder.blockCount = std::min(slice, launch.shape.blocks - recorder.firstBlock);
+            backend.launchProbed(launch, recorder);
+            backend.finish();
+            if (std::chrono::steady_clock::now() - start < sliceTime)
+                slice *= 4;
+        }
+    });
     Tally sum;
     for (const Tally& copy : download(backend, recorder.totals, Tally::copies))
         sum.add(copy);

@@ -80,8 +80,14 @@ void Timeline::dryRun(const std::function<void()>& work) {
     if (held == checkpoints_.end())
         save(scratch_);
     program_.setPosition(none);
-    work();
-    restore(held == checkpoints_.end() ? scratch_ : held->second, position);
+    const Checkpoint& original = held == checkpoints_.end() ? scratch_ : held->second;
+    try {
+        work();
+    } catch (const Cancelled&) {
+        restore(original, position);
+        throw;
+    }
+    restore(original, position);
 }
 
 void Timeline::checkpoint(u32 cursor) {

@@ -13,10 +13,10 @@ DEVICE void sortLeaf(auto& block, const Items<Code>& items, const Table& leaves,
     const Range leaf = {block.load(leaves, leaves.at(0, block.id)), block.load(leaves, leaves.at(1, block.id))};
     const auto tile = sharedTile<Code, true>(block, "leaf", leaf.size(), leaf.begin);
     block.step("Load the leaf into shared memory",
-               [&](auto& thread) { copyCells<2>(thread, items, leaf.begin, tile, 0, leaf.size()); });
+               [&](auto& thread) { copyCells<4>(thread, items, leaf.begin, tile, 0, leaf.size()); });
     sort(tile, leaf.size());
     block.step("Store the sorted leaf",
-               [&](auto& thread) { copyCells<2>(thread, tile, 0, items, leaf.begin, leaf.size()); });
+               [&](auto& thread) { copyCells<4>(thread, tile, 0, items, leaf.begin, leaf.size()); });
 }
 
 template <class Code>
@@ -44,7 +44,6 @@ struct NetworkLeaves {
 template <class Code>
 struct OddEvenLeaves {
     static constexpr auto name = "oddEvenLeaves";
-    static constexpr u32 maxThreads = 512;
     Items<Code> items;
     Table leaves;
 
@@ -53,6 +52,9 @@ struct OddEvenLeaves {
             const auto runPhase = [&](u32 phase, u32 parity) {
                 block.step({"Phase {} of odd-even transposition", phase + 1}, [&](auto& thread) {
                     compareExchangeBelow(thread, tile, neighbourPair(thread.id, parity), length);
+                    // Most leaves are short, so a thread takes a second pair rather than a second warp idling.
+                    if (length > 2 * block.threads)
+                        compareExchangeBelow(thread, tile, neighbourPair(thread.id + block.threads, parity), length);
                 });
             };
             // Two at a time, so that each thread works out its addresses once.

@@ -78,14 +78,16 @@ struct Tally {
     }
 };
 
-/// Where a probed launch reports to, in the backend's memory. It either counts all blocks or logs some.
+/// Where a probed launch reports to, in the backend's memory. It either counts or logs.
 struct Recorder {
     /// For counting: Tally::copies of them.
     Tally* totals = nullptr;
 
-    /// For logging: the blocks to run.
+    /// The blocks to run: a list of them for logging, and a stretch for counting.
     const u32* blocks = nullptr;
+    u32 firstBlock = 0;
     u32 blockCount = 0;
+
     Log<Event> events;
     Log<MergeSplit> splits;
     Log<Announcement> announcements;
@@ -96,6 +98,8 @@ struct Recorder {
     Range window;
 
     HOST_DEVICE bool logs() const { return blocks != nullptr; }
+
+    HOST_DEVICE u32 block(u32 i) const { return logs() ? blocks[i] : firstBlock + i; }
 
     OUT_OF_LINE void log(Event event) const {
         if (onlyComparators && event.kind != EventKind::Comparator)
