@@ -37,7 +37,7 @@ struct BottomUpMerge {
         Items<Code> from = planner.input<Code>(n, Chunking::runs(n, 1));
         Items<Code> to = planner.secondBuffer<Code>();
         for (u32 width = 1; width < n; width *= 2) {
-            const u32 share = lesser(2 * width, longestShare(n));
+            const u32 share = lesser(2 * width, longestShare<Code>(n));
             const u32 threadsPerChunk = 2 * width / share;
             const LaunchShape grid = gridOf(divideUp(n, share));
             planner.launch(MergeRuns<Code, EvenRunSharing>{from, to, {n, width, threadsPerChunk}}, grid,

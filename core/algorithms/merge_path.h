@@ -194,7 +194,8 @@ struct MergePath {
                                             {maxSharedBytes / settings.itemBytes()}));
         }
         const u32 items = settings.between("items", automaticItems, 1, capacity);
-        const u32 threads = isSmall ? greater(2, paddedLength(divideUp(settings.n(), 4 * items))) : 256;
+        const u32 threads =
+            isSmall ? greater(2, paddedLength(divideUp(settings.n(), 4 * items))) : 2048 / settings.itemBytes();
         settings.oneOf("tile", threads * items, tilesFor(items),
                        "items times a power of two, within 64 KiB of shared memory");
         // Four ways halve the trips through memory but lengthen the searches, which pays once the cache is outgrown.

@@ -48,7 +48,7 @@ struct TopDownMerge {
                 return Range{runs.begin, runs.end};
             };
             const RangeList nodes = {1U << depth, nodeRange, divideUp(n, 1U << depth)};
-            const u32 share = lesser(nodes.longest, longestShare(n));
+            const u32 share = lesser(nodes.longest, longestShare<Code>(n));
             const u32 threadsPerNode = divideUp(nodes.longest, share);
             const LaunchShape grid = gridOf(nodes.count * threadsPerNode);
             const auto threadOf = [=](u32 index) {

@@ -43,7 +43,7 @@ private:
         u32 length = chunks_.size();
         while (depth-- > 0)
             length /= 3;
-        return n_ <= 128 ? 8 : length >= 4096 ? 256 : length >= 512 ? 64 : 32;
+        return n_ <= 128 ? 8 : length >= 1024 ? 128 : 64;
     }
 
     u32 tileAt(u32 depth) const { return threadsAt(depth) * (n_ <= 1024 ? 1 : PartitionQueue::keysPerThread); }
@@ -240,9 +240,10 @@ struct Quick3 {
         const u32 chunks = settings.between("chunks", n <= 1024 ? 2 : n <= 1 << 21 ? 8 : 1, 1, 1024);
         const u32 network = settings.between("network", n <= 128 ? 4 : n <= 1024 ? 8 : 32, 1, 32);
         const u32 brute = settings.between("brute", n <= 128 ? 12 : n <= 1024 ? 24 : 128, 1, 1024);
-        // Ordered input is only halved at each depth, and random input's longest branch is about as deep.
-        settings.between("max-depth", ceilLog2(divideUp(n, chunks * greater(network, brute))) + (n <= 1 << 21 ? 3 : 0),
-                         0, 256);
+        // Ordered input is only halved at each depth, and random input's longest branch is about as deep. In a large
+        // array the few tasks that get so far are quicker merged than given seven launches a depth.
+        const u32 halvings = ceilLog2(divideUp(n, chunks * greater(network, brute)));
+        settings.between("max-depth", n <= 1 << 21 ? halvings + 3 : greater(halvings, 3) - 2, 0, 256);
     }
 
     static AlgorithmInfo describe() {

@@ -102,6 +102,29 @@ struct Shared {
     }
 };
 
+/// All of a cell in one access. Left alone, nvcc moves a 64-bit item field by field, and skips its four spare bytes.
+template <class Cell>
+DEVICE Cell readCell(const Cell& cell) {
+#ifdef __CUDACC__
+    if constexpr (sizeof(Cell) == sizeof(uint4)) {
+        const uint4 words = reinterpret_cast<const uint4&>(cell);
+        return {u64{words.y} << 32 | words.x, words.z};
+    } else
+#endif
+        return cell;
+}
+
+template <class Cell>
+DEVICE void writeCell(Cell& cell, Cell value) {
+#ifdef __CUDACC__
+    if constexpr (sizeof(Cell) == sizeof(uint4))
+        reinterpret_cast<uint4&>(cell) = {static_cast<u32>(value.key), static_cast<u32>(value.key >> 32), value.origin,
+                                          0};
+    else
+#endif
+        cell = value;
+}
+
 /// What the probe reports for a cell.
 template <class Code>
 DEVICE u32 reported(Item<Code> item) {

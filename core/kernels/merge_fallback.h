@@ -66,7 +66,7 @@ void mergeSortRanges(Planner& planner, Items<Code>& from, Items<Code>& to, const
     for (const Range range : ranges)
         longest = greater(longest, range.size());
     for (u32 width = 1; width < longest; width *= 2) {
-        const u32 share = lesser(2 * width, longestShare(n));
+        const u32 share = lesser(2 * width, longestShare<Code>(n));
         const Pieces shares = piecesOf(ranges, share);
         const Table table =
             planner.table("ranges", {"begin", "end", "first thread"}, "range", rangeCells(ranges, shares.first));

@@ -126,11 +126,12 @@ struct MergeRuns {
 
 /// The longest merge that one thread does alone. Small arrays keep one thread to a chunk, so that students see the
 /// threads halve; in a large one that would leave a single thread to merge everything.
-inline u32 longestShare(u32 n) {
+template <class Code>
+u32 longestShare(u32 n) {
     if (n <= 1024)
         return 1024;
     // Shorter shares search more, but once a GPU is full of threads, long ones push each other out of its cache.
-    return n <= 1 << 21 ? 32 : 8;
+    return n <= 1 << 21 ? 32 : 64 / sizeof(Item<Code>);
 }
 
 } // namespace sortscope

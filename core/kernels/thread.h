@@ -23,7 +23,7 @@ struct Thread {
 
     template <class Buffer>
     DEVICE typename Buffer::Cell load(const Buffer& buffer, auto index) {
-        const auto cell = buffer[index];
+        const auto cell = readCell(buffer[index]);
         accessed(EventKind::Load, buffer, index, reported(cell));
         return cell;
     }
@@ -35,7 +35,7 @@ struct Thread {
                 probe.recorder->saveCell(buffer.id, index, &buffer[index]);
             count(Tally::ElementWrites, !std::is_same_v<typename Buffer::Cell, u32>);
         }
-        buffer[index] = cell;
+        writeCell(buffer[index], cell);
         accessed(EventKind::Store, buffer, index, reported(cell));
     }
 
