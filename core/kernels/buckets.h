@@ -17,7 +17,7 @@ DEVICE void countBuckets(auto& block, const Items<Code>& items, Range tile, cons
             thread.store(counters, thread.id, 0);
     });
     block.step("Find each key's bucket and count it", [&](auto& thread) {
-        Item<Code> mine[PerThread];
+        Item<Code> mine[PerThread] = {};
         UNROLL
         for (u32 k = 0; k < PerThread; ++k)
             if (const u32 i = tile.begin + thread.id + k * block.threads; i < tile.end)

@@ -169,8 +169,12 @@ void Run::measure(u32 lastPass, const Progress& progress) {
     progress.report(pass, end);
     // The user will want to go on from here.
     parts_->timeline.remember();
+    const Progress byPasses([&](u64, u64) {
+        progress.report(pass, end);
+        return true;
+    });
     for (; pass < end; ++pass) {
-        parts_->measure(pass, Progress([&](u64, u64) { return progress.report(pass, end), true; }));
+        parts_->measure(pass, byPasses);
         progress.report(pass + 1, end);
     }
 }
