@@ -226,7 +226,8 @@ struct BitonicTiled {
                              {"segment",
                               "Sorts each run of this many keys on its own",
                               "a power of two, or 0 for the whole array",
-                              {0, 4, 8, 16, 32, 64, 256, 1024}}},
+                              {0, 4, 8, 16, 32, 64, 256, 1024},
+                              "all"}},
                 .baseline = Baseline::PlainTiledBitonic};
     }
 };

@@ -165,6 +165,8 @@ Frame FrameBuilder::frame(std::shared_ptr<const Outline> outline, u32 pass, cons
     if (!frame.blocks.empty()) {
         Range window = frame.before().range;
         window.end = window.begin + std::min(window.size(), viewport.maxElements);
+        if (planned.serial && window.size() < program_.buffer(planned.array).info.length)
+            frame.eventWindow = window;
         addLog(frame, prober_.record(pass, frame.blocks, window, progress), ids,
                program_.buffer(Program::inputBuffer).info.cellBytes);
     }

@@ -12,6 +12,8 @@ struct SettingInfo {
     std::string allowed;
     /// Values for a menu. Not all of them suit every key type, or each other: resolveSettings decides.
     std::vector<u32> suggestions;
+    /// What a menu calls the value 0, where that is not a number of anything.
+    std::string zeroName;
 };
 
 struct AlgorithmInfo {

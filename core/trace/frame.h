@@ -72,6 +72,8 @@ struct Frame {
     /// By step, block, part and thread, and for each thread in the order in which it did them.
     std::vector<Event> events;
     std::vector<MergeSplit> splits;
+    /// Where one thread may work through millions of keys, events on the array are kept for these indices alone.
+    std::optional<Range> eventWindow;
 
     const PassInfo& info() const { return outline->passes[pass]; }
     const Row& before() const { return buffers[source].before; }

@@ -6,6 +6,7 @@
 #include <QLabel>
 #include <QMenu>
 #include <QPushButton>
+#include <QScreen>
 #include <QStyle>
 #include <QToolButton>
 
@@ -110,6 +111,10 @@ QBoxLayout* row(QWidget* owner, std::initializer_list<QWidget*> items, QMargins 
 
 QBoxLayout* column(QWidget* owner, std::initializer_list<QWidget*> items, QMargins margins, int spacing) {
     return boxOf(QBoxLayout::TopToBottom, owner, items, margins, spacing);
+}
+
+void resizeOnScreen(QWidget& window, QSize size) {
+    window.resize(size.boundedTo(window.screen()->availableSize() - QSize(20, 60)));
 }
 
 QDialogButtonBox* dialogButtons(QDialog* dialog, const QString& acceptText) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QMargins>
+#include <QSize>
 #include <QString>
 
 #include <functional>
@@ -50,6 +51,9 @@ QBoxLayout* row(QWidget* owner, std::initializer_list<QWidget*> items, QMargins 
 QBoxLayout* column(QWidget* owner, std::initializer_list<QWidget*> items, QMargins margins = {}, int spacing = 6);
 
 inline constexpr QMargins dialogMargins = {20, 18, 20, 18};
+
+/// To that size, or as near as lets the window and its frame fit the screen.
+void resizeOnScreen(QWidget& window, QSize size);
 
 /// Cancel and the default button, which is named "accept", connected to the dialog.
 QDialogButtonBox* dialogButtons(QDialog* dialog, const QString& acceptText);

@@ -67,7 +67,7 @@ CheckDialog::CheckDialog(WindowHost& host) : QDialog(host.widget()), host_(host)
     connect(new QShortcut(QKeySequence("Ctrl+Return"), this), &QShortcut::activated, this, &CheckDialog::check);
     showResult(nullptr, {});
     text_->setFocus();
-    resize(1120, 700);
+    resizeOnScreen(*this, {1120, 700});
 }
 
 QWidget* CheckDialog::makeChoices() {

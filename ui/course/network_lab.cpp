@@ -84,7 +84,7 @@ NetworkLab::NetworkLab(WindowHost& host, QString settingsPath)
     column(this, {tools, middle, hint}, dialogMargins, 10)->setStretchFactor(middle, 1);
     apply(startingNetwork(host, settingsPath_), false);
     editor_->setFocus();
-    resize(1160, 660);
+    resizeOnScreen(*this, {1160, 660});
 }
 
 NetworkLab::~NetworkLab() {

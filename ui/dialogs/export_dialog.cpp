@@ -63,7 +63,7 @@ QString withExtension(const QString& path, const QString& extension) {
 
 ExportDialog::ExportDialog(QWidget* parent, Workspace& workspace) : QDialog(parent), workspace_(workspace) {
     setWindowTitle(tr("Export"));
-    resize(1040, 580);
+    resizeOnScreen(*this, {1040, 580});
     addFields();
     addPreview();
     auto* fields = new QWidget;

@@ -10,7 +10,6 @@
 #include <QMenu>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QScreen>
 #include <QScrollArea>
 #include <QSet>
 
@@ -37,7 +36,7 @@ void collectKeys(const QMenu& menu, SheetSection& section, QSet<const QAction*>&
         QStringList keys;
         for (const QKeySequence& key : action->shortcuts())
             keys << key.toString(QKeySequence::NativeText);
-        section.lines.append({keys.join(QStringLiteral("   ")), spokenText(*action)});
+        section.lines.append({keys.join(QObject::tr(" or ")), spokenText(*action)});
     }
 }
 
@@ -78,7 +77,8 @@ void showShortcutSheet(QWidget* parent, const QMenuBar& menus) {
         const auto shortest = std::min_element(filled.rbegin(), filled.rend());
         const int left = 3 * static_cast<int>(shortest - filled.rbegin());
         int& line = *shortest;
-        line += line > 0 ? 1 : 0;
+        if (line > 0)
+            grid->setRowMinimumHeight(line++, 12);
         grid->addWidget(plainLabel(section.title, "section"), line++, left, 1, 2);
         for (const auto& [keys, meaning] : section.lines) {
             QLabel* keyLabel = plainLabel(keys);
@@ -95,7 +95,7 @@ void showShortcutSheet(QWidget* parent, const QMenuBar& menus) {
     auto* scroller = new QScrollArea;
     scroller->setWidget(sheet);
     column(&dialog, {scroller});
-    dialog.resize((sheet->sizeHint() + QSize(4, 4)).boundedTo(parent->screen()->availableSize() - QSize(20, 60)));
+    resizeOnScreen(dialog, sheet->sizeHint() + QSize(4, 4));
     dialog.exec();
 }
 

@@ -36,7 +36,7 @@ ImportDialog::ImportDialog(QWidget* parent, const QString& sourceName, const std
     QBoxLayout* layout = column(this, {paragraph(sourceName, "heading")}, dialogMargins, 12);
     auto* form = new QFormLayout;
     if (preview) {
-        resize(680, 560);
+        resizeOnScreen(*this, {680, 560});
         fillTable(*preview);
         layout->addWidget(table_);
         addColumnPickers(*form, *preview, tried);
@@ -84,7 +84,11 @@ void ImportDialog::addColumnPickers(QFormLayout& form, const TablePreview& previ
     const auto numeric = std::ranges::find_if(preview.columns, &TablePreview::Column::numeric);
     const int likely = numeric == preview.columns.end() ? 0 : static_cast<int>(numeric - preview.columns.begin());
     keys_->setCurrentIndex(tried.column.empty() ? likely : qs(tried.column).toInt() - 1);
-    labels_->setCurrentIndex(qs(tried.labelColumn).toInt());
+    const auto words = std::ranges::find(preview.columns, false, &TablePreview::Column::numeric);
+    const bool offersLabels =
+        tried.column.empty() && numeric != preview.columns.end() && words != preview.columns.end();
+    labels_->setCurrentIndex(offersLabels ? static_cast<int>(words - preview.columns.begin()) + 1
+                                          : qs(tried.labelColumn).toInt());
 
     connect(table_->horizontalHeader(), &QHeaderView::sectionClicked, keys_, &QComboBox::setCurrentIndex);
     connect(table_, &QTableWidget::cellClicked, keys_, [this](int, int cell) { keys_->setCurrentIndex(cell); });

@@ -76,7 +76,7 @@ SweepDialog::SweepDialog(QWidget* parent, Workspace& workspace)
       progress_(new QProgressBar), status_(paragraph(tr("Choose algorithms, then measure."), "hint")),
       chart_(new SweepChart) {
     setWindowTitle(tr("Size sweep"));
-    resize(1080, 600);
+    resizeOnScreen(*this, {1080, 600});
     QBoxLayout* choices = column(nullptr, {plainLabel(tr("Algorithms"), "section")});
     const Session& session = workspace.session;
     for (const AlgorithmInfo& algorithm : algorithms()) {

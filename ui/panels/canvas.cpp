@@ -1,5 +1,6 @@
 #include "ui/panels/canvas.h"
 
+#include "ui/scene/marks.h"
 #include "ui/scene/painter.h"
 #include "ui/session/workspace.h"
 
@@ -15,6 +16,7 @@ namespace {
 constexpr double wheelNotch = 120;
 constexpr double zoomPerNotch = 1.5;
 constexpr int linesPerNotch = 3;
+constexpr int behindGraceMs = 250;
 /// A presentation's type is as large, for its screen, as the window's type would be on a screen this high.
 constexpr double presentedHeight = 560;
 
@@ -25,6 +27,8 @@ Canvas::Canvas(Workspace& workspace, Pane pane) : workspace_(workspace), pane_(p
     setMouseTracking(true);
     setMinimumSize(200, pane == Pane::Main || pane == Pane::Rival ? 180 : 110);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    grace_.setSingleShot(true);
+    connect(&grace_, &QTimer::timeout, this, qOverload<>(&QWidget::update));
     connect(&workspace.session, &Session::dataChanged, this, &Canvas::follow);
     connect(&workspace.session, &Session::opened, this, qOverload<>(&QWidget::update));
     connect(&workspace.player, &Player::ticked, this, &Canvas::follow);
@@ -85,7 +89,9 @@ void Canvas::follow() {
     const auto& data = workspace_.session.data(pane_);
     Playhead head = head_;
     // Until the next pass arrives, the last picture stands still.
-    if (const auto current = data ? workspace_.player.playheadFor(pane_, *data) : std::nullopt)
+    const auto current = data ? workspace_.player.playheadFor(pane_, *data) : std::nullopt;
+    setBehind(data && !current && !state().showCaption);
+    if (current)
         head = *current;
     else if (data && data != data_)
         head = {{data->request.pass}};
@@ -105,6 +111,28 @@ void Canvas::invalidate() {
     update();
 }
 
+void Canvas::setBehind(bool behind) {
+    if (std::exchange(behind_, behind) == behind)
+        return;
+    if (behind)
+        grace_.start(behindGraceMs);
+    else
+        update();
+}
+
+void Canvas::paintVeil(QPainter& painter) const {
+    const Theme& colors = workspace_.look.colors();
+    Scene veil;
+    veil.scale = textScale();
+    veil.size = QSizeF(size()) / veil.scale;
+    const QRectF whole({}, veil.size);
+    const QString text = tr("This is still pass %1").arg(grouped(data_->request.pass));
+    veil.add(Box{whole, faded(colors.background, 0.7)});
+    addBadge(veil, centredWithin(whole.center(), {textWidth(text, Face::Bold, 14) + 24, 30}, whole), text, 14,
+             colors.muted);
+    paintScene(painter, veil);
+}
+
 void Canvas::paintEvent(QPaintEvent*) {
     QPainter painter(this);
     const Scene* shown = scene();
@@ -112,6 +140,8 @@ void Canvas::paintEvent(QPaintEvent*) {
         painter.fillRect(rect(), workspace_.look.colors().background);
     if (shown) {
         paintScene(painter, *shown);
+        if (behind_ && !grace_.isActive())
+            paintVeil(painter);
     } else if (workspace_.session.outline() && !RunKeeper::isSmall(*workspace_.session.outline())) {
         painter.setPen(workspace_.look.colors().muted);
         painter.drawText(rect(), Qt::AlignCenter, tr("This view follows when the main picture is ready."));

@@ -3,6 +3,7 @@
 #include "ui/session/player.h"
 #include "ui/views/view.h"
 
+#include <QTimer>
 #include <QWidget>
 
 namespace sortscope {
@@ -44,6 +45,8 @@ private:
     void publishShape();
     void follow();
     void invalidate();
+    void setBehind(bool behind);
+    void paintVeil(QPainter& painter) const;
     void zoomAt(QPointF point, double factor);
     void click(QPointF point);
 
@@ -54,6 +57,9 @@ private:
     int scroll_ = 0;
     int wheelRest_ = 0;
     std::optional<Drag> drag_;
+    /// A view without a title still shows another pass than the cursor's. It says so once the grace has run out.
+    bool behind_ = false;
+    QTimer grace_;
     /// Built when it is first needed, so that changes between two paints cost nothing.
     mutable std::optional<Scene> scene_;
 };

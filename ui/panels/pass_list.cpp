@@ -65,13 +65,17 @@ public:
 
 namespace {
 
+constexpr int nameSize = 13;
+/// Beyond this many passes, measuring every name would hold up the window.
+constexpr u32 mostWrappedPasses = 2000;
+
 class PassPainter : public QStyledItemDelegate {
 public:
-    PassPainter(const PassModel& model, const Workspace& workspace, QObject* parent)
-        : QStyledItemDelegate(parent), model_(model), workspace_(workspace) {}
+    PassPainter(const PassModel& model, const Workspace& workspace, QListView* list)
+        : QStyledItemDelegate(list), model_(model), workspace_(workspace), list_(*list) {}
 
-    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex&) const override {
-        return {80, option.fontMetrics.height() + 9};
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        return {80, option.fontMetrics.height() * static_cast<int>(linesOf(index).size()) + 9};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
@@ -89,20 +93,31 @@ public:
         area.adjust(6, 0, -6, 0);
         if (!heading)
             area = paintMarks(*painter, area, pass);
-        painter->setFont(sceneFont(heading || current ? Face::Bold : Face::Regular, heading ? 12 : 13));
+        painter->setFont(sceneFont(heading || current ? Face::Bold : Face::Regular, heading ? 12 : nameSize));
         painter->setPen(heading ? theme.muted : theme.ink);
-        painter->drawText(area.adjusted(0, heading ? 4 : 0, 0, 0), Qt::AlignVCenter,
-                          painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideRight, area.width()));
+        painter->drawText(area.adjusted(0, heading ? 4 : 0, 0, 0), Qt::AlignVCenter, linesOf(index).join(u'\n'));
         painter->restore();
     }
 
 private:
+    double numberWidth() const { return 8.0 * std::max<double>(2, QString::number(model_.outline->lastPass()).size()); }
+
+    /// Broken as if it were bold, so that a row keeps its height when it is chosen.
+    QStringList linesOf(const QModelIndex& index) const {
+        const auto [pass, heading] = model_.entries[index.row()];
+        const double marks = heading ? 0 : numberWidth() + (workspace_.notebook.notes().contains(pass) ? 36 : 22);
+        const double width = list_.viewport()->width() - 28 - marks;
+        const QString name = index.data().toString();
+        return list_.uniformItemSizes() ? QStringList{elided(name, Face::Bold, nameSize, width)}
+                                        : wrapped(name, Face::Bold, nameSize, width);
+    }
+
     /// The pass's number, its kernel and whether it has a note. Returns the room that is left.
     QRectF paintMarks(QPainter& painter, QRectF area, u32 pass) const {
         const Theme& theme = workspace_.look.colors();
         painter.setFont(sceneFont(Face::Regular, 12));
         painter.setPen(theme.muted);
-        const double numbers = 8.0 * std::max<double>(2, QString::number(model_.outline->lastPass()).size());
+        const double numbers = numberWidth();
         painter.drawText(QRectF(area.topLeft(), QSizeF(numbers, area.height())), Qt::AlignVCenter | Qt::AlignRight,
                          QString::number(pass));
         const double middle = area.center().y();
@@ -125,6 +140,7 @@ private:
 
     const PassModel& model_;
     const Workspace& workspace_;
+    const QListView& list_;
 };
 
 } // namespace
@@ -133,17 +149,18 @@ PassList::PassList(Workspace& workspace) : workspace_(workspace), passes_(new Pa
     setObjectName("passList");
     setAccessibleName(tr("Passes"));
     setFocusPolicy(Qt::TabFocus);
-    setUniformItemSizes(true);
+    setWordWrap(true);
     setMouseTracking(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setModel(passes_);
     setItemDelegate(new PassPainter(*passes_, workspace, this));
     connect(&workspace.session, &Session::opened, this, [this] {
+        setUniformItemSizes(workspace_.session.outline()->lastPass() > mostWrappedPasses);
         passes_->show(workspace_.session.outline());
         followCursor();
     });
     connect(&workspace.player, &Player::moved, this, &PassList::followCursor);
-    connect(&workspace.notebook, &Notebook::changed, viewport(), qOverload<>(&QWidget::update));
+    connect(&workspace.notebook, &Notebook::changed, this, [this] { scheduleDelayedItemsLayout(); });
 }
 
 QModelIndex PassList::indexOf(unsigned pass) const {

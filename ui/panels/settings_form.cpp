@@ -25,6 +25,10 @@ std::optional<u32> resolvedValue(const RunSpec& spec, const std::string& name) {
     }
 }
 
+QString nameOfValue(const SettingInfo& setting, u32 value) {
+    return value == 0 && !setting.zeroName.empty() ? qs(setting.zeroName) : QString::number(value);
+}
+
 } // namespace
 
 SettingsForm::SettingsForm() : form_(new QFormLayout(this)) {
@@ -68,7 +72,7 @@ void SettingsForm::fill(QComboBox& box, const SettingInfo& setting) const {
     trial.settings.erase(setting.name);
     const auto automatic = resolvedValue(trial, setting.name);
     box.clear();
-    box.addItem(automatic ? tr("auto (%1)").arg(*automatic) : tr("auto"), autoChoice);
+    box.addItem(automatic ? tr("auto (%1)").arg(nameOfValue(setting, *automatic)) : tr("auto"), autoChoice);
 
     const auto chosen = spec_.settings.find(setting.name);
     std::set<u32> values(setting.suggestions.begin(), setting.suggestions.end());
@@ -78,7 +82,7 @@ void SettingsForm::fill(QComboBox& box, const SettingInfo& setting) const {
         trial.settings[setting.name] = value;
         if (!resolvedValue(trial, setting.name))
             continue;
-        box.addItem(QString::number(value), static_cast<int>(value));
+        box.addItem(nameOfValue(setting, value), static_cast<int>(value));
         if (chosen != spec_.settings.end() && value == chosen->second)
             box.setCurrentIndex(box.count() - 1);
     }

@@ -13,6 +13,8 @@ namespace sortscope {
 namespace {
 
 constexpr double labelledRowHeight = 14.5;
+/// In a low view, fewer rows that can be read serve better than all of them.
+constexpr double readableRowHeight = 19.5;
 constexpr double stripRowHeight = 3;
 constexpr double summaryRowHeight = 22;
 constexpr double tallestRow = 64;
@@ -38,12 +40,16 @@ public:
         if (sample.range.size() * 90.0 < plot_.width())
             plot_.setWidth(sample.range.size() * 90.0);
         axis_ = Slots(plot_, sample.range);
-        if (plot_.height() >= 260)
+        const bool low = plot_.height() < 260;
+        if (!low)
             drawRuler(sheet, axis_, takeTop(plot_, 14, 2));
 
         const bool labelled = !sample.summary && sample.range.size() <= mostLabelledColumns &&
                               sheet.labels.typeFor({axis_.pitch() - 2.4 * clearance(), tallestRow}, 20) > 0;
-        const double least = sample.summary ? summaryRowHeight : labelled ? labelledRowHeight : stripRowHeight;
+        const double least = sample.summary ? summaryRowHeight
+                             : !labelled    ? stripRowHeight
+                             : low          ? readableRowHeight
+                                            : labelledRowHeight;
         // The names of thin rows reach beyond them.
         if (least < 12)
             plot_.adjust(0, 3, 0, -3);
@@ -59,6 +65,7 @@ public:
             typeSize_ = smallestType;
         plot_.setHeight(pitch_ * shown_.size());
         sheet.scene.axis = {plot_, sample.range};
+        fitNames();
     }
 
     void draw() {
@@ -78,6 +85,27 @@ public:
     }
 
 private:
+    QString nameOf(u32 pass) const {
+        const PassInfo& info = sheet_.outline.passes[pass];
+        return toText(namesGroups_ ? info.label() : info.detail);
+    }
+
+    /// All names take one form and one size: with their groups if that can be read, and else without.
+    void fitNames() {
+        const int largest = plot_.width() > 700 ? 12 : 11;
+        numberWidth_ = textWidth(QString(QString::number(shown_.end).size(), u'0'), Face::Bold, largest) + 1;
+        for (const bool groups : {true, false}) {
+            namesGroups_ = groups;
+            nameSize_ = largest;
+            for (u32 pass = shown_.begin; pass < shown_.end; ++pass)
+                nameSize_ =
+                    typeToFit(nameOf(pass), Face::Bold, nameSize_, {gutter_.width() - numberWidth_ - 11, tallestRow});
+            if (nameSize_ > smallestType)
+                return;
+        }
+        nameSize_ = smallestType + 1;
+    }
+
     /// Between a divider and the cells beside it.
     double clearance() const { return std::clamp((axis_.pitch() - 12) * 0.2, 1.0, 7.0); }
 
@@ -106,15 +134,11 @@ private:
         const QRectF row = wholeRow(pass);
         QRectF space(gutter_.left() + 3, row.center().y() - std::max(pitch_, lineHeight) / 2, gutter_.width() - 3,
                      std::max(pitch_, lineHeight));
-        const TextStyle style{plot_.width() > 700 ? 12 : 11, current ? sheet_.theme.ink : sheet_.theme.muted,
-                              Align::Right, current ? Face::Bold : Face::Regular};
-        const double digits = textWidth(QString(QString::number(shown_.end).size(), u'0'), Face::Bold, style.size);
-        addWholeLabel(sheet_.scene, takeLeft(space, digits + 1, 8), QString::number(pass), style);
-        const PassInfo& info = sheet_.outline.passes[pass];
-        const bool whole = textWidth(toText(info.label()), Face::Bold, 10) <= space.width();
+        const TextStyle style{nameSize_, current ? sheet_.theme.ink : sheet_.theme.muted, Align::Right,
+                              current ? Face::Bold : Face::Regular};
+        addWholeLabel(sheet_.scene, takeLeft(space, numberWidth_, 8), QString::number(pass), style);
         if (space.width() > 28)
-            addLabel(sheet_.scene, space, toText(whole ? info.label() : info.detail),
-                     {style.size, style.color, Align::Left, style.face});
+            addLabel(sheet_.scene, space, nameOf(pass), {style.size, style.color, Align::Left, style.face});
     }
 
     void drawRow(u32 pass, double strength) {
@@ -226,6 +250,9 @@ private:
     double gap_ = 0;
     /// 0 where keys have no room for labels.
     int typeSize_ = 0;
+    int nameSize_ = 0;
+    double numberWidth_ = 0;
+    bool namesGroups_ = true;
     std::unordered_map<u32, QColor> colors_;
 };
 

@@ -100,7 +100,7 @@ private:
         for (const TaskQueue& queue : tree_.queues) {
             if (queue.depth != depth || !isKnown(queue))
                 continue;
-            contents << grouped(queue.total) + u' ' + toText(queue.sorter);
+            contents << grouped(queue.total) + u'×' + u' ' + toText(queue.sorter);
             current = current || queue.passes.contains(sheet_.pass());
             folded += queue.folded;
         }
@@ -142,7 +142,7 @@ private:
             drawLink(task, box, queued);
         sheet_.scene.add(Box{box, fill, 0, hollow ? Pen{line, 1.5} : Pen()});
 
-        const QColor ink = running ? Theme::inkOn(fill) : mix(colors.faint, colors.ink, queued);
+        const QColor ink = running ? Theme::inkOn(fill) : mix(colors.muted, colors.ink, queued);
         const QString length = grouped(task.range.size());
         const int size = box.height() >= 40 ? 14 : 11;
         for (const QString& text :

@@ -107,6 +107,36 @@ private slots:
         QCOMPARE(row, "0a-0b37a7b");
     }
 
+    void labelsOnTwoLinesReachBothEnds() {
+        std::vector<std::int32_t> keys(16);
+        std::iota(keys.begin(), keys.end(), 1000000000);
+        Run run = runOf("bitonic", keys);
+        const QStringList texts = textsOf(sceneOf(run, ViewKind::Array, bare({0}), {.size = {900, 400}}));
+        for (const std::int32_t key : keys)
+            QVERIFY2(texts.contains(QString::number(key)), qPrintable(QString::number(key)));
+    }
+
+    void insideAPassTheTargetHoldsOnlyWhatIsWritten() {
+        Run merge = runOf("merge", {50, 30, 80, 10});
+        QCOMPARE(textsOf(sceneOf(merge, ViewKind::Array, bare({2, 0, 0}))).count("80"), 1);
+        QCOMPARE(textsOf(sceneOf(merge, ViewKind::Array, bare({2, 0}))).count("80"), 2);
+
+        // This scatter reads a copy of the array, and writes the array itself.
+        std::vector<std::int32_t> keys(16);
+        std::iota(keys.rbegin(), keys.rend(), 70);
+        Run quick = runOf("quick3", keys);
+        QCOMPARE(quick.outline()->passes[3].detail, "scatter");
+        QCOMPARE(textsOf(sceneOf(quick, ViewKind::Array, bare({3, 0}))).count("80"), 1);
+        QVERIFY(mentions(sceneOf(quick, ViewKind::Array, bare({3})), "second buffer read"));
+    }
+
+    void aThreadThatIsRecordedInPartSaysSo() {
+        Run run = runOf("quick", generate("random", 5000));
+        QVERIFY(mentions(sceneOf(run, ViewKind::Threads, bare({1})), "only indices 0 to "));
+        Run small = runOf("quick", generate("random", 50));
+        QVERIFY(!mentions(sceneOf(small, ViewKind::Threads, bare({1})), "only indices"));
+    }
+
     void oddKeysKeepTheirOwnLabels() {
         Run wide = runOf("merge", Dataset{std::vector<std::int64_t>{9007199254740993, 9007199254740992}});
         const QStringList labels = textsOf(sceneOf(wide, ViewKind::Array, bare({0})));

@@ -123,6 +123,25 @@ private slots:
         QVERIFY(!user.find("work").isVisible());
     }
 
+    void aViewThatLagsBehindTheCursorIsVeiled() {
+        const auto gate = std::make_shared<QSemaphore>();
+        Driver user;
+        const auto picture = [&] { return user.find("second").grab().toImage(); };
+        const QImage plain = picture();
+        QSemaphoreReleaser release(*gate);
+        user.session.borrow(
+            [gate](auto, const Progress&) -> Worker::Reply {
+                gate->acquire();
+                return [] {};
+            },
+            [](const Failure&) {});
+        user.press("End");
+        QTRY_VERIFY(picture() != plain);
+        QCOMPARE(user.find<Canvas>("second").state().cursor, Cursor{0});
+        user.press("Home");
+        QCOMPARE(picture(), plain);
+    }
+
     void theSweepNamesWhereEachSortRan() {
         Driver user;
         QString legend;

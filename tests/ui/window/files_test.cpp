@@ -109,6 +109,7 @@ private slots:
         const QString path = fileWith("rain.csv", "Town;Days;Rain\r\nOslo;11;7,5\r\nRome;4;2,25\r\nYork;9;3,5\r\n");
         user.onDialog([&](QWidget& dialog) {
             QCOMPARE(Driver::child<QComboBox>(dialog, "keyColumn").currentText(), "Days");
+            QCOMPARE(Driver::child<QComboBox>(dialog, "labelColumn").currentText(), "Town");
             user.press("Up Return");
         });
         user.onDialog([&](QWidget& dialog) {

@@ -1,6 +1,7 @@
 #include "core/trace/source.h"
 #include "tests/ui/window/driver.h"
 #include "ui/panels/fact_table.h"
+#include "ui/panels/pass_list.h"
 #include "ui/sound/tones.h"
 
 #include <QAction>
@@ -55,6 +56,7 @@ private slots:
         Driver user(startOn(generatedSpec(64, "bitonic-tiled")));
         auto& tile = user.find<QComboBox>("tile");
         QCOMPARE(tile.currentText(), QString("auto (%1)").arg(user.session.outline()->settings.at("tile")));
+        QCOMPARE(user.find<QComboBox>("segment").currentText(), "auto (all)");
         user.perform("Right");
         tile.setFocus();
         while (tile.currentText() != "32" && tile.currentIndex() + 2 < tile.count())
@@ -64,6 +66,14 @@ private slots:
         QCOMPARE(frame.blocks.size(), 2U);
         QVERIFY(
             QString::fromStdString(launchLine(user.session.data(Pane::Listing)->outline->passes[1])).contains("<<<2,"));
+    }
+
+    void aLongPassNameTakesMoreLines() {
+        const Driver user(startOn(generatedSpec(1 << 15, "bitonic-tiled")));
+        const auto& list = user.find<PassList>("passList");
+        QCOMPARE(list.indexOf(2).data(), "stride 8192");
+        QCOMPARE(list.indexOf(3).data(), "tile strides 4096 to 1");
+        QVERIFY(list.visualRect(list.indexOf(3)).height() > list.visualRect(list.indexOf(2)).height());
     }
 
     void aClickedKeyIsFollowedAndEdited() {

@@ -129,9 +129,11 @@ QString roleOf(const ArrayPicture& picture, const Lane& lane) {
         return "idle";
     if (picture.stage.insidePass() && std::ranges::any_of(picture.lanes.lanes, &Lane::shared))
         return "global";
-    if (frame.source == frame.target || !picture.isSourceOrTarget(lane.buffers.front()))
+    if (picture.stage.readFrom == frame.target)
         return {};
-    return lane.buffers.front() == frame.source ? "read" : "written";
+    return lane.buffers.front() == picture.stage.readFrom ? "read"
+           : lane.buffers.front() == frame.target         ? "written"
+                                                          : "";
 }
 
 void drawLaneName(const ArrayPicture& picture, const Lane& lane) {

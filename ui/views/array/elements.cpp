@@ -25,7 +25,8 @@ QRectF between(const QRectF& from, const QRectF& to, double t) {
 class ElementPainter {
 public:
     explicit ElementPainter(const ArrayPicture& picture)
-        : sheet_(picture.sheet), stage_(picture.stage), lanes_(picture.lanes), t_(sheet_.beats.moves) {}
+        : sheet_(picture.sheet), stage_(picture.stage), lanes_(picture.lanes), t_(sheet_.beats.moves),
+          target_(picture.frame.target) {}
 
     void draw() {
         if (lanes_.highestLevel - lanes_.lowestLevel < 1 && lanes_.style != ViewKind::Cells)
@@ -54,7 +55,7 @@ private:
         pose.value = lanes_.labelsInCells ? pose.mark.center()
                                           : QPointF(x, lane.values.bottom() - 1 - line * lanes_.labelLines +
                                                            line * (column % lanes_.labelLines + 0.5));
-        const QRectF within = lanes_.plot.adjusted(-4, 0, 6, 0);
+        const QRectF within = lanes_.plot.adjusted(-4 - lanes_.overhang, 0, 6 + lanes_.overhang, 0);
         const bool fits = x - width / 2 >= within.left() && x + width / 2 <= within.right() &&
                           (lanes_.labelsInCells || pose.value.y() - line / 2 >= lane.values.top());
         pose.labelOpacity = lanes_.typeSize > 0 && fits && column % lanes_.labelStride == lanes_.labelStride / 2;
@@ -66,13 +67,18 @@ private:
 
     void drawResting(const Lane& lane, u32 buffer) {
         const BufferState& state = stage_.moment.buffers[buffer];
+        // What the target still holds from earlier passes would be mistaken for the output so far.
+        const bool hidesStale = stage_.insidePass() && buffer == target_ && buffer != stage_.readFrom;
         for (u32 cell = 0; cell < state.after.values.size(); ++cell) {
             const u32 column = stage_.column({buffer, state.after.range.begin + cell});
             if (!lanes_.axis.range.contains(column))
                 continue;
             const u8 fate = stage_.fates[buffer][cell];
-            const u32 before = cell < state.before.values.size() ? state.before.values[cell] : none;
-            const u32 after = state.after.values[cell];
+            const auto held = [&](const Row& row, Stage::Fate live) {
+                return cell < row.values.size() && (!hidesStale || fate & live) ? row.values[cell] : none;
+            };
+            const u32 before = held(state.before, Stage::LiveBefore);
+            const u32 after = held(state.after, Stage::LiveAfter);
             const double strengthBefore = fate & Stage::LiveBefore ? 1 : staleStrength;
             const double strengthAfter = fate & Stage::LiveAfter ? 1 : staleStrength;
             if (before == after && !(fate & Stage::Filled)) {
@@ -204,6 +210,7 @@ private:
     const Stage& stage_;
     const Lanes& lanes_;
     double t_;
+    u32 target_;
     std::vector<QRectF> selectedMarks_;
 };
 

@@ -93,6 +93,10 @@ void Lanes::fitLabels(const Sheet& sheet) {
     if (typeAcross(2) > 0 && laneHeight >= 90) {
         labelLines = 2;
         typeSize = std::min(typeAcross(2), 13);
+        overhang = std::max(0.0, (sheet.labels.widest() * typeSize - axis.pitch()) / 2);
+        plot.adjust(overhang, 0, -overhang, 0);
+        axis = Slots(plot, axis.range);
+        typeSize = std::clamp(typeAcross(2), smallestType, typeSize);
         return;
     }
     while (typeAcross(labelStride) < 10 && labelStride < axis.range.size())
@@ -150,7 +154,7 @@ const Lane* Lanes::laneOf(u32 buffer) const {
 
 double Lanes::heightOf(const Lane& lane, double level) const {
     // The least key keeps a stub of a bar, and dots need room for their radius.
-    const double margin = style == ViewKind::Dots ? std::min(10.0, lane.body.height() / 4) : 0;
+    const double margin = style == ViewKind::Dots ? std::min(14.0, lane.body.height() / 4) : 0;
     const double stub = zeroLevel > 0 || margin > 0 ? margin : lane.body.height() * 0.07;
     const double headroom = zeroLevel >= 1 && margin == 0 ? lane.body.height() * 0.07 : margin;
     return std::lerp(lane.body.bottom() - stub, lane.body.top() + headroom,
@@ -162,7 +166,7 @@ QRectF Lanes::markOf(const Lane& lane, u32 column, const KeyLook& look) const {
     const double centre = std::clamp(axis.centre(column), plot.left() + pitch / 2,
                                      plot.left() + std::max(pitch / 2, plot.width() - pitch / 2));
     if (style == ViewKind::Dots) {
-        const double radius = std::min(std::clamp(pitch * 0.3, 1.8, 9.0), lane.body.height() / 4);
+        const double radius = std::min(std::clamp(pitch * 0.3, 1.8, 13.0), lane.body.height() / 4);
         return {centre - radius, heightOf(lane, look.level) - radius, 2 * radius, 2 * radius};
     }
     const double inset = pitch >= 7 ? pitch * (style == ViewKind::Cells ? 0.06 : 0.13) : pitch >= 4.5 ? 0.5 : 0;

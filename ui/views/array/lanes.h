@@ -45,6 +45,8 @@ struct Lanes {
     u32 labelLines = 1;
     u32 labelStride = 1;
     bool labelsInCells = false;
+    /// The room that is kept at each end of the plot for labels that are wider than their slots.
+    double overhang = 0;
     /// The level that bars grow from: above 0 if some keys are negative.
     double zeroLevel = 0;
     /// The levels at the foot and the top of a lane. A zoom in on keys that lie close together narrows them.

@@ -25,6 +25,7 @@ public:
 
     Stage build() && {
         findEvent();
+        findCopy();
         markLiveCells();
         findMoves();
         findComparators();
@@ -67,6 +68,9 @@ private:
         for (u32 buffer = 0; buffer < frame_.buffers.size(); ++buffer)
             stage_.fates.emplace_back(holdsElements(buffer) ? stage_.moment.buffers[buffer].after.values.size() : 0);
         std::unordered_map<u32, Place> latest;
+        for (const Move& move : copied_)
+            if (stage_.insidePass())
+                latest[move.origin] = move.from;
         const auto replay = [&](std::span<const Event> events) {
             for (const Event& event : events)
                 if (stage_.insidePass() && event.kind == EventKind::Store && holdsElements(event.buffer))
@@ -90,8 +94,8 @@ private:
                 const auto stored = latest.find(row.values[cell]);
                 const bool isLatest = stored == latest.end() ? buffer == home : stored->second.buffer == buffer;
                 // The target still holds what an earlier pass left, which may include the same element.
-                const bool isLeftOver = buffer == frame_.target && buffer != frame_.source && stored != latest.end() &&
-                                        stored->second != place;
+                const bool isLeftOver = buffer == frame_.target && buffer != stage_.readFrom &&
+                                        stored != latest.end() && stored->second != place;
                 if (permanent || (isLatest && !isLeftOver)) {
                     mark(place, fate);
                     noteLevel(place, row.values[cell]);
@@ -108,28 +112,30 @@ private:
         stage_.greatestLevel = std::fmax(stage_.greatestLevel, frame_.outline->level(origin));
     }
 
-    /// A pass that leaves the array in its buffer may still read it from a copy in another. Empty if it does not.
-    std::vector<Move> movesFromCopy() const {
-        if (stage_.insidePass() || frame_.source != frame_.target)
-            return {};
+    /// A pass that leaves the array in its buffer may still read it from a copy in another.
+    void findCopy() {
+        stage_.readFrom = frame_.source;
+        if (frame_.source != frame_.target)
+            return;
         std::unordered_map<u32, Place> loadedFrom;
         std::vector<Move> moves;
-        for (const Event& event : now_) {
+        for (const Event& event : frame_.events) {
             if (!holdsElements(event.buffer) || frame_.buffers[event.buffer].info.space != MemorySpace::Global)
                 continue;
             if (event.kind == EventKind::Load && event.buffer == frame_.source)
-                return {};
+                return;
             if (event.kind == EventKind::Load)
                 loadedFrom[event.value] = {event.buffer, event.index};
             else if (event.kind == EventKind::Store && loadedFrom.contains(event.value))
                 moves.push_back({event.value, loadedFrom[event.value], {event.buffer, event.index}});
         }
-        return moves;
+        copied_ = std::move(moves);
+        if (!copied_.empty())
+            stage_.readFrom = copied_.front().from.buffer;
     }
 
     void findMoves() {
-        const std::vector<Move> copied = movesFromCopy();
-        for (const Move& move : copied.empty() ? stage_.moment.moves : copied) {
+        for (const Move& move : copied_.empty() || stage_.insidePass() ? stage_.moment.moves : copied_) {
             if (move.origin == none || (!inView(move.from) && !inView(move.to)))
                 continue;
             stage_.moves.push_back(move);
@@ -286,6 +292,8 @@ private:
     const Frame& frame_;
     Range view_;
     Stage stage_;
+    /// The moves of a whole pass that reads from a copy; else empty.
+    std::vector<Move> copied_;
     /// The events of the moment, and all those of the pass up to its end.
     std::span<const Event> now_;
     std::span<const Event> soFar_;

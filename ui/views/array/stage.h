@@ -56,6 +56,8 @@ struct Stage {
     /// The levels of the least and the greatest key in view.
     float leastLevel = 1;
     float greatestLevel = 0;
+    /// The buffer that the pass reads its elements from: the frame's source, or a copy of it.
+    u32 readFrom = 0;
     /// The block whose shared tables are shown.
     u32 block = none;
 

@@ -52,7 +52,7 @@ void drawCaption(Sheet& sheet, const Caption& caption) {
         addLabel(sheet.scene, titleBand, run, {size, sheet.theme.muted, Align::Right});
 
     // The type suits the whole sentence, so that nothing shifts when the outcome joins it.
-    const QRectF band = takeTop(sheet.area, roomy ? 36 : 29, roomy ? 4 : 0);
+    const QRectF band = takeTop(sheet.area, roomy ? 36 : 29, roomy ? 4 : 2);
     const int size = typeToWrap(toText(caption.sentence()), Face::Regular, roomy ? 16 : 14, band.size());
     addParagraph(sheet.scene, band, sheet.scene.caption, {size, sheet.theme.muted});
 }

@@ -146,7 +146,7 @@ void explainSummary(Sheet& sheet, const Row& row, SummaryStyle style) {
     if (!row.summary)
         return;
     const std::vector<Summary::Column>& columns = row.summary->columns;
-    const QString each = "a column sums up " + counted(divideUp(row.range.size(), greater(columns.size(), 1)), "key");
+    const QString each = counted(divideUp(row.range.size(), greater(columns.size(), 1)), "key") + " to a column";
     if (style == SummaryStyle::Bars) {
         sheet.explain(Swatch::Fill, colors.key(0.6F), each + ": solid up to the least");
         sheet.explain(Swatch::Fill, colors.wash(colors.key(0.6F), 0.4), "pale up to the greatest");

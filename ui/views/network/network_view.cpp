@@ -227,7 +227,8 @@ private:
                     {colors.shared, strokeAmong(slots_.size() * 2, 1), true});
             sheet_.explain(Swatch::DashedLine, colors.shared, "barrier");
         }
-        const double size = std::min({columnPitch_ * 0.36, wires_.pitch * 0.2, crowded_ ? 1.7 : 4.5});
+        const double size = std::min(
+            {columnPitch_ * 0.36, std::max(wires_.pitch * 0.2, wires_.pitch >= 7 ? 1.8 : 0), crowded_ ? 1.7 : 4.5});
         const double verdict = index < lit_.begin                     ? 1
                                : index < lit_.end && litWire_ == none ? sheet_.beats.verdicts
                                                                       : 0;

@@ -7,16 +7,46 @@
 #include "ui/views/threads/request_picture.h"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 namespace sortscope {
 namespace {
 
+constexpr u32 hardwareWarp = 32;
+constexpr u32 mostWarpRows = 12;
+
+/// Warps are counted through the recorded blocks.
+struct Warps {
+    const Frame& frame;
+    u32 size;
+
+    u32 perBlock() const { return divideUp(frame.info().launch.threads, size); }
+    u32 count() const { return static_cast<u32>(frame.blocks.size()) * perBlock(); }
+    Range around(u32 warp, u32 rows) const { return windowAround(warp, rows, {0, count()}, rows / 2); }
+
+    u32 ofEvent(u32 event) const {
+        if (event == none)
+            return 0;
+        const auto block = std::ranges::find(frame.blocks, frame.events[event].block) - frame.blocks.begin();
+        return static_cast<u32>(block) * perBlock() + frame.events[event].thread / size;
+    }
+
+    std::shared_ptr<const WarpActivity> analyse(u32 warp, std::optional<u32> step) const {
+        return std::make_shared<const WarpActivity>(
+            analyseWarp(frame, step, frame.blocks[warp / perBlock()], warp % perBlock(), size));
+    }
+};
+
+using WarpRows = std::vector<std::shared_ptr<const WarpActivity>>;
+
 struct ThreadsContent : ViewContent {
     /// The first event that handles the followed element, or `none`.
     u32 selectedEvent = none;
+    /// The warps that the first picture of the whole pass shows, which cost too much to analyse in a frame.
+    std::map<u32, std::shared_ptr<const WarpActivity>> prepared;
     /// By step, warp size, and the first and last warp shown.
-    Memo<std::tuple<std::optional<u32>, u32, Range>, std::vector<WarpActivity>> activities;
+    Memo<std::tuple<std::optional<u32>, u32, Range>, WarpRows> activities;
 
     void draw(Sheet& sheet) const override;
 };
@@ -34,7 +64,7 @@ class WarpTable {
 public:
     WarpTable(Sheet& sheet, const ThreadsContent& content)
         : sheet_(sheet), content_(content), frame_(*sheet.data.frame), launch_(frame_.info().launch),
-          warpSize_(std::clamp(sheet.state.warpSize, 1U, 32U)), warpsPerBlock_(divideUp(launch_.threads, warpSize_)) {
+          warpSize_(std::clamp(sheet.state.warpSize, 1U, hardwareWarp)), warps_{frame_, warpSize_} {
         const Cursor& cursor = sheet.state.cursor;
         if (!cursor.step || frame_.steps.empty())
             return;
@@ -52,8 +82,8 @@ public:
         if (frame_.blocks.empty())
             return;
 
-        const auto warps = static_cast<u32>(frame_.blocks.size()) * warpsPerBlock_;
-        const u32 natural = warpOf(event_ != none ? event_ : content_.selectedEvent);
+        const u32 warps = warps_.count();
+        const u32 natural = warps_.ofEvent(event_ != none ? event_ : content_.selectedEvent);
         sheet_.scene.leastScroll = -static_cast<int>(natural);
         sheet_.scene.greatestScroll = static_cast<int>(warps - 1 - natural);
         const u32 focus =
@@ -61,38 +91,34 @@ public:
 
         const double tableHeight =
             space.height() - (space.height() < 120 ? 0 : std::max(84.0, space.height() * 0.42)) - 14;
-        const u32 count = std::clamp(static_cast<u32>(std::max(0.0, tableHeight) / (roomy ? 27 : 17)), 1U, 12U);
-        const Range shown = windowAround(focus, count, {0, warps}, count / 2);
-        const auto activities = content_.activities.get({step_, warpSize_, shown}, [&] {
-            std::vector<WarpActivity> result;
-            for (u32 warp = shown.begin; warp < shown.end; ++warp)
-                result.push_back(
-                    analyseWarp(frame_, step_, frame_.blocks[warp / warpsPerBlock_], warp % warpsPerBlock_, warpSize_));
-            return result;
-        });
+        const u32 count =
+            std::clamp(static_cast<u32>(std::max(0.0, tableHeight) / (roomy ? 27 : 17)), 1U, mostWarpRows);
+        const Range shown = warps_.around(focus, count);
+        const auto activities = content_.activities.get({step_, warpSize_, shown}, [&] { return analyse(shown); });
         drawHeader(takeTop(space, 14), shown.size(), warps);
         u32 greatest = 0;
-        for (const WarpActivity& warp : *activities)
-            for (const std::vector<u32>& indices : warp.touched)
+        for (const auto& warp : *activities)
+            for (const std::vector<u32>& indices : warp->touched)
                 greatest = greater(greatest, indices.empty() ? 0 : indices.back());
         widestIndex_ = QString(QString::number(greatest).size(), u'0');
         const double pitch = std::clamp(tableHeight / shown.size(), 14.0, 40.0);
         for (u32 warp = shown.begin; warp < shown.end; ++warp)
-            drawWarp(takeTop(space, pitch), (*activities)[warp - shown.begin], warp == focus && shown.size() > 1);
+            drawWarp(takeTop(space, pitch), *(*activities)[warp - shown.begin], warp == focus && shown.size() > 1);
         sheet_.explain(Swatch::Fill, sheet_.theme.wash(sheet_.theme.focus, 0.4), activeMeaning_);
         sheet_.explain(Swatch::Outline, sheet_.theme.rule, "idle");
         takeTop(space, roomy ? 14 : 4);
         if (space.height() >= 60)
-            drawFocusRequest(takeTop(space, 300), (*activities)[focus - shown.begin]);
+            drawFocusRequest(takeTop(space, 300), *(*activities)[focus - shown.begin]);
     }
 
 private:
-    /// Counted through the recorded blocks.
-    u32 warpOf(u32 event) const {
-        if (event == none)
-            return 0;
-        const auto block = std::ranges::find(frame_.blocks, frame_.events[event].block) - frame_.blocks.begin();
-        return static_cast<u32>(block) * warpsPerBlock_ + frame_.events[event].thread / warpSize_;
+    WarpRows analyse(Range shown) const {
+        WarpRows rows;
+        for (u32 warp = shown.begin; warp < shown.end; ++warp) {
+            const bool isPrepared = !step_ && warpSize_ == hardwareWarp && content_.prepared.contains(warp);
+            rows.push_back(isPrepared ? content_.prepared.at(warp) : warps_.analyse(warp, step_));
+        }
+        return rows;
     }
 
     void drawLaunch(QRectF band) {
@@ -105,7 +131,10 @@ private:
         if (const std::optional<Counts>& counts = sheet_.data.metrics[frame_.pass].counts)
             text += QStringLiteral("; %1 of %2 active")
                         .arg(grouped(counts->activeThreads), grouped(u64{launch_.blocks} * launch_.threads));
-        if (warpSize_ != 32)
+        if (const std::optional<Range>& window = frame_.eventWindow)
+            text += QStringLiteral("; only indices %1 to %2 are shown")
+                        .arg(grouped(window->begin), grouped(window->end - 1));
+        if (warpSize_ != hardwareWarp)
             text += QStringLiteral("; teaching warps of %1").arg(warpSize_);
         addLabel(sheet_.scene, band, text, {size, sheet_.theme.muted});
     }
@@ -256,7 +285,7 @@ private:
     const Frame& frame_;
     LaunchShape launch_;
     u32 warpSize_;
-    u32 warpsPerBlock_;
+    Warps warps_;
     std::optional<u32> step_;
     /// An index into Frame::events, or `none`.
     u32 event_ = none;
@@ -284,6 +313,12 @@ GatheredContent gatherThreads(const Gathering& gathering) {
     });
     if (handled != frame.events.end())
         content->selectedEvent = static_cast<u32>(handled - frame.events.begin());
+    if (frame.blocks.empty())
+        return content;
+    const Warps warps{frame, hardwareWarp};
+    const Range first = warps.around(warps.ofEvent(content->selectedEvent), mostWarpRows);
+    for (u32 warp = first.begin; warp < first.end; ++warp)
+        content->prepared[warp] = warps.analyse(warp, std::nullopt);
     return content;
 }
 
