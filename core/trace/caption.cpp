@@ -136,7 +136,9 @@ Caption captionAt(const Frame& frame, Cursor cursor, const std::optional<Counts>
     const std::span events = std::span(frame.events).subspan(step.events.begin, step.events.size());
     if (!cursor.event || events.empty()) {
         std::string outcome = stepOutcome(events);
-        if (!outcome.empty() && frame.blocks.size() < frame.info().launch.blocks)
+        if (!outcome.empty() && frame.eventWindow)
+            outcome += " among the keys in view";
+        else if (!outcome.empty() && frame.blocks.size() < frame.info().launch.blocks)
             outcome += withNumbers(" in the {} block{s} in view", {frame.blocks.size()});
         return {withNumbers("Pass {}, step {} of {}: ", {frame.pass, stepIndex + 1, frame.steps.size()}) +
                     frame.info().label(),

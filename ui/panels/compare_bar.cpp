@@ -14,10 +14,23 @@
 namespace sortscope {
 namespace {
 
-QString settingsText(const Settings& settings) {
+/// The catalog lists each family from its plainest member to its most refined, and those two differ most. An algorithm
+/// without relatives meets the first one that takes its keys.
+const AlgorithmInfo& firstRival(const RunSpec& spec) {
+    const auto familyOf = [](const std::string& name) { return name.substr(0, name.find_first_of("-0123456789")); };
+    std::vector<const AlgorithmInfo*> able;
+    for (const AlgorithmInfo& each : algorithms())
+        if (spec.data->size() <= each.maxN)
+            able.push_back(&each);
+    std::vector<const AlgorithmInfo*> family = able;
+    std::erase_if(family, [&](const AlgorithmInfo* each) { return familyOf(each->name) != familyOf(spec.algorithm); });
+    return *(family.size() < 2 ? able.front() : family.back()->name == spec.algorithm ? family.front() : family.back());
+}
+
+QString settingsText(const Outline& outline) {
     QStringList parts;
-    for (const auto& [name, value] : settings)
-        parts << qs(name) + ' ' + QString::number(value);
+    for (const SettingInfo& setting : outline.algorithm->settings)
+        parts << qs(setting.name) + ' ' + nameOfValue(setting, outline.settings.at(setting.name));
     return parts.join(", ");
 }
 
@@ -83,9 +96,9 @@ CompareBar::CompareBar(Workspace& workspace, const Actions& actions) {
         if (!rival)
             return;
         title->setText(qs(session.outline()->algorithm->title));
-        leftSettings->setText(settingsText(session.outline()->settings));
+        leftSettings->setText(settingsText(*session.outline()));
         picker->setText(qs(rival->algorithm->title));
-        rightSettings->setText(settingsText(rival->settings));
+        rightSettings->setText(settingsText(*rival));
         tuneButton->setHidden(rival->algorithm->settings.empty());
         form->present(rival->spec);
     });
@@ -99,15 +112,7 @@ void setComparing(Workspace& workspace, bool comparing) {
         session.compareWith(std::nullopt);
         return;
     }
-    const auto catalog = algorithms();
-    const auto current = static_cast<std::size_t>(&findAlgorithm(session.spec().algorithm) - catalog.data());
-    for (std::size_t offset = 1; offset <= catalog.size(); ++offset) {
-        const AlgorithmInfo& rival = catalog[(current + offset) % catalog.size()];
-        if (session.spec().data->size() <= rival.maxN) {
-            workspace.attempt([&] { session.compareWith(Contender{rival.name, {}}); });
-            return;
-        }
-    }
+    workspace.attempt([&] { session.compareWith(Contender{firstRival(session.spec()).name, {}}); });
 }
 
 } // namespace sortscope

@@ -15,7 +15,7 @@ public:
     CompareBar(Workspace& workspace, const Actions& actions);
 };
 
-/// Starts a comparison with the nearest algorithm in the catalog that takes this input, or ends it.
+/// Starts a comparison with a relative of the algorithm, if it has one, or ends it.
 void setComparing(Workspace& workspace, bool comparing);
 
 } // namespace sortscope

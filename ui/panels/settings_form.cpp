@@ -25,11 +25,11 @@ std::optional<u32> resolvedValue(const RunSpec& spec, const std::string& name) {
     }
 }
 
+} // namespace
+
 QString nameOfValue(const SettingInfo& setting, u32 value) {
     return value == 0 && !setting.zeroName.empty() ? qs(setting.zeroName) : QString::number(value);
 }
-
-} // namespace
 
 SettingsForm::SettingsForm() : form_(new QFormLayout(this)) {
     form_->setContentsMargins({});

@@ -34,4 +34,6 @@ private:
     std::vector<QComboBox*> boxes_;
 };
 
+QString nameOfValue(const SettingInfo& setting, u32 value);
+
 } // namespace sortscope

@@ -133,6 +133,8 @@ private slots:
     void aThreadThatIsRecordedInPartSaysSo() {
         Run run = runOf("quick", generate("random", 5000));
         QVERIFY(mentions(sceneOf(run, ViewKind::Threads, bare({1})), "only indices 0 to "));
+        const Scene step = sceneOf(run, ViewKind::Array, {.cursor = {1, 0}}, {.range = {0, 32}});
+        QVERIFY(step.caption.endsWith("among the keys in view."));
         Run small = runOf("quick", generate("random", 50));
         QVERIFY(!mentions(sceneOf(small, ViewKind::Threads, bare({1})), "only indices"));
     }

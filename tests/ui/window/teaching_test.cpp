@@ -68,12 +68,14 @@ private slots:
             QString::fromStdString(launchLine(user.session.data(Pane::Listing)->outline->passes[1])).contains("<<<2,"));
     }
 
-    void aLongPassNameTakesMoreLines() {
-        const Driver user(startOn(generatedSpec(1 << 15, "bitonic-tiled")));
-        const auto& list = user.find<PassList>("passList");
-        QCOMPARE(list.indexOf(2).data(), "stride 8192");
-        QCOMPARE(list.indexOf(3).data(), "tile strides 4096 to 1");
-        QVERIFY(list.visualRect(list.indexOf(3)).height() > list.visualRect(list.indexOf(2)).height());
+    void aPassNameTakesTheLinesThatItNeeds() {
+        const Driver user(startOn(generatedSpec(16, "bitonic-tiled")));
+        auto& list = user.find<PassList>("passList");
+        const auto heightOf = [&](u32 pass) { return list.visualRect(list.indexOf(pass)).height(); };
+        QVERIFY(list.indexOf(3).data().toString().size() > 2 * list.indexOf(2).data().toString().size());
+        QCOMPARE(heightOf(3), heightOf(2));
+        list.setFixedWidth(150);
+        QTRY_VERIFY(heightOf(3) > heightOf(2));
     }
 
     void aClickedKeyIsFollowedAndEdited() {
@@ -106,6 +108,7 @@ private slots:
     void theShorterOfTwoRunsHoldsItsLastFrame() {
         Driver user(startOn(generatedSpec(16, "merge")));
         user.perform("C");
+        QCOMPARE(user.session.rival()->algorithm, "merge-path");
         user.find<QWidget>("rivalMenu").findChild<QAction*>("bitonic")->trigger();
         user.perform("End Left");
         QCOMPARE(user.shown(), Cursor{4});

@@ -69,8 +69,7 @@ private:
             stage_.fates.emplace_back(holdsElements(buffer) ? stage_.moment.buffers[buffer].after.values.size() : 0);
         std::unordered_map<u32, Place> latest;
         for (const Move& move : copied_)
-            if (stage_.insidePass())
-                latest[move.origin] = move.from;
+            latest[move.origin] = move.from;
         const auto replay = [&](std::span<const Event> events) {
             for (const Event& event : events)
                 if (stage_.insidePass() && event.kind == EventKind::Store && holdsElements(event.buffer))
@@ -79,6 +78,8 @@ private:
         replay(soFar_.first(soFar_.size() - now_.size()));
         markLive(Stage::LiveBefore, &BufferState::before, frame_.source, latest);
         replay(now_);
+        if (!stage_.insidePass())
+            latest.clear();
         markLive(Stage::LiveAfter, &BufferState::after, stage_.insidePass() ? frame_.source : frame_.target, latest);
     }
 
