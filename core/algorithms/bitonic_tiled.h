@@ -195,7 +195,7 @@ struct BitonicTiled {
         }
         pass.chunks = chunks;
         pass.blocks = blocksOfButterflies(grid, stride, Layers);
-        planner.launch(kernel, grid, std::move(pass));
+        planner.launch(kernel, grid, pass);
     }
 
     static void choose(SettingsChooser& settings) {

@@ -94,7 +94,7 @@ private:
              .uses = {items_.id, aside_.id, counts.id, queue.tasks.id, queue.owners.id},
              .blocks = blocksOver(tiles)});
         const ScannedTable scanned =
-            planner_.scan(counts, "in earlier blocks", "totals",
+            planner_.scan(counts, "block offsets", "totals",
                           {.group = group,
                            .detail = "scan",
                            .purpose = "A prefix sum tells each block where its part of each bucket goes"});
@@ -181,7 +181,7 @@ private:
 
     template <class Kernel>
     void sortLeaves(const Kernel& kernel, u32 threads, u32 depth, const std::string& sorter, const std::string& method,
-                    Chunking after) {
+                    const Chunking& after) {
         const RangeList leaves = planner_.onHost(kernel.leaves).ranges();
         planner_.queue({.depth = depth + 1,
                         .sorter = sorter,
@@ -196,7 +196,7 @@ private:
                                                 {leaves.count}) +
                                     method,
                          .uses = {items_.id, kernel.leaves.id},
-                         .chunks = std::move(after),
+                         .chunks = after,
                          .blocks = blocksOver(leaves)});
     }
 

@@ -142,7 +142,7 @@ struct Radix {
              .blocks = blocksOver(tiles)});
 
         const ScannedTable scanned =
-            planner.scan(histogram, "in earlier blocks", "totals",
+            planner.scan(histogram, "block offsets", "totals",
                          {.group = group,
                           .detail = "scan",
                           .purpose = "A prefix sum tells each block how many keys with each digit come before it"});

@@ -140,7 +140,8 @@ std::vector<std::string> describeCheck(const CheckedDump& checked, bool strict) 
         lines.push_back(
             withNumbers("Checked {} row{s} of {} key{s}", {checked.dump.rows.size(), result.outline->n}) +
             (result.valuesChecked ? " with their values." : ". With no values, stability was not checked.") +
-            (result.passesLeftOut > 0 ? fmt::format(" Passes left out: {}.", result.passesLeftOut) : ""));
+            (result.passesLeftOut > 0 ? withNumbers(" The dump leaves out {} of the passes.", {result.passesLeftOut})
+                                      : ""));
     }
     if (result.passes(false) && !result.passes(strict))
         lines.emplace_back("It fails the strict check, which asks for every pass, in the run's own convention.");

@@ -100,7 +100,7 @@ public:
 
     void launch(const Launch& launch) override {
         const CpuKernel& kernel = kernels_.at(launch.kernel);
-        parallelFor(launch.shape.blocks, grainOf(launch.shape),
+        parallelFor(launch.shape.blocks, grainOf(launch),
                     [&](Range blocks) { kernel.run(launch.arguments.get(), launch.shape, blocks); });
     }
 
@@ -121,7 +121,7 @@ public:
             return;
         }
         std::mutex mutex;
-        parallelFor(recorder.blockCount, grainOf(launch.shape), [&](Range blocks) {
+        parallelFor(recorder.blockCount, grainOf(launch), [&](Range blocks) {
             Tally sum;
             for (u32 block = blocks.begin; block < blocks.end; ++block)
                 sum.add(runBlock(block));
@@ -137,9 +137,11 @@ public:
     }
 
 private:
-    /// Waking another core costs more than a few thousand comparators.
-    static u32 grainOf(LaunchShape shape) {
-        return shape.sharedBytes > 4096 ? 1 : shape.threads < 32 ? 1 : 4096 / shape.threads;
+    /// A block with a large tile, or of a few threads with long ranges, is work enough for a core.
+    static u32 grainOf(const Launch& launch) {
+        if (launch.isBrief)
+            return launch.shape.blocks;
+        return launch.shape.sharedBytes > 4096 || launch.shape.threads < 32 ? 1 : 4096 / launch.shape.threads;
     }
 
     BackendInfo info_{BackendKind::Cpu, withNumbers("{} core{s}", {coreCount()})};

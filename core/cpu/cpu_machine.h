@@ -24,7 +24,7 @@ struct BlockStorage {
     bool active[maxThreads];
 
     static BlockStorage& ofThisThread() {
-        thread_local const auto storage = std::make_unique<BlockStorage>();
+        thread_local const auto storage = std::make_unique_for_overwrite<BlockStorage>();
         return *storage;
     }
 };

@@ -16,6 +16,8 @@ struct Launch {
     LaunchShape shape;
     /// Starts with the last block. Blocks are independent, and what the pass before touched last is still in cache.
     bool backwards = false;
+    /// Too little work to be worth waking another CPU core, which would then be most of its time.
+    bool isBrief = false;
 
     template <class Kernel>
     static Launch of(const Kernel& kernel, LaunchShape shape) {

@@ -59,7 +59,8 @@ void addSteps(Frame& frame, const std::vector<Announcement>& announcements) {
     for (const Announcement& announced : announcements) {
         if (announced.isBuffer || announced.block != longestBlock)
             continue;
-        const auto [first, last] = std::ranges::equal_range(frame.events, announced.subject, {}, &Event::step);
+        const auto first = std::ranges::lower_bound(frame.events, announced.subject, {}, &Event::step);
+        const auto last = std::ranges::upper_bound(frame.events, announced.subject, {}, &Event::step);
         frame.steps[announced.subject] = {
             withNumbers(announced.text, {announced.numbers[0], announced.numbers[1]}),
             announced.text,

@@ -74,7 +74,8 @@ void Prober::undo(std::vector<Overwrite> overwrites) {
     // The first entry for a cell has its original content. Neighbouring cells go back in one copy.
     const auto cell = [](const Overwrite& overwrite) { return u64{overwrite.buffer} << 32 | overwrite.index; };
     std::ranges::stable_sort(overwrites, {}, cell);
-    overwrites.erase(std::ranges::unique(overwrites, {}, cell).begin(), overwrites.end());
+    const auto sameCell = [&](const Overwrite& a, const Overwrite& b) { return cell(a) == cell(b); };
+    overwrites.erase(std::unique(overwrites.begin(), overwrites.end(), sameCell), overwrites.end());
     std::vector<unsigned char> bytes;
     for (std::size_t i = 0; i < overwrites.size(); ++i) {
         const ProgramBuffer& buffer = program_.buffer(overwrites[i].buffer);

@@ -62,8 +62,8 @@ struct PartitionFourRuns {
                     }
                 }
                 UNROLL
-                for (u32 r = 0; r < ways; ++r)
-                    rest[r].begin += rest[r].contains(leastAt) ? skip : 0;
+                for (Range& run : rest)
+                    run.begin += run.contains(leastAt) ? skip : 0;
                 wanted -= skip;
             }
             UNROLL

@@ -87,6 +87,7 @@ void Planner::add(const char* kernel, Launch launch, Pass pass) {
         launch.backwards = backwards_;
         backwards_ = !backwards_;
     }
+    launch.isBrief = n() <= 1024;
     PlannedPass planned;
     planned.info = {pass.shape, std::move(pass.group), std::move(pass.detail), std::move(pass.purpose),
                     kernel,     launch.shape};
@@ -110,7 +111,7 @@ ScannedTable Planner::scan(const Table& counts, std::string offsetsName, std::st
                      divideUp(counts.length, ScanRows::maxCellsPerThread * lanesPerWarp) * lanesPerWarp);
     pass.shape = PassShape::Scan;
     pass.uses = {counts.id, result.offsets.id, result.totals.id};
-    launch(ScanRows{counts, result}, {info.rows(), threads, 0}, std::move(pass));
+    launch(ScanRows{counts, result}, {info.rows(), threads, 0}, pass);
     return result;
 }
 

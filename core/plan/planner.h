@@ -82,8 +82,8 @@ public:
     WiredNetwork wire(const Network& network);
 
     template <class Kernel>
-    void launch(const Kernel& kernel, LaunchShape shape, Pass pass) {
-        add(Kernel::name, Launch::of(kernel, shape), std::move(pass));
+    void launch(const Kernel& kernel, LaunchShape shape, const Pass& pass) {
+        add(Kernel::name, Launch::of(kernel, shape), pass);
     }
 
     /// Launches ScanRows, into new tables with the given names. `pass` needs only its words.

@@ -48,9 +48,11 @@ std::string stepOutcome(std::span<const Event> events) {
         return withNumbers(swaps > 0 ? "{} comparison{s} and {} swap{s}" : "{} comparison{s}", {comparisons, swaps});
     if (const u64 classified = count({EventKind::Classify}))
         return withNumbers("{} key{s} looked at", {classified});
-    return events.empty()
-               ? ""
-               : withNumbers("{} load{s} and {} store{s}", {count({EventKind::Load}), count({EventKind::Store})});
+    const u64 loads = count({EventKind::Load});
+    const u64 stores = count({EventKind::Store});
+    if (loads > 0 && stores > 0)
+        return withNumbers("{} load{s} and {} store{s}", {loads, stores});
+    return loads + stores == 0 ? "" : withNumbers(loads > 0 ? "{} load{s}" : "{} store{s}", {loads + stores});
 }
 
 class EventNarrator {
