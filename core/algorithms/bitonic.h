@@ -25,8 +25,8 @@ struct BitonicLayer {
 /// How the launch of one bitonic layer is shown.
 inline Pass bitonicLayerPass(u32 length, u32 size, u32 stride, std::vector<BufferId> uses) {
     return {.shape = PassShape::Layer,
-            .group = withNumbers("size {}", {size}),
-            .detail = withNumbers("stride {}", {stride}),
+            .group = labelWith("size {}", {size}),
+            .detail = labelWith("stride {}", {stride}),
             .purpose = withNumbers("Each thread compares two keys {} apart", {stride}),
             .uses = std::move(uses),
             .chunks = Chunking::alternatingRuns(length, size),

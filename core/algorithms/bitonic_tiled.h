@@ -168,8 +168,8 @@ struct BitonicTiled {
             }
             planner.launch(BitonicTile<Code>{items, logTile, logSize, logSize, tileFuse, {segment, false}}, tileGrid,
                            {.shape = tile == 2 ? PassShape::Layer : PassShape::Layers,
-                            .group = withNumbers("size {}", {size}),
-                            .detail = withNumbers(tile == 2 ? "tile stride {}" : "tile strides {} to 1", {tile / 2}),
+                            .group = labelWith("size {}", {size}),
+                            .detail = labelWith(tile == 2 ? "tile stride {}" : "tile strides {} to 1", {tile / 2}),
                             .purpose = withNumbers("Each block runs the strides below {} in shared memory", {tile}),
                             .uses = {items.id},
                             .chunks = chunks,
@@ -189,7 +189,7 @@ struct BitonicTiled {
         Pass pass = bitonicLayerPass(kernel.items.length, kernel.size, stride, {kernel.items.id});
         if (Layers > 1) {
             pass.shape = PassShape::Layers;
-            pass.detail = withNumbers("strides {} to {}", {stride << (Layers - 1), stride});
+            pass.detail = labelWith("strides {} to {}", {stride << (Layers - 1), stride});
             pass.purpose =
                 withNumbers("Each thread runs {} layers on {} keys in its registers", {Layers, 1U << Layers});
         }

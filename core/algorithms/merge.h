@@ -42,7 +42,7 @@ struct BottomUpMerge {
             const LaunchShape grid = gridOf(divideUp(n, share));
             planner.launch(MergeRuns<Code, EvenRunSharing>{from, to, {n, width, threadsPerChunk}}, grid,
                            {.shape = PassShape::Merge,
-                            .detail = withNumbers("chunks of {}", {2 * width}),
+                            .detail = labelWith("chunks of {}", {2 * width}),
                             .purpose = mergePurpose(threadsPerChunk, withNumbers("two runs of {}", {width})),
                             .uses = {from.id, to.id},
                             .array = to.id,

@@ -145,7 +145,7 @@ struct MergePath {
             const LaunchShape searchGrid = gridOf(tiles.count, lanesPerWarp);
             const Pass partition = {
                 .shape = PassShape::Split,
-                .group = withNumbers("runs of {}", {merged}),
+                .group = labelWith("runs of {}", {merged}),
                 .detail = "partition",
                 .purpose = fourWays ? "One search for each tile finds where its share of four runs begins"
                                     : "One binary search for each tile finds where its share of both runs begins",

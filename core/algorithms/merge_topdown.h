@@ -60,7 +60,7 @@ struct TopDownMerge {
             planner.launch(
                 MergeRuns<Code, RecursionSharing>{from, to, {n, depth, threadsPerNode, share}}, grid,
                 {.shape = PassShape::Merge,
-                 .detail = withNumbers("depth {}", {depth}),
+                 .detail = labelWith("depth {}", {depth}),
                  .purpose = mergePurpose(threadsPerNode, withNumbers("the two halves of a node at depth {}", {depth})),
                  .uses = {from.id, to.id},
                  .array = to.id,

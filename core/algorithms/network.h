@@ -41,7 +41,7 @@ struct FixedNetwork {
             planner.launch(
                 NetworkLayer<Code>{items, wired, layer}, gridOf(static_cast<u32>(network.layers[layer].size())),
                 {.shape = PassShape::Layer,
-                 .detail = withNumbers("layer {}", {layer + 1}),
+                 .detail = labelWith("layer {}", {layer + 1}),
                  .purpose = withNumbers("Each thread runs one comparator of the {}-wire network", {network.wires}),
                  .uses = {items.id},
                  .chunks = isSorted ? Chunking::runs(n, n) : Chunking::unsorted(n)});

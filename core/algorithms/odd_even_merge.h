@@ -43,8 +43,8 @@ struct OddEvenMerge {
                 planner.launch(
                     OddEvenMergeLayer<Code>{items, size, stride}, grid,
                     {.shape = PassShape::Layer,
-                     .group = withNumbers("size {}", {size}),
-                     .detail = withNumbers("stride {}", {stride}),
+                     .group = labelWith("size {}", {size}),
+                     .detail = labelWith("stride {}", {stride}),
                      .purpose = withNumbers(stride == size / 2
                                                 ? "Each thread compares two keys {} apart, one from each run"
                                                 : "Threads compare keys {} apart, leaving each chunk's ends alone",

@@ -142,7 +142,7 @@ struct Quick {
         const std::string sorts = withNumbers("{} short range{s} finished by selection sort", {sorted});
         planner.launch(QuickDepth<Code>{items, ranges, children, leaf}, grid,
                        {.shape = PassShape::Partition,
-                        .detail = withNumbers("depth {}", {depth}),
+                        .detail = labelWith("depth {}", {depth}),
                         .purpose = "One thread to a range: " + (sorted == 0        ? partitions
                                                                 : partitioned == 0 ? sorts
                                                                                    : partitions + ", " + sorts),

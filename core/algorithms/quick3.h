@@ -69,7 +69,7 @@ private:
 
     /// Takes a queue's tasks one depth further, sorts the leaves among their buckets, and returns the next queue.
     PartitionQueue partition(const PartitionQueue& queue, u32 depth) {
-        const std::string group = withNumbers("depth {}", {depth});
+        const std::string group = labelWith("depth {}", {depth});
         const Dispatch dispatch = {planner_.setting("network"), planner_.setting("brute"), tileAt(depth + 1)};
         const u32 firstPass = planner_.nextPass();
         const u32 taskCount = queue.tasks.length;
@@ -131,7 +131,7 @@ private:
 
     PartitionQueue enqueue(const PartitionQueue& queue, const Table& starts, const Table& demand, Dispatch dispatch,
                            u32 depth) {
-        const std::string group = withNumbers("depth {}", {depth});
+        const std::string group = labelWith("depth {}", {depth});
         const ScannedTable slots = planner_.scan(demand, "queue slots", "queue lengths",
                                                  {.group = group,
                                                   .detail = "scan the demand",
@@ -190,7 +190,7 @@ private:
                        leaves);
         planner_.launch(kernel, {leaves.count, threads, divideUp(4 * threads, 16) * 16 * u32{sizeof(Item<Code>)}},
                         {.shape = PassShape::Layers,
-                         .group = withNumbers("depth {}", {depth}),
+                         .group = labelWith("depth {}", {depth}),
                          .detail = sorter + " leaves",
                          .purpose = withNumbers("One block to a leaf sorts {} short bucket{s} in shared memory by ",
                                                 {leaves.count}) +
@@ -205,7 +205,7 @@ private:
         planner_.launch(RankMerge<Code>{items_, aside_, chunks_, width}, gridOf(n_),
                         {.shape = PassShape::Merge,
                          .group = "rank merge",
-                         .detail = withNumbers("into {} run{s}", {merged.count}),
+                         .detail = labelWith("into {} run{s}", {merged.count}),
                          .purpose = "Each key moves ahead by its rank in the other run, found by one binary search",
                          .uses = {items_.id, aside_.id},
                          .array = aside_.id,

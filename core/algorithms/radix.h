@@ -108,7 +108,7 @@ struct Radix {
                 names[bucket] = std::to_string(descending ? 9 - bucket : bucket);
             for (const u64 place : differingDecimalPlaces(*planner.spec().data))
                 sortByDigit(planner, from, to, DecimalDigit{valueMask, place, descending},
-                            withNumbers("{}s digit", {place}), names);
+                            labelWith("{}s digit", {place}), names);
             return;
         }
         const u32 bits = ceilLog2(radix);

@@ -1,21 +1,14 @@
 #include "core/base/text.h"
 
 namespace sortscope {
+namespace {
 
-std::string groupedDigits(u64 number) {
-    std::string digits = std::to_string(number);
-    if (digits.size() > 4)
-        for (std::size_t end = digits.size(); end > 3; end -= 3)
-            digits.insert(end - 3, ",");
-    return digits;
-}
-
-std::string withNumbers(std::string_view pattern, std::initializer_list<u64> numbers) {
+std::string fillPattern(std::string_view pattern, std::initializer_list<u64> numbers, std::string (*spell)(u64)) {
     std::string text;
     const u64* next = numbers.begin();
     while (!pattern.empty()) {
         if (pattern.starts_with("{}") && next != numbers.end()) {
-            text += groupedDigits(*next++);
+            text += spell(*next++);
             pattern.remove_prefix(2);
         } else if (pattern.starts_with("{s}") && next != numbers.begin()) {
             text += next[-1] == 1 ? "" : "s";
@@ -26,6 +19,23 @@ std::string withNumbers(std::string_view pattern, std::initializer_list<u64> num
         }
     }
     return text;
+}
+
+} // namespace
+
+std::string groupedDigits(u64 number) {
+    std::string digits = std::to_string(number);
+    for (std::size_t end = digits.size(); end > 3; end -= 3)
+        digits.insert(end - 3, ",");
+    return digits;
+}
+
+std::string withNumbers(std::string_view pattern, std::initializer_list<u64> numbers) {
+    return fillPattern(pattern, numbers, groupedDigits);
+}
+
+std::string labelWith(std::string_view pattern, std::initializer_list<u64> numbers) {
+    return fillPattern(pattern, numbers, [](u64 number) { return std::to_string(number); });
 }
 
 } // namespace sortscope

@@ -12,6 +12,9 @@ namespace sortscope {
 /// algorithm files, which nvcc reads, and the titles that come out of kernels.
 std::string withNumbers(std::string_view pattern, std::initializer_list<u64> numbers);
 
+/// The same with plain digits, for a pass's label: scripts read it, and its parts are already divided by a comma.
+std::string labelWith(std::string_view pattern, std::initializer_list<u64> numbers);
+
 /// "1,048,576".
 std::string groupedDigits(u64 number);
 

@@ -27,8 +27,10 @@ Timeline::Timeline(Program& program, u64 memoryBudget) : program_(program) {
     const auto slots =
         static_cast<u32>(std::min<u64>(affordable - (affordable > 1), mostGridSlots + mostFloatingSlots));
     floatingSlots_ = std::min((slots + 2) / 3, mostFloatingSlots);
+    // The CPU encodes the input again as fast as it would copy it, so there pass 0 needs no slot.
+    firstOnGrid_ = program.backend().info().kind == BackendKind::Cpu ? 1 : 0;
     if (slots > floatingSlots_)
-        gridSpacing_ = divideUp(program.passCount(), slots - floatingSlots_);
+        gridSpacing_ = divideUp(program.passCount(), slots - floatingSlots_ + firstOnGrid_);
 }
 
 Snapshot Timeline::seek(u32 pass, const Progress& progress) {

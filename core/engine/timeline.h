@@ -39,7 +39,7 @@ private:
     /// A copy of each array, indexed by BufferId.
     using Checkpoint = std::vector<Allocation>;
 
-    bool isOnGrid(u32 pass) const { return gridSpacing_ > 0 && pass % gridSpacing_ == 0; }
+    bool isOnGrid(u32 pass) const { return gridSpacing_ > 0 && pass >= firstOnGrid_ && pass % gridSpacing_ == 0; }
     void checkpoint(u32 cursor);
     void save(Checkpoint& checkpoint);
     void restore(const Checkpoint& checkpoint, u32 pass);
@@ -48,6 +48,7 @@ private:
     std::map<u32, Checkpoint> checkpoints_;
     Checkpoint scratch_;
     u32 lastGoal_ = 0;
+    u32 firstOnGrid_ = 0;
     u32 gridSpacing_ = 0;
     u32 floatingSlots_ = 0;
 };

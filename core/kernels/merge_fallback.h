@@ -78,7 +78,7 @@ void mergeSortRanges(Planner& planner, Items<Code>& from, Items<Code>& to, const
         planner.launch(MergeRuns<Code, RangeSharing>{from, to, {table, width, share}}, grid,
                        {.shape = PassShape::Merge,
                         .group = group,
-                        .detail = withNumbers("chunks of {}", {2 * width}),
+                        .detail = labelWith("chunks of {}", {2 * width}),
                         .purpose = withNumbers("Runs of {} are merged within the ranges that are left", {width}),
                         .uses = {from.id, to.id, table.id},
                         .array = to.id,
