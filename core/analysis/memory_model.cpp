@@ -33,13 +33,22 @@ void price(MemoryRequest& request, const BufferInfo& buffer) {
     }
 }
 
-Range eventsOfBlock(const Frame& frame, Range step, u32 block) {
+/// Indices into Frame::events. Those of some threads are one stretch in each part of the step.
+std::vector<u32> eventsOfThreads(const Frame& frame, Range step, u32 block, Range threads) {
     const auto first = frame.events.begin();
-    const auto startOf = [&](u32 wanted) {
-        return static_cast<u32>(
-            std::ranges::lower_bound(first + step.begin, first + step.end, wanted, {}, &Event::block) - first);
+    const auto order = [](const Event& event) {
+        return std::tuple<u32, u32, u32>(event.block, event.part, event.thread);
     };
-    return {startOf(block), startOf(block + 1)};
+    const auto startOf = [&](u32 part, u32 thread) {
+        return static_cast<u32>(
+            std::ranges::lower_bound(first + step.begin, first + step.end, std::tuple(block, part, thread), {}, order) -
+            first);
+    };
+    std::vector<u32> numbers;
+    for (u32 part = 0, blockEnd = startOf(none, 0); startOf(part, 0) < blockEnd; ++part)
+        for (u32 number = startOf(part, threads.begin), end = startOf(part, threads.end); number < end; ++number)
+            numbers.push_back(number);
+    return numbers;
 }
 
 } // namespace
@@ -69,12 +78,11 @@ WarpActivity analyseWarp(const Frame& frame, std::optional<u32> onlyStep, u32 bl
             u32 joined = 0;
         };
         std::map<std::tuple<u8, u16, EventKind>, Instruction> instructions;
-        const Range events = eventsOfBlock(frame, frame.steps[step].events, block);
-        for (u32 number = events.begin; number < events.end; ++number) {
+        for (const u32 number : eventsOfThreads(frame, frame.steps[step].events, block, threads)) {
             const Event& event = frame.events[number];
             const bool isAccess =
                 event.kind == EventKind::Load || event.kind == EventKind::Store || event.kind == EventKind::Add;
-            if (!isAccess || !threads.contains(event.thread))
+            if (!isAccess)
                 continue;
             const BufferInfo& buffer = frame.buffers[event.buffer].info;
             const u32 lane = event.thread - threads.begin;

@@ -1,9 +1,10 @@
 #include "ui/scene/text.h"
 
+#include "core/base/text.h"
+
 #include <QFont>
 #include <QFontDatabase>
 #include <QFontMetricsF>
-#include <QLocale>
 
 #include <array>
 #include <string_view>
@@ -107,8 +108,7 @@ QStringList wrapped(const QString& text, Face face, int size, double width) {
 }
 
 QString grouped(u64 number) {
-    static const QLocale english(QLocale::English);
-    return english.toString(qulonglong{number});
+    return QString::fromStdString(groupedDigits(number));
 }
 
 QString counted(u64 number, const QString& noun) {

@@ -37,8 +37,8 @@ public:
             drawDiagonal(grid_.shares[share].start);
         if (grid_.probes.size() <= 64)
             for (const MergeGrid::Point probe : grid_.probes)
-                sheet_.scene.add(
-                    Disc{(at(probe) + at({probe.left + 1, probe.right + 1})) / 2, 1.8, sheet_.theme.action});
+                sheet_.scene.add(Disc{(at(probe) + at({probe.left + 1, probe.right + 1})) / 2, 1.8,
+                                      faded(sheet_.theme.action, sheet_.beats.verdicts)});
         for (std::size_t share = 0; share < count; ++share)
             drawPath(share);
         drawKeys();
