@@ -43,14 +43,7 @@ void applySetting(std::string_view assignment, RunSpec& spec) {
         throw InputError(fmt::format("--set takes NAME=VALUE, not {}", quoteToken(assignment)));
     const std::string name(assignment.substr(0, equals));
     const std::string_view value = assignment.substr(equals + 1);
-
-    std::vector<std::string_view> names;
-    for (const SettingInfo& setting : findAlgorithm(spec.algorithm).settings)
-        names.push_back(setting.name);
-    if (std::find(names.begin(), names.end(), name) == names.end()) {
-        throw InputError(fmt::format("{} has no setting {}; it has {}", spec.algorithm, quoteToken(name),
-                                     names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "))));
-    }
+    requireSetting(findAlgorithm(spec.algorithm), name);
     if (value == "auto")
         spec.settings.erase(name);
     else

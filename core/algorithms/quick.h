@@ -130,10 +130,6 @@ struct Quick {
             const Range range = child % 2 == 0 ? Range{parent.begin, gap.begin} : Range{gap.end, parent.end};
             return range.size() >= 2 ? range : Range{range.begin, range.begin};
         };
-        const auto threadOf = [parents](u32 index) {
-            const Range found = parents.overlapping({index, index + 1});
-            return found.empty() ? none : found.begin;
-        };
         // The lanes of a warp would take turns, so ranges get a warp each while there are few.
         const LaunchShape grid =
             gridOf(count, planner.n() <= 1024 ? lanesPerWarp : lesser(divideUp(count, 2048), lanesPerWarp));
@@ -149,7 +145,7 @@ struct Quick {
                         .uses = {items.id, ranges.id, children.id},
                         .chunks = Chunking::among(items.length, {{{2 * count, childRange}, ChunkRole::Open},
                                                                  {listedRanges(waiting), ChunkRole::Open}}),
-                        .blocks = blocksOfThreads(grid.threads, threadOf),
+                        .blocks = blocksOfThreads(grid.threads, parents),
                         .serial = true});
 
         std::vector<Range> next;

@@ -132,10 +132,6 @@ public:
 
     void finish() override {}
 
-    std::unique_ptr<BaselineSort> baselineSort(Baseline baseline, std::span<const u64> codes, u32 codeBytes) override {
-        return standardSort(baseline, codes, codeBytes);
-    }
-
 private:
     /// A block with a large tile, or of a few threads with long ranges, is work enough for a core.
     static u32 grainOf(const Launch& launch) {

@@ -55,9 +55,11 @@ public:
     /// Waits for everything asked for so far.
     virtual void finish() = 0;
 
-    /// A sort to measure ours against, ready to run on these codes. Null where the backend has no such sort.
-    virtual std::unique_ptr<BaselineSort> baselineSort(Baseline baseline, std::span<const u64> codes,
-                                                       u32 codeBytes) = 0;
+    /// A sort of the device's own to measure ours against, ready to run on these codes. Null where it has no such sort.
+    virtual std::unique_ptr<BaselineSort> baselineSort(Baseline /*baseline*/, std::span<const u64> /*codes*/,
+                                                       u32 /*codeBytes*/) {
+        return nullptr;
+    }
 };
 
 } // namespace sortscope

@@ -71,10 +71,6 @@ void mergeSortRanges(Planner& planner, Items<Code>& from, Items<Code>& to, const
         const Table table =
             planner.table("ranges", {"begin", "end", "first thread"}, "range", rangeCells(ranges, shares.first));
         const LaunchShape grid = gridOf(shares.list.count);
-        const auto threadOf = [list = shares.list](u32 index) {
-            const Range found = list.overlapping({index, index + 1});
-            return found.empty() ? none : found.begin;
-        };
         planner.launch(MergeRuns<Code, RangeSharing>{from, to, {table, width, share}}, grid,
                        {.shape = PassShape::Merge,
                         .group = group,
@@ -83,7 +79,7 @@ void mergeSortRanges(Planner& planner, Items<Code>& from, Items<Code>& to, const
                         .uses = {from.id, to.id, table.id},
                         .array = to.id,
                         .chunks = Chunking::among(n, {{piecesOf(ranges, 2 * width).list, ChunkRole::Forward}}),
-                        .blocks = blocksOfThreads(grid.threads, threadOf)});
+                        .blocks = blocksOfThreads(grid.threads, shares.list)});
         std::swap(from, to);
     }
     queue.passes.end = planner.nextPass();

@@ -168,4 +168,11 @@ BlockFinder blocksOfThreads(u32 blockThreads, std::function<u32(u32)> threadOf) 
     };
 }
 
+BlockFinder blocksOfThreads(u32 blockThreads, RangeList ranges) {
+    return blocksOfThreads(blockThreads, [ranges = std::move(ranges)](u32 index) {
+        const Range found = ranges.overlapping({index, index + 1});
+        return found.empty() ? none : found.begin;
+    });
+}
+
 } // namespace sortscope

@@ -69,5 +69,7 @@ using BlockFinder = std::function<std::vector<u32>(Range window)>;
 BlockFinder blocksOver(RangeList ranges);
 /// The element at an index belongs to the thread threadOf(index), counted over the grid.
 BlockFinder blocksOfThreads(u32 blockThreads, std::function<u32(u32 index)> threadOf);
+/// Thread t works on range t.
+BlockFinder blocksOfThreads(u32 blockThreads, RangeList ranges);
 
 } // namespace sortscope

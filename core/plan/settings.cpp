@@ -11,16 +11,8 @@ namespace sortscope {
 
 SettingsChooser::SettingsChooser(const RunSpec& spec, const AlgorithmInfo& algorithm)
     : spec_(spec), algorithm_(algorithm) {
-    std::vector<std::string> names;
-    names.reserve(algorithm.settings.size());
-    for (const SettingInfo& setting : algorithm.settings)
-        names.push_back(setting.name);
-    for (const auto& setting : spec.settings) {
-        if (std::ranges::find(names, setting.first) != names.end())
-            continue;
-        throw InputError(fmt::format("{} has no setting '{}': it has {}", algorithm.name, setting.first,
-                                     names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "))));
-    }
+    for (const auto& setting : spec.settings)
+        requireSetting(algorithm, setting.first);
 }
 
 u32 SettingsChooser::itemBytes() const {

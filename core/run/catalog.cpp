@@ -2,6 +2,7 @@
 
 #include "core/algorithms/registry.h"
 #include "core/engine/program.h"
+#include "core/input/source.h"
 
 #include <fmt/format.h>
 
@@ -53,6 +54,17 @@ const AlgorithmInfo& findAlgorithm(std::string_view name) {
         names.emplace_back(info.name);
     }
     throw InputError(fmt::format("there is no algorithm '{}': choose one of {}", name, fmt::join(names, ", ")));
+}
+
+void requireSetting(const AlgorithmInfo& algorithm, std::string_view name) {
+    std::vector<std::string_view> names;
+    for (const SettingInfo& setting : algorithm.settings) {
+        if (setting.name == name)
+            return;
+        names.emplace_back(setting.name);
+    }
+    throw InputError(fmt::format("{} has no setting {}; it has {}", algorithm.name, quoteToken(name),
+                                 names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "))));
 }
 
 Settings resolveSettings(const RunSpec& spec) {

@@ -47,6 +47,9 @@ std::span<const AlgorithmInfo> algorithms();
 /// Throws InputError, listing the names.
 const AlgorithmInfo& findAlgorithm(std::string_view name);
 
+/// Throws InputError, listing the names, unless the algorithm has this setting.
+void requireSetting(const AlgorithmInfo& algorithm, std::string_view name);
+
 /// The value of every setting. Throws InputError, with the allowed values, for a spec that cannot run. Cheap.
 Settings resolveSettings(const RunSpec& spec);
 
