@@ -1,6 +1,8 @@
 sortscope_sources(sources .)
 add_library(sortscope_core STATIC ${sources})
 sortscope_unity(sortscope_core)
+target_precompile_headers(sortscope_core REUSE_FROM core_headers)
+set_source_files_properties(cpu/kernels32.cpp cpu/kernels64.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(sortscope_core
     PUBLIC sortscope_options Qt6::Core fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE TBB::tbb)
