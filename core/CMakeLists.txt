@@ -1,6 +1,7 @@
 sortscope_sources(sources .)
 add_library(sortscope_core STATIC ${sources})
 sortscope_unity(sortscope_core)
+target_compile_definitions(sortscope_core PRIVATE QT_NO_KEYWORDS)
 target_precompile_headers(sortscope_core REUSE_FROM core_headers)
 set_source_files_properties(cpu/kernels32.cpp cpu/kernels64.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(sortscope_core

@@ -56,6 +56,7 @@ set(core_headers
     algorithm array bit charconv chrono cmath deque functional map memory numeric optional ranges set span string variant
     vector fmt/format.h fmt/ranges.h QFile QFileInfo QRegularExpression)
 sortscope_precompile(core_headers HEADERS ${core_headers} nlohmann/json.hpp LIBRARIES Qt6::Core fmt::fmt)
+target_compile_definitions(core_headers PRIVATE QT_NO_KEYWORDS)
 sortscope_precompile(ui_headers
     HEADERS ${core_headers} QApplication QBoxLayout QComboBox QDialog QFileDialog QLabel QPainter QPushButton QTimer
     LIBRARIES Qt6::Widgets fmt::fmt)
