@@ -5,7 +5,6 @@
 #include "ui/chrome/widgets.h"
 #include "ui/course/check_picture.h"
 #include "ui/course/scene_widget.h"
-#include "ui/window/host.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -28,7 +27,8 @@ constexpr auto dumpPlaceholder = "Paste what your program printed, one row for e
 
 } // namespace
 
-CheckDialog::CheckDialog(WindowHost& host) : QDialog(host.widget()), host_(host) {
+CheckDialog::CheckDialog(QWidget* parent, Workspace& workspace, LoadRun load)
+    : QDialog(parent), workspace_(workspace), load_(std::move(load)) {
     setWindowTitle("Check my kernel");
     text_ = new QPlainTextEdit;
     text_->setObjectName("dump");
@@ -48,7 +48,7 @@ CheckDialog::CheckDialog(WindowHost& host) : QDialog(host.widget()), host_(host)
     details_ = paragraph();
     details_->setObjectName("details");
     picture_ = new SceneWidget([this](QSizeF size) {
-        const Theme& colors = theme(host_.theme());
+        const Theme& colors = workspace_.look.colors();
         Scene scene = checked_ ? drawCheck(checked_->result.excerpt, scroll_->viewport()->size(), colors).scene
                                : Scene{.background = colors.background};
         scene.size = size;
@@ -63,7 +63,7 @@ CheckDialog::CheckDialog(WindowHost& host) : QDialog(host.widget()), host_(host)
 
     column(this, {makeChoices(), text_, headline_, details_, scroll_, makeButtons()}, dialogMargins, 10)
         ->setStretchFactor(scroll_, 1);
-    connect(&host, &WindowHost::themeChanged, picture_, qOverload<>(&QWidget::update));
+    connect(&workspace.look, &Look::themeChanged, picture_, qOverload<>(&QWidget::update));
     connect(new QShortcut(QKeySequence("Ctrl+Return"), this), &QShortcut::activated, this, &CheckDialog::check);
     showResult(nullptr, {});
     text_->setFocus();
@@ -114,8 +114,8 @@ QWidget* CheckDialog::makeButtons() {
 
 void CheckDialog::showEvent(QShowEvent* event) {
     if (!checked_ && !event->spontaneous()) {
-        algorithm_->setCurrentIndex(algorithm_->findData(qs(host_.outline()->spec.algorithm)));
-        descending_->setChecked(host_.outline()->spec.descending);
+        algorithm_->setCurrentIndex(algorithm_->findData(qs(workspace_.session.outline()->spec.algorithm)));
+        descending_->setChecked(workspace_.session.outline()->spec.descending);
     }
     QDialog::showEvent(event);
 }
@@ -127,7 +127,7 @@ bool CheckDialog::eventFilter(QObject* watched, QEvent* event) {
 }
 
 RunSpec CheckDialog::chosenSpec() const {
-    RunSpec spec = host_.outline()->spec;
+    RunSpec spec = workspace_.session.outline()->spec;
     // The window's settings and network are those of its own algorithm.
     if (const std::string name = algorithm_->currentData().toString().toStdString(); name != spec.algorithm)
         spec = {.data = spec.data, .algorithm = name};
@@ -147,23 +147,25 @@ void CheckDialog::check() {
     if (input_->currentIndex() == 0)
         spec.data = nullptr;
     const CheckOptions options{.blockSize = static_cast<u32>(blockSize_->value())};
-    host_.runJob("Checking the dump", this,
-                 [this, spec, options, path = path_.toStdString(), text = text_->toPlainText().toStdString(),
-                  number = ++latestCheck_](const std::shared_ptr<Backend>& backend,
-                                           const Progress& progress) -> std::function<void()> {
-                     std::shared_ptr<const CheckedDump> checked;
-                     QString error;
-                     try {
-                         const Source source = path.empty() ? Source::memory(text, "the dump") : Source::file(path);
-                         checked = std::make_shared<CheckedDump>(checkDump(source, spec, backend, options, progress));
-                     } catch (const InputError& refusal) {
-                         error = capitalised(refusal.what());
-                     }
-                     return [this, checked, error, number] {
-                         if (number == latestCheck_)
-                             showResult(checked, error);
-                     };
-                 });
+    workspace_.jobs.run("Checking the dump", this,
+                        [this, spec, options, path = path_.toStdString(), text = text_->toPlainText().toStdString(),
+                         number = ++latestCheck_](const std::shared_ptr<Backend>& backend,
+                                                  const Progress& progress) -> std::function<void()> {
+                            std::shared_ptr<const CheckedDump> checked;
+                            QString error;
+                            try {
+                                const Source source =
+                                    path.empty() ? Source::memory(text, "the dump") : Source::file(path);
+                                checked =
+                                    std::make_shared<CheckedDump>(checkDump(source, spec, backend, options, progress));
+                            } catch (const InputError& refusal) {
+                                error = capitalised(refusal.what());
+                            }
+                            return [this, checked, error, number] {
+                                if (number == latestCheck_)
+                                    showResult(checked, error);
+                            };
+                        });
 }
 
 void CheckDialog::showResult(std::shared_ptr<const CheckedDump> checked, const QString& error) {
@@ -190,7 +192,8 @@ void CheckDialog::showResult(std::shared_ptr<const CheckedDump> checked, const Q
 QRectF CheckDialog::fitPicture() {
     CheckPicture drawn;
     if (checked_)
-        drawn = drawCheck(checked_->result.excerpt, {double(scroll_->viewport()->width()), 0}, theme(host_.theme()));
+        drawn =
+            drawCheck(checked_->result.excerpt, {double(scroll_->viewport()->width()), 0}, workspace_.look.colors());
     const QSize size = drawn.scene.size.toSize();
     picture_->setMinimumSize(size.width() > scroll_->viewport()->width() ? size.width() : 0,
                              std::max(size.height(), 0));
@@ -203,24 +206,25 @@ void CheckDialog::showInWindow() {
     const CheckResult& result = checked_->result;
     // The passes of another convention are not the run's.
     const bool atFault = result.fault && result.fault->pass > 0 && result.convention.empty();
-    if (!host_.load(result.outline->spec, atFault ? result.fault->pass : 0))
+    if (!load_(result.outline->spec, atFault ? result.fault->pass : 0))
         return;
     if (atFault)
-        host_.select(result.fault->origin);
+        workspace_.session.select(result.fault->origin);
     close();
 }
 
 void CheckDialog::saveThreadTable(const QString& path) {
-    host_.runJob("Writing the thread table", this,
-                 [this, spec = checked_ ? checked_->result.outline->spec : chosenSpec(),
-                  blockSize = static_cast<u32>(blockSize_->value()),
-                  path](const std::shared_ptr<Backend>& backend, const Progress& progress) -> std::function<void()> {
-                     Run run(spec, backend, 0, progress);
-                     OutputFile file(path.toStdString());
-                     writeThreadTable(run, blockSize, file, progress);
-                     file.commit();
-                     return [this, path] { host_.notify("Saved " + path); };
-                 });
+    workspace_.jobs.run(
+        "Writing the thread table", this,
+        [this, spec = checked_ ? checked_->result.outline->spec : chosenSpec(),
+         blockSize = static_cast<u32>(blockSize_->value()),
+         path](const std::shared_ptr<Backend>& backend, const Progress& progress) -> std::function<void()> {
+            Run run(spec, backend, 0, progress);
+            OutputFile file(path.toStdString());
+            writeThreadTable(run, blockSize, file, progress);
+            file.commit();
+            return [this, path] { workspace_.notify("Saved " + path); };
+        });
 }
 
 } // namespace sortscope

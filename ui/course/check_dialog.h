@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/check/check.h"
+#include "ui/session/workspace.h"
 
 #include <QDialog>
 
@@ -14,14 +15,13 @@ class QSpinBox;
 namespace sortscope {
 
 class SceneWidget;
-class WindowHost;
 
 /// Check my kernel: a dump is pasted or opened, and both runs are shown with their difference marked.
 class CheckDialog : public QDialog {
     Q_OBJECT
 
 public:
-    explicit CheckDialog(WindowHost& host);
+    CheckDialog(QWidget* parent, Workspace& workspace, LoadRun load);
 
     /// The file is read again at each check, so that a student can mend, run and check again.
     void openFile(const QString& path);
@@ -40,7 +40,8 @@ private:
     QRectF fitPicture();
     void showInWindow();
 
-    WindowHost& host_;
+    Workspace& workspace_;
+    LoadRun load_;
     QComboBox* algorithm_ = nullptr;
     QCheckBox* descending_ = nullptr;
     QComboBox* input_ = nullptr;

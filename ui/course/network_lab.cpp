@@ -7,7 +7,6 @@
 #include "core/output/file.h"
 #include "ui/chrome/widgets.h"
 #include "ui/course/wire_editor.h"
-#include "ui/window/host.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -29,10 +28,11 @@ namespace {
 
 constexpr auto savedNetworkKey = "networkLab/network";
 constexpr int proofBarSteps = 1000;
+constexpr int proofPollMs = 100;
 
 /// The window's own network if it runs one, or else the one that was last in the lab.
-Network startingNetwork(const WindowHost& host, const QString& settingsPath) {
-    if (const auto& own = host.outline()->spec.network)
+Network startingNetwork(const Workspace& workspace, const QString& settingsPath) {
+    if (const auto& own = workspace.session.outline()->spec.network)
         return *own;
     try {
         return parseNetwork(
@@ -59,13 +59,12 @@ private:
     bool typed_;
 };
 
-NetworkLab::NetworkLab(WindowHost& host, QString settingsPath)
-    : QDialog(host.widget()), host_(host), settingsPath_(std::move(settingsPath)) {
+NetworkLab::NetworkLab(QWidget* parent, Workspace& workspace, LoadRun load, QString settingsPath)
+    : QDialog(parent), workspace_(workspace), load_(std::move(load)), settingsPath_(std::move(settingsPath)) {
     setWindowTitle("Network lab");
-    prover_.setMaxThreadCount(1);
     editor_ = new WireEditor;
-    editor_->setTheme(host.theme());
-    connect(&host, &WindowHost::themeChanged, this, [this] { editor_->setTheme(host_.theme()); });
+    editor_->setTheme(workspace.look->theme);
+    connect(&workspace.look, &Look::themeChanged, this, [this] { editor_->setTheme(workspace_.look->theme); });
     connect(editor_, &WireEditor::edited, this, [this](const std::vector<WirePair>& sequence) {
         attempt([&] { change(scheduleNetwork(network_.wires, sequence)); });
     });
@@ -82,14 +81,23 @@ NetworkLab::NetworkLab(WindowHost& host, QString settingsPath)
                   "comparator to remove it. The arrow keys, Space and Delete do the same.",
                   "hint");
     column(this, {tools, middle, hint}, dialogMargins, 10)->setStretchFactor(middle, 1);
-    apply(startingNetwork(host, settingsPath_), false);
+    connect(&poll_, &QTimer::timeout, this, &NetworkLab::showProgress);
+    apply(startingNetwork(workspace, settingsPath_), false);
     editor_->setFocus();
     resizeOnScreen(*this, {1160, 660});
 }
 
-NetworkLab::~NetworkLab() {
-    ++latestProof_;
-    prover_.waitForDone();
+void NetworkLab::showEvent(QShowEvent* event) {
+    if (!event->spontaneous() && !verdict_ && error_->isHidden() && !workspace_.jobs.of(this))
+        verify();
+    QDialog::showEvent(event);
+}
+
+void NetworkLab::hideEvent(QHideEvent* event) {
+    // A lab that is only minimised goes on.
+    if (!event->spontaneous() && !verdict_ && workspace_.jobs.of(this))
+        stopVerifying();
+    QDialog::hideEvent(event);
 }
 
 QWidget* NetworkLab::makeToolRow() {
@@ -247,46 +255,30 @@ void NetworkLab::verify() {
     progress_->show();
     cancel_->show();
     verifyButton_->hide();
-    prover_.start([this, network = network_, proof = ++latestProof_] {
-        const auto post = [&](const std::function<void()>& update) {
-            QMetaObject::invokeMethod(
-                this,
-                [this, proof, update] {
-                    if (proof == latestProof_)
-                        update();
-                },
-                Qt::QueuedConnection);
-        };
-        int shown = -1;
-        const Progress progress([&](u64 done, u64 total) {
-            if (const int steps = total == 0 ? -1 : static_cast<int>(done * proofBarSteps / total);
-                steps != std::exchange(shown, steps)) {
-                post([this, steps] {
-                    progress_->setRange(0, proofBarSteps);
-                    progress_->setValue(steps);
-                });
-            }
-            return proof == latestProof_;
-        });
-        try {
-            post([this, verdict = verifyNetwork(network, progress)] { showVerdict(verdict); });
-        } catch (const Cancelled&) {
-            return;
-        } catch (const std::bad_alloc&) {
-            post([this] {
-                stopVerifying();
-                facts_->setText("There is not enough memory for the proof.");
-            });
-        }
+    poll_.start(proofPollMs);
+    workspace_.jobs.cancelOf(this);
+    workspace_.jobs.run("The proof", this, [this, network = network_](const auto&, const Progress& progress) {
+        return [this, verdict = verifyNetwork(network, progress)] { showVerdict(verdict); };
     });
 }
 
 void NetworkLab::stopVerifying() {
-    ++latestProof_;
+    workspace_.jobs.cancelOf(this);
     showVerdict(std::nullopt);
 }
 
+void NetworkLab::showProgress() {
+    const Jobs::Entry* proof = workspace_.jobs.of(this);
+    // It has failed, or was cancelled from the main window.
+    if (!proof)
+        return showVerdict(std::nullopt);
+    const double fraction = proof->state->fraction;
+    progress_->setRange(0, fraction < 0 ? 0 : proofBarSteps);
+    progress_->setValue(static_cast<int>(fraction * proofBarSteps));
+}
+
 void NetworkLab::showVerdict(const std::optional<Verdict>& verdict) {
+    poll_.stop();
     verdict_ = verdict;
     QStringList lines = {"Not verified", QString("%1, %2.").arg(counted(network_.size(), "comparator"),
                                                                 counted(network_.depth(), "layer"))};
@@ -310,10 +302,10 @@ void NetworkLab::playInWindow() {
         data = {std::vector<std::int32_t>(verdict_->counterexample->begin(), verdict_->counterexample->end()),
                 {},
                 "A failing input"};
-    if (!host_.load({.data = std::make_shared<Dataset>(std::move(data)), .algorithm = "network", .network = network_}))
+    if (!load_({.data = std::make_shared<Dataset>(std::move(data)), .algorithm = "network", .network = network_}, 0))
         return;
-    host_.showView(ViewKind::Network);
-    host_.play();
+    workspace_.look.showView(ViewKind::Network);
+    workspace_.player.setPlaying(true);
     close();
 }
 

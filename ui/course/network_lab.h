@@ -2,12 +2,11 @@
 
 #include "core/network/verify.h"
 #include "core/network/write.h"
+#include "ui/session/workspace.h"
 
 #include <QDialog>
-#include <QThreadPool>
+#include <QTimer>
 #include <QUndoStack>
-
-#include <atomic>
 
 class QCheckBox;
 class QLabel;
@@ -17,7 +16,6 @@ class QSpinBox;
 
 namespace sortscope {
 
-class WindowHost;
 class WireEditor;
 
 /// A network as a diagram and as text, either of which can be edited. It is verified after every change.
@@ -25,12 +23,15 @@ class NetworkLab : public QDialog {
     Q_OBJECT
 
 public:
-    NetworkLab(WindowHost& host, QString settingsPath);
-    ~NetworkLab() override;
+    NetworkLab(QWidget* parent, Workspace& workspace, LoadRun load, QString settingsPath);
 
     const Network& network() const { return network_; }
     void openFile(const QString& path);
     void exportFile(const QString& path, NetworkFormat format);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
 
 private:
     class Change;
@@ -46,10 +47,12 @@ private:
     void attempt(const std::function<void()>& work);
     void verify();
     void stopVerifying();
+    void showProgress();
     void showVerdict(const std::optional<Verdict>& verdict);
     void playInWindow();
 
-    WindowHost& host_;
+    Workspace& workspace_;
+    LoadRun load_;
     QString settingsPath_;
     Network network_;
     std::optional<Verdict> verdict_;
@@ -68,10 +71,7 @@ private:
     QPushButton* cancel_ = nullptr;
     QPushButton* verifyButton_ = nullptr;
     QPushButton* play_ = nullptr;
-
-    /// A proof goes on only while this is its own number. It has a thread of its own, so the window can still step.
-    std::atomic<u32> latestProof_ = 0;
-    QThreadPool prover_;
+    QTimer poll_;
 };
 
 } // namespace sortscope

@@ -3,7 +3,6 @@
 #include "core/keys/generate.h"
 #include "core/quiz/conventions.h"
 #include "ui/chrome/widgets.h"
-#include "ui/window/host.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -17,14 +16,14 @@
 
 namespace sortscope {
 
-QuizPanel::QuizPanel(WindowHost& host) : host_(&host) {
+QuizPanel::QuizPanel(Workspace& workspace, LoadRun load) : workspace_(workspace), load_(std::move(load)) {
     title_ = paragraph({}, "heading");
     kinds_ = new QComboBox;
     kinds_->setAccessibleName("Kind of question");
     connect(kinds_, &QComboBox::activated, this, [this](int index) {
         const u32 pass = question_->pass;
         ask(&questions_[pass][static_cast<std::size_t>(index)]);
-        host_->seek(pass - 1);
+        workspace_.player.seek(pass - 1);
     });
     prompt_ = paragraph();
     pairs_ = new QWidget;
@@ -55,15 +54,21 @@ QuizPanel::QuizPanel(WindowHost& host) : host_(&host) {
     column(this, {scroll});
     setMinimumWidth(320);
 
-    connect(&host, &WindowHost::runChanged, this, &QuizPanel::prepare);
-    connect(&host, &WindowHost::cursorChanged, this, &QuizPanel::followCursor);
-    host.hideFuture(true);
+    connect(&workspace.session, &Session::opened, this, [this](Session::Opening opening) {
+        // Another backend or a comparison leaves the passes as they are, and with them the questions and the score.
+        if (opening == Session::Opening::NewRun)
+            prepare();
+    });
+    connect(&workspace.player, &Player::moved, this, [this] {
+        if (followedPass_ != none && followedPass_ != workspace_.mainPass() && !workspace_.session.isChangingRun())
+            followCursor();
+    });
+    workspace.player.hideFuture(true);
     prepare();
 }
 
 QuizPanel::~QuizPanel() {
-    if (host_)
-        host_->hideFuture(false);
+    workspace_.player.hideFuture(false);
 }
 
 /// Return reaches the panel from any of its controls.
@@ -75,7 +80,10 @@ void QuizPanel::keyPressEvent(QKeyEvent* event) {
 }
 
 void QuizPanel::prepare() {
-    outline_ = host_->outline();
+    outline_ = workspace_.session.outline();
+    workspace_.jobs.cancelOf(this);
+    followedPass_ = none;
+    question_ = nullptr;
     questions_.clear();
     marks_.clear();
     score_->clear();
@@ -88,29 +96,27 @@ void QuizPanel::prepare() {
                            "Take a small example");
 
     showMessage("Preparing the questions\u2026", {}, {});
-    host_->runJob("Preparing the quiz", this,
-                  [this, outline = outline_, seed = QRandomGenerator::global()->generate64()](
-                      const std::shared_ptr<Backend>& backend, const Progress& progress) -> std::function<void()> {
-                      Run run(outline->spec, backend, defaultMemoryBudget, progress);
-                      std::map<u32, std::vector<Question>> questions;
-                      for (u32 pass = 1; pass <= outline->lastPass(); ++pass)
-                          for (const QuestionKind kind : questionKinds)
-                              if (auto question = makeQuestion(run, pass, kind, seed))
-                                  questions[pass].push_back(std::move(*question));
-                      return [this, outline, questions] {
-                          if (outline != outline_)
-                              return;
-                          questions_ = questions;
-                          followCursor();
-                      };
-                  });
+    workspace_.jobs.run(
+        "Preparing the quiz", this,
+        [this, outline = outline_, seed = QRandomGenerator::global()->generate64()](
+            const std::shared_ptr<Backend>& backend, const Progress& progress) -> std::function<void()> {
+            Run run(outline->spec, backend, defaultMemoryBudget, progress);
+            std::map<u32, std::vector<Question>> questions;
+            for (u32 pass = 1; pass <= outline->lastPass(); ++pass)
+                for (const QuestionKind kind : questionKinds)
+                    if (auto question = makeQuestion(run, pass, kind, seed))
+                        questions[pass].push_back(std::move(*question));
+            return [this, questions] {
+                questions_ = questions;
+                followCursor();
+            };
+        });
 }
 
 void QuizPanel::followCursor() {
-    const u32 pass = host_->cursor().pass;
+    const u32 pass = followedPass_ = workspace_.mainPass();
     // A mark stays while its pass plays.
-    if (outline_ != host_->outline() || outline_->length > maxQuizCells ||
-        (question_ && (pass + 1 == question_->pass || (marked_ && pass == question_->pass))))
+    if (question_ && (pass + 1 == question_->pass || (marked_ && pass == question_->pass)))
         return;
     askAbout(pass + 1);
 }
@@ -212,7 +218,7 @@ void QuizPanel::submit() {
     button_->setText("Next question");
     button_->setFocus();
     pairs_->setEnabled(false);
-    host_->stepForward();
+    workspace_.player.stepForward();
 }
 
 void QuizPanel::advance() {
@@ -220,10 +226,10 @@ void QuizPanel::advance() {
         return;
     if (question_ && !marked_)
         return submit();
-    const auto next = questions_.upper_bound(question_ ? question_->pass : host_->cursor().pass);
+    const auto next = questions_.upper_bound(question_ ? question_->pass : workspace_.mainPass());
     if (next != questions_.end()) {
         askAbout(next->first);
-        host_->seek(next->first - 1);
+        workspace_.player.seek(next->first - 1);
     } else if (question_) {
         askAbout(question_->pass + 1);
     } else {
@@ -233,7 +239,7 @@ void QuizPanel::advance() {
             spec = {.algorithm = spec.algorithm, .descending = spec.descending};
         spec.data = std::make_shared<Dataset>(generate("small", tooLong ? outline_->algorithm->exampleN : outline_->n,
                                                        KeyType::Int32, QRandomGenerator::global()->generate()));
-        host_->load(spec);
+        load_(spec, 0);
     }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/quiz/question.h"
+#include "ui/session/workspace.h"
 
-#include <QPointer>
 #include <QWidget>
 
 #include <map>
@@ -14,14 +14,12 @@ class QPushButton;
 
 namespace sortscope {
 
-class WindowHost;
-
 /// Asks about the pass after the one on screen, marks the answer, and then plays that pass.
 class QuizPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit QuizPanel(WindowHost& host);
+    QuizPanel(Workspace& workspace, LoadRun load);
     ~QuizPanel() override;
 
     /// Null while there is nothing to ask.
@@ -40,11 +38,14 @@ private:
     void submit();
     void advance();
 
-    QPointer<WindowHost> host_;
+    Workspace& workspace_;
+    LoadRun load_;
     /// The run that the questions are about, and for each of its passes that has any, one of each kind.
     std::shared_ptr<const Outline> outline_;
     std::map<u32, std::vector<Question>> questions_;
     const Question* question_ = nullptr;
+    /// The pass on screen when the question was last chosen, or `none` until the questions are there.
+    u32 followedPass_ = none;
     bool marked_ = false;
     bool justOpened_ = true;
     /// Whether the first answer to each question was right.

@@ -3,7 +3,6 @@
 #include "ui/chrome/widgets.h"
 #include "ui/course/worksheet_file.h"
 #include "ui/dialogs/scene_preview.h"
-#include "ui/window/host.h"
 
 #include <QCheckBox>
 #include <QFileDialog>
@@ -16,13 +15,13 @@
 
 namespace sortscope {
 
-WorksheetDialog::WorksheetDialog(WindowHost& host) : QDialog(host.widget()), host_(host) {
+WorksheetDialog::WorksheetDialog(QWidget* parent, Workspace& workspace) : QDialog(parent), workspace_(workspace) {
     setWindowTitle("Worksheets");
     preview_ = new ScenePreview;
     preview_->setObjectName("preview");
     preview_->setMinimumSize(424, 600);
     row(this, {makeForm(), preview_}, dialogMargins, 20)->setStretchFactor(preview_, 1);
-    connect(&host, &WindowHost::runChanged, this, [this] {
+    connect(&workspace.session, &Session::opened, this, [this] {
         if (isVisible())
             followWindow();
     });
@@ -76,7 +75,7 @@ void WorksheetDialog::showEvent(QShowEvent* event) {
 }
 
 void WorksheetDialog::followWindow() {
-    const Outline& outline = *host_.outline();
+    const Outline& outline = *workspace_.session.outline();
     title_->setPlaceholderText(qs(outline.algorithm->title));
     if (std::exchange(algorithm_, outline.spec.algorithm) != outline.spec.algorithm) {
         const QSignalBlocker quiet(keys_);
@@ -86,7 +85,7 @@ void WorksheetDialog::followWindow() {
 }
 
 WorksheetRequest WorksheetDialog::request() const {
-    WorksheetRequest request{.spec = host_.outline()->spec,
+    WorksheetRequest request{.spec = workspace_.session.outline()->spec,
                              .n = static_cast<u32>(keys_->value()),
                              .seed = static_cast<u64>(seed_->value()),
                              .variants = static_cast<u32>(variants_->value()),
@@ -99,26 +98,24 @@ WorksheetRequest WorksheetDialog::request() const {
 void WorksheetDialog::refresh() {
     WorksheetRequest first = request();
     first.variants = 1;
-    host_.runJob("Drawing the preview", this,
-                 [this, first, edition = showKey_->isChecked() ? Edition::AnswerKey : Edition::Questions,
-                  number = ++latestPreview_](const std::shared_ptr<Backend>& backend,
-                                             const Progress& progress) -> std::function<void()> {
-                     std::optional<Scene> page;
-                     QString error;
-                     try {
-                         page =
-                             worksheetPages(layOutWorksheet(makeWorksheet(first, backend, progress), edition)).front();
-                     } catch (const InputError& refusal) {
-                         error = capitalised(refusal.what()) + '.';
-                     }
-                     return [this, page, error, number] {
-                         if (number != latestPreview_)
-                             return;
-                         preview_->setScene(page.value_or(Scene()));
-                         error_->setText(error);
-                         saveButton_->setEnabled(page.has_value());
-                     };
-                 });
+    workspace_.jobs.run(
+        "Drawing the preview", this,
+        [this, first, edition = showKey_->isChecked() ? Edition::AnswerKey : Edition::Questions](
+            const std::shared_ptr<Backend>& backend, const Progress& progress) -> std::function<void()> {
+            std::optional<Scene> page;
+            QString error;
+            try {
+                page = worksheetPages(layOutWorksheet(makeWorksheet(first, backend, progress), edition)).front();
+            } catch (const InputError& refusal) {
+                error = capitalised(refusal.what()) + '.';
+            }
+            return [this, page, error] {
+                preview_->setScene(page.value_or(Scene()));
+                error_->setText(error);
+                saveButton_->setEnabled(page.has_value());
+            };
+        },
+        "the worksheet's preview");
 }
 
 void WorksheetDialog::chooseFile() {
@@ -143,15 +140,17 @@ void WorksheetDialog::chooseFile() {
 }
 
 void WorksheetDialog::save(const QString& path) {
-    host_.runJob("Writing the worksheets", this,
-                 [this, request = request(), path](const std::shared_ptr<Backend>& backend,
-                                                   const Progress& progress) -> std::function<void()> {
-                     saveWorksheet(makeWorksheet(request, backend, progress), path, answerKeyPath(path), progress);
-                     return [this, path] {
-                         host_.notify(QString("Saved %1 and %2").arg(path, QFileInfo(answerKeyPath(path)).fileName()));
-                         close();
-                     };
-                 });
+    workspace_.jobs.run(
+        "Writing the worksheets", this,
+        [this, request = request(), path](const std::shared_ptr<Backend>& backend,
+                                          const Progress& progress) -> std::function<void()> {
+            saveWorksheet(makeWorksheet(request, backend, progress), path, answerKeyPath(path), progress);
+            return [this, path] {
+                workspace_.notify(QString("Saved %1 and %2").arg(path, QFileInfo(answerKeyPath(path)).fileName()));
+                close();
+            };
+        },
+        path);
 }
 
 } // namespace sortscope

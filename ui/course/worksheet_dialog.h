@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/quiz/worksheet.h"
+#include "ui/session/workspace.h"
 
 #include <QDialog>
 
@@ -12,14 +13,13 @@ class QSpinBox;
 namespace sortscope {
 
 class ScenePreview;
-class WindowHost;
 
 /// Makes worksheets for the window's algorithm and settings, with a preview of the first.
 class WorksheetDialog : public QDialog {
     Q_OBJECT
 
 public:
-    explicit WorksheetDialog(WindowHost& host);
+    WorksheetDialog(QWidget* parent, Workspace& workspace);
 
     /// Writes the answer key beside it.
     void save(const QString& path);
@@ -34,7 +34,7 @@ private:
     void refresh();
     void chooseFile();
 
-    WindowHost& host_;
+    Workspace& workspace_;
     QLineEdit* title_ = nullptr;
     QSpinBox* variants_ = nullptr;
     QSpinBox* keys_ = nullptr;
@@ -46,7 +46,6 @@ private:
     QPushButton* saveButton_ = nullptr;
     /// The algorithm that the number of keys was chosen for.
     std::string algorithm_;
-    u32 latestPreview_ = 0;
 };
 
 } // namespace sortscope

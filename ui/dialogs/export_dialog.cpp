@@ -314,8 +314,8 @@ void ExportDialog::refresh() {
         return;
     showFields();
     copy_->setEnabled(false);
-    if (previewErrand_)
-        previewErrand_->cancelled = true;
+    if (previewJob_)
+        previewJob_->cancelled = true;
     previewDelay_.stop();
     try {
         if (passes().empty() && !isLessonFormat())
@@ -363,7 +363,7 @@ void ExportDialog::requestPreview() {
             text_->setPlainText(std::get<QString>(preview));
         }
     };
-    previewErrand_ = workspace_.session.borrow(
+    previewJob_ = workspace_.session.borrow(
         [show, wanted = request()](Runs runs, const Progress& progress) -> Worker::Reply {
             return [show, preview = previewExport(runs, wanted, progress)] { show(preview); };
         },
@@ -404,8 +404,8 @@ void ExportDialog::accept() {
 
 void ExportDialog::done(int result) {
     previewDelay_.stop();
-    if (previewErrand_)
-        previewErrand_->cancelled = true;
+    if (previewJob_)
+        previewJob_->cancelled = true;
     QDialog::done(result);
 }
 

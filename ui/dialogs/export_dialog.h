@@ -19,7 +19,7 @@ class QStackedWidget;
 namespace sortscope {
 
 class ScenePreview;
-struct Errand;
+struct JobState;
 
 /// Every format, view and range of passes in one place, beside a preview. It keeps its choices between uses.
 class ExportDialog : public QDialog {
@@ -88,7 +88,7 @@ private:
     ScenePreview* picture_ = nullptr;
     QPlainTextEdit* text_ = nullptr;
     QTimer previewDelay_;
-    std::shared_ptr<Errand> previewErrand_;
+    std::shared_ptr<JobState> previewJob_;
     /// The file name that was last proposed, which may be replaced as long as the user has not changed it.
     QString proposedName_;
 };

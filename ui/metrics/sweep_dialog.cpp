@@ -4,7 +4,7 @@
 #include "core/keys/generate.h"
 #include "ui/chrome/widgets.h"
 #include "ui/metrics/themed_chart.h"
-#include "ui/panels/totals.h"
+#include "ui/metrics/totals.h"
 #include "ui/session/workspace.h"
 
 #include <QBoxLayout>
@@ -115,14 +115,26 @@ SweepDialog::SweepDialog(QWidget* parent, Workspace& workspace)
     connect(start_, &QPushButton::clicked, this, &SweepDialog::measure);
     connect(&workspace.jobs, &Jobs::changed, this, &SweepDialog::showProgress);
     connect(&workspace.jobs, &Jobs::failed, status_, &QLabel::setText);
+    auto* poll = new QTimer(this);
+    connect(poll, &QTimer::timeout, this, &SweepDialog::showProgress);
+    poll->start(100);
     showProgress();
 }
 
+SweepDialog::~SweepDialog() {
+    workspace_.jobs.cancelOf(this);
+}
+
 void SweepDialog::measure() {
-    if (ticket_) {
-        delete std::exchange(ticket_, nullptr);
+    Jobs& jobs = workspace_.jobs;
+    if (jobs.of(this)) {
+        jobs.cancelOf(this);
         status_->setText(tr("Cancelled."));
-        showProgress();
+        return;
+    }
+    if (!jobs.running().empty()) {
+        status_->setText(tr("%1 is not finished, and would change the times. Measure when it has ended.")
+                             .arg(jobs.running().front().title));
         return;
     }
     SweepRequest request{.shape = shape_->currentText().toStdString(), .largestN = largest_->currentData().toUInt()};
@@ -130,10 +142,6 @@ void SweepDialog::measure() {
         if (box->isChecked())
             request.algorithms.push_back(box->objectName().toStdString());
     }
-    ticket_ = new QObject(this);
-    auto* poll = new QTimer(ticket_);
-    connect(poll, &QTimer::timeout, this, &SweepDialog::showProgress, Qt::QueuedConnection);
-    poll->start(100);
     status_->setText(tr("Measuring…"));
     const auto job = [this, request](const std::shared_ptr<Backend>& backend, const Progress& progress) {
         return [this, device = describe(*backend), series = sweepSizes(request, backend, progress)] {
@@ -145,17 +153,14 @@ void SweepDialog::measure() {
                           .arg(qs(device.device)));
         };
     };
-    workspace_.jobs.run(tr("The size sweep"), ticket_, job);
+    jobs.run(tr("The size sweep"), this, job);
 }
 
 void SweepDialog::showProgress() {
-    const Jobs::Entry* job = workspace_.jobs.current();
-    if (!job && ticket_)
-        std::exchange(ticket_, nullptr)->deleteLater();
-    start_->setText(ticket_ ? tr("Cancel") : tr("Measure"));
-    progress_->setVisible(ticket_ != nullptr);
-    progress_->setValue(job && job->context == ticket_ ? static_cast<int>(std::max(0.0, 1000 * job->errand->fraction))
-                                                       : 0);
+    const Jobs::Entry* job = workspace_.jobs.of(this);
+    start_->setText(job ? tr("Cancel") : tr("Measure"));
+    progress_->setVisible(job != nullptr);
+    progress_->setValue(job ? static_cast<int>(std::max(0.0, 1000 * job->state->fraction)) : 0);
 }
 
 } // namespace sortscope

@@ -19,6 +19,7 @@ class SweepDialog : public QDialog {
 
 public:
     SweepDialog(QWidget* parent, Workspace& workspace);
+    ~SweepDialog() override;
 
 private:
     void measure();
@@ -32,8 +33,6 @@ private:
     QProgressBar* progress_;
     QLabel* status_;
     SweepChart* chart_;
-    /// The running job's context, which is deleted to cancel it.
-    QObject* ticket_ = nullptr;
 };
 
 } // namespace sortscope

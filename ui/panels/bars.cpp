@@ -1,10 +1,10 @@
 #include "ui/panels/bars.h"
 
+#include "ui/chrome/actions.h"
 #include "ui/chrome/icons.h"
 #include "ui/chrome/widgets.h"
 #include "ui/panels/scrubber.h"
 #include "ui/session/workspace.h"
-#include "ui/window/actions.h"
 
 #include <QBoxLayout>
 #include <QLabel>

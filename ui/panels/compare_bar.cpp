@@ -1,11 +1,11 @@
 #include "ui/panels/compare_bar.h"
 
+#include "ui/chrome/actions.h"
 #include "ui/chrome/icons.h"
 #include "ui/chrome/widgets.h"
 #include "ui/panels/algorithm_menu.h"
 #include "ui/panels/settings_form.h"
 #include "ui/session/workspace.h"
-#include "ui/window/actions.h"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -1,7 +1,7 @@
 #include "ui/panels/counters.h"
 
 #include "ui/chrome/widgets.h"
-#include "ui/panels/totals.h"
+#include "ui/metrics/totals.h"
 #include "ui/session/workspace.h"
 
 namespace sortscope {

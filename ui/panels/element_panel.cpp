@@ -1,10 +1,10 @@
 #include "ui/panels/element_panel.h"
 
+#include "ui/chrome/actions.h"
 #include "ui/chrome/widgets.h"
 #include "ui/panels/fact_table.h"
 #include "ui/session/workspace.h"
 #include "ui/views/common/keys.h"
-#include "ui/window/actions.h"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -1,6 +1,7 @@
 #include "ui/panels/picture_area.h"
 
 #include "core/trace/caption.h"
+#include "ui/chrome/actions.h"
 #include "ui/chrome/icons.h"
 #include "ui/chrome/widgets.h"
 #include "ui/panels/canvas.h"
@@ -8,7 +9,6 @@
 #include "ui/panels/note_editor.h"
 #include "ui/panels/second_view.h"
 #include "ui/session/workspace.h"
-#include "ui/window/actions.h"
 
 #include <QAction>
 #include <QBoxLayout>

@@ -1,11 +1,11 @@
 #include "ui/panels/second_view.h"
 
+#include "ui/chrome/actions.h"
 #include "ui/chrome/widgets.h"
 #include "ui/metrics/metrics_panel.h"
 #include "ui/panels/canvas.h"
 #include "ui/panels/counters.h"
 #include "ui/session/workspace.h"
-#include "ui/window/actions.h"
 
 #include <QAction>
 #include <QBoxLayout>

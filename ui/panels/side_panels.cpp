@@ -1,5 +1,6 @@
 #include "ui/panels/side_panels.h"
 
+#include "ui/chrome/actions.h"
 #include "ui/chrome/icons.h"
 #include "ui/chrome/widgets.h"
 #include "ui/panels/canvas.h"
@@ -8,7 +9,6 @@
 #include "ui/panels/pass_list.h"
 #include "ui/panels/settings_form.h"
 #include "ui/session/workspace.h"
-#include "ui/window/actions.h"
 
 #include <QAction>
 #include <QBoxLayout>

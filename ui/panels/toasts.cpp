@@ -13,6 +13,8 @@
 #include <QProgressBar>
 #include <QToolButton>
 
+#include <algorithm>
+
 namespace sortscope {
 namespace {
 
@@ -91,21 +93,27 @@ void Toasts::say(const QString& message, Tone tone) {
 
 void Toasts::watchWork() {
     const Session& session = workspace_.session;
-    const Jobs::Entry* job = workspace_.jobs.current();
-    const Errand* errand = job ? job->errand.get() : session.awaited();
-    if (!errand) {
+    const auto& jobs = workspace_.jobs.running();
+    if (jobs.empty() && !session.awaited()) {
         poll_.stop();
     } else if (!poll_.isActive()) {
         poll_.start(pollMs);
         workAge_.start();
     }
-    const bool slow = errand && workAge_.hasExpired(patienceMs);
+    // The newest of the slow jobs, so that a short one does not make the bar of a long one flicker.
+    const auto isSlow = [](const Jobs::Entry& entry) { return entry.state->age.hasExpired(patienceMs); };
+    const auto job = std::find_if(jobs.rbegin(), jobs.rend(), isSlow);
+    shownJob_ = job == jobs.rend() ? nullptr : job->state;
+    const JobState* state = shownJob_ ? shownJob_.get() : session.awaited();
+    const bool slow = state && workAge_.hasExpired(patienceMs);
     if (slow) {
-        activity_->setText(job                              ? job->title
+        const auto others = std::ranges::count_if(jobs, isSlow) - 1;
+        activity_->setText(others > 0                       ? tr("%1, and %2 more").arg(job->title).arg(others)
+                           : shownJob_                      ? job->title
                            : session.isOpening()            ? tr("Starting the run")
                            : !session.isCurrent(Pane::Main) ? tr("Preparing pass %1").arg(grouped(session.pass()))
                                                             : tr("Preparing the other views"));
-        const double fraction = errand->fraction;
+        const double fraction = state->fraction;
         bar_->setRange(0, fraction < 0 ? 0 : 1000);
         bar_->setValue(static_cast<int>(fraction * 1000));
     }
@@ -116,8 +124,8 @@ void Toasts::watchWork() {
 }
 
 void Toasts::cancelWork() {
-    if (workspace_.jobs.current())
-        workspace_.jobs.cancelCurrent();
+    if (shownJob_)
+        workspace_.jobs.cancelIf([this](const Jobs::Entry& entry) { return entry.state == shownJob_; });
     else
         workspace_.session.cancel();
 }

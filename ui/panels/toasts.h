@@ -4,12 +4,15 @@
 #include <QTimer>
 #include <QWidget>
 
+#include <memory>
+
 class QLabel;
 class QProgressBar;
 
 namespace sortscope {
 
 class Workspace;
+struct JobState;
 enum class Tone : unsigned char;
 
 /// Messages, and the progress of slow work with its Cancel button. They float at the foot of their parent, so that the
@@ -39,6 +42,8 @@ private:
     QWidget* work_;
     QLabel* activity_;
     QProgressBar* bar_;
+    /// Null while the bar is hidden, or shows the run on screen being prepared.
+    std::shared_ptr<JobState> shownJob_;
     QTimer poll_;
     QElapsedTimer workAge_;
 };

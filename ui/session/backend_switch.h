@@ -48,7 +48,7 @@ private:
     Jobs& jobs_;
     State state_ = State::Steady;
     QString reason_;
-    std::shared_ptr<Errand> starting_;
+    std::shared_ptr<JobState> starting_;
     Worker starter_;
 };
 

@@ -2,81 +2,80 @@
 
 #include <QEventLoop>
 
+#include <algorithm>
+
 namespace sortscope {
+namespace {
 
-Jobs::Jobs(BackendFactory backend) : factory_(std::move(backend)) {}
+/// More than anyone starts by hand, even with cancelled jobs that have yet to notice.
+constexpr int mostJobThreads = 32;
 
-void Jobs::run(const QString& title, QObject* context, Job job) {
-    entries_.push_back({title, context ? context : this, std::move(job), nullptr});
+} // namespace
+
+Jobs::Jobs(BackendFactory backend) : factory_(std::move(backend)), worker_(mostJobThreads) {}
+
+void Jobs::run(const QString& title, QObject* context, Job job, const QString& subject) {
+    if (!subject.isEmpty())
+        cancelIf([&](const Entry& entry) { return entry.subject == subject; });
     if (context)
-        connect(context, &QObject::destroyed, this, &Jobs::dropJobsOf, Qt::UniqueConnection);
-    if (entries_.size() == 1)
-        startCurrent(true);
+        connect(context, &QObject::destroyed, this, &Jobs::cancelOf, Qt::UniqueConnection);
+    start(entries_.insert(entries_.end(), {title, context, subject, nullptr}), job, true);
     emit changed();
 }
 
 void Jobs::runAndWait(const QString& title, QObject* context, Job job) {
-    run(title, context, std::move(job));
-    QEventLoop loop;
-    connect(this, &Jobs::changed, &loop, [&] {
-        if (!current())
-            loop.quit();
-    });
-    loop.exec();
+    const QString awaited = QStringLiteral("the awaited job");
+    const auto wait = [&] {
+        QEventLoop loop;
+        connect(this, &Jobs::changed, &loop, &QEventLoop::quit);
+        // A loop that cannot run, because the program is ending, gives -1.
+        while (std::ranges::count(entries_, awaited, &Entry::subject) > 0 && loop.exec() == 0) {
+        }
+    };
+    wait();
+    run(title, context, std::move(job), awaited);
+    wait();
 }
 
-void Jobs::cancelCurrent() {
-    if (current())
-        takeCurrent().errand->cancelled = true;
+void Jobs::cancelIf(const std::function<bool(const Entry&)>& unwanted) {
+    const auto cancel = [&](const Entry& entry) { return entry.state->cancelled = unwanted(entry); };
+    if (entries_.remove_if(cancel) > 0)
+        emit changed();
 }
 
-void Jobs::changeBackend(BackendFactory backend) {
-    worker_.post(
-        [this, backend = std::move(backend)](const Progress&) {
-            factory_ = backend;
-            backend_.reset();
-            return Worker::Reply();
-        },
-        [](const Failure&) {});
+void Jobs::cancelOf(const QObject* context) {
+    cancelIf([context](const Entry& entry) { return entry.context == context; });
 }
 
-void Jobs::dropJobsOf(const QObject* context) {
-    // A widget says that it is destroyed before its QPointers know.
-    for (Entry& entry : entries_) {
-        if (entry.context == context)
-            entry.context.clear();
-    }
-    if (current() && !current()->context)
-        cancelCurrent();
+const Jobs::Entry* Jobs::of(const QObject* context) const {
+    const auto found = std::ranges::find(entries_, context, &Entry::context);
+    return found == entries_.end() ? nullptr : &*found;
 }
 
-void Jobs::startCurrent(bool mayRetry) {
-    const auto work = [this, job = entries_.front().job](const Progress& progress) -> Worker::Reply {
-        if (!backend_)
-            backend_ = factory_();
-        return [this, reply = job(backend_, progress)] {
-            if (takeCurrent().context && reply)
+// A cancelled job never replies, so `entry` is still in the list wherever it is used here.
+void Jobs::start(Place entry, const Job& job, bool mayRetry) {
+    const auto work = [this, entry, job, factory = factory_](const Progress& progress) -> Worker::Reply {
+        return [this, entry, reply = job(factory(), progress)] {
+            finish(entry);
+            if (reply)
                 reply();
         };
     };
-    entries_.front().errand = worker_.post(work, [this, mayRetry](const Failure& failure) {
+    entry->state = worker_.post(work, [this, entry, job, mayRetry](const Failure& failure) {
         if (failure.onDevice && mayRetry) {
             emit deviceFailed(failure.message);
-            startCurrent(false);
+            start(entry, job, false);
         } else {
-            emit failed(tr("%1 failed: %2").arg(takeCurrent().title, failure.message));
+            const QString message = tr("%1 failed: %2").arg(entry->title, failure.message);
+            finish(entry);
+            emit failed(message);
         }
     });
 }
 
-Jobs::Entry Jobs::takeCurrent() {
-    Entry entry = std::move(entries_.front());
-    entries_.pop_front();
-    entries_.remove_if([](const Entry& waiting) { return !waiting.context; });
-    if (current())
-        startCurrent(true);
+void Jobs::finish(Place entry) {
+    entries_.erase(entry);
     emit changed();
-    return entry;
 }
 
 } // namespace sortscope

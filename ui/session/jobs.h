@@ -2,38 +2,46 @@
 
 #include "ui/session/run_keeper.h"
 #include "ui/session/worker.h"
-#include "ui/window/host.h"
-
-#include <QPointer>
 
 #include <list>
 
 namespace sortscope {
 
-/// Reading, exporting and other long work. It has a thread and a backend of its own, so the lecture goes on meanwhile
-/// and a job never sees the run on screen change under it.
+/// Reading, exporting and other work beside the run on screen. Each job has a thread and a backend of its own. So a
+/// short job never waits for a long one, the lecture goes on meanwhile, and no job sees its run change under it.
 class Jobs : public QObject {
     Q_OBJECT
 
 public:
+    /// What it returns, if anything, is then called on the window's thread.
+    using Job = std::function<Worker::Reply(const std::shared_ptr<Backend>& backend, const Progress& progress)>;
+
     struct Entry {
         QString title;
-        QPointer<QObject> context;
-        Job job;
-        std::shared_ptr<Errand> errand;
+        const QObject* context;
+        QString subject;
+        std::shared_ptr<JobState> state;
     };
+
+    /// The subject of every job that brings new keys or a lesson to the window.
+    static inline const QString newInput = QStringLiteral("the input");
 
     explicit Jobs(BackendFactory backend);
 
-    /// Jobs run in turn. One is cancelled when its `context` is deleted.
-    void run(const QString& title, QObject* context, Job job);
-    /// The same, but it returns only when no job is left. The window answers input meanwhile.
+    /// Starts a job at once. It is cancelled when its `context` is deleted, or when a later job has the same
+    /// `subject`, such as the file that both write.
+    void run(const QString& title, QObject* context, Job job, const QString& subject = {});
+    /// Returns only when the job has ended. Such jobs run in turn, and the window answers input meanwhile.
     void runAndWait(const QString& title, QObject* context, Job job);
-    void cancelCurrent();
-    void changeBackend(BackendFactory backend);
+    void cancelIf(const std::function<bool(const Entry&)>& unwanted);
+    void cancelOf(const QObject* context);
+    /// For the jobs that start from now on.
+    void changeBackend(BackendFactory backend) { factory_ = std::move(backend); }
 
-    /// Null while there is none.
-    const Entry* current() const { return entries_.empty() ? nullptr : &entries_.front(); }
+    /// The oldest comes first.
+    const std::list<Entry>& running() const { return entries_; }
+    /// The oldest job of that context, or null.
+    const Entry* of(const QObject* context) const;
 
 signals:
     void changed();
@@ -42,14 +50,13 @@ signals:
     void deviceFailed(const QString& message);
 
 private:
-    void dropJobsOf(const QObject* context);
-    void startCurrent(bool mayRetry);
-    Entry takeCurrent();
+    using Place = std::list<Entry>::iterator;
+
+    void start(Place entry, const Job& job, bool mayRetry);
+    void finish(Place entry);
 
     std::list<Entry> entries_;
-    /// These two belong to the worker's thread.
     BackendFactory factory_;
-    std::shared_ptr<Backend> backend_;
     Worker worker_;
 };
 

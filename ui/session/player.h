@@ -46,7 +46,7 @@ public:
     void setSpeed(double speed);
     /// Each change waits after its first beat.
     void setPredicting(bool predicting);
-    /// See WindowHost::hideFuture().
+    /// Keeps the results of the passes after the cursor out of sight. Each `true` is undone by one `false`.
     void hideFuture(bool hide);
     /// The beats follow each other as still pictures.
     void setReducedMotion(bool reduced) { reducedMotion_ = reduced; }

@@ -5,7 +5,7 @@
 namespace sortscope {
 namespace {
 
-/// A task this young may finish although it was overtaken, so that a drag shows pictures all along its way.
+/// A job this young may finish although it was overtaken, so that a drag shows pictures all along its way.
 constexpr int overtakeGraceMs = 50;
 constexpr int idlePauseMs = 200;
 
@@ -125,9 +125,9 @@ void Session::setShape(Pane pane, const std::optional<PaneShape>& shape) {
 void Session::cancel() {
     if (!awaited() || !outline())
         return;
-    const Chore cancelled = chore_;
+    const JobKind cancelled = kind_;
     abandon();
-    if (cancelled == Chore::Open)
+    if (cancelled == JobKind::Open)
         returnToShown();
     else
         settleForShown();
@@ -136,22 +136,22 @@ void Session::cancel() {
 
 void Session::holdMeasuring(bool hold) {
     holdMeasuring_ = hold;
-    if (chore_ == Chore::Measure)
+    if (kind_ == JobKind::Measure)
         abandon();
     scheduleTimer_.start(0);
 }
 
-std::shared_ptr<Errand> Session::borrow(std::function<Worker::Reply(std::span<Run* const>, const Progress&)> task,
-                                        std::function<void(const Failure&)> failed) {
-    if (chore_ == Chore::Measure)
+std::shared_ptr<JobState> Session::borrow(std::function<Worker::Reply(std::span<Run* const>, const Progress&)> job,
+                                          std::function<void(const Failure&)> failed) {
+    if (kind_ == JobKind::Measure)
         abandon();
     scheduleTimer_.start(0);
     return worker_.post(
-        [this, task = std::move(task)](const Progress& progress) {
+        [this, job = std::move(job)](const Progress& progress) {
             const std::vector<Run*> runs = keeper_.runs();
             if (runs.empty())
                 throw Error("the run is still opening");
-            return task(runs, progress);
+            return job(runs, progress);
         },
         std::move(failed));
 }
@@ -207,23 +207,23 @@ void Session::reopen() {
 
 void Session::wishChanged() {
     idleTimer_.stop();
-    if (errand_ && chore_ == Chore::Measure)
+    if (job_ && kind_ == JobKind::Measure)
         abandon();
-    if (!errand_)
+    if (!job_)
         scheduleTimer_.start(0);
-    else if (chore_ != Chore::Open && !overtakeTimer_.isActive())
-        overtakeTimer_.start(static_cast<int>(std::max<qint64>(0, overtakeGraceMs - errandAge_.elapsed())));
+    else if (kind_ != JobKind::Open && !overtakeTimer_.isActive())
+        overtakeTimer_.start(static_cast<int>(std::max<qint64>(0, overtakeGraceMs - job_->age.elapsed())));
 }
 
 void Session::abandon() {
     overtakeTimer_.stop();
     idleTimer_.stop();
-    if (errand_)
-        std::exchange(errand_, nullptr)->cancelled = true;
+    if (job_)
+        std::exchange(job_, nullptr)->cancelled = true;
 }
 
 void Session::schedule() {
-    if (errand_ || stalled_ || !wanted_.spec.data)
+    if (job_ || stalled_ || !wanted_.spec.data)
         return;
     if (mustOpen_) {
         startOpening();
@@ -232,23 +232,22 @@ void Session::schedule() {
     } else if (lacksTrail()) {
         startFollowing();
     } else if (outline() && !measured_ && !holdMeasuring_) {
-        idleTimer_.start(chore_ == Chore::Measure || RunKeeper::isSmall(*outline()) ? 0 : idlePauseMs);
+        idleTimer_.start(kind_ == JobKind::Measure || RunKeeper::isSmall(*outline()) ? 0 : idlePauseMs);
     }
     emit awaitedChanged();
 }
 
-void Session::start(Chore chore, Worker::Task task) {
+void Session::start(JobKind kind, Worker::Job job) {
     const auto conclude = [this](const Worker::Reply& reply) {
-        errand_.reset();
+        job_.reset();
         overtakeTimer_.stop();
         reply();
         schedule();
     };
-    chore_ = chore;
-    errandAge_.start();
-    errand_ = worker_.post(
-        [conclude, task = std::move(task)](const Progress& progress) -> Worker::Reply {
-            return [conclude, reply = task(progress)] { conclude(reply); };
+    kind_ = kind;
+    job_ = worker_.post(
+        [conclude, job = std::move(job)](const Progress& progress) -> Worker::Reply {
+            return [conclude, reply = job(progress)] { conclude(reply); };
         },
         [this, conclude](const Failure& failure) { conclude([&] { fail(failure); }); });
 }
@@ -259,8 +258,8 @@ void Session::fail(const Failure& failure) {
         emit deviceFailed(failure.message);
         return;
     }
-    switch (chore_) {
-    case Chore::Open:
+    switch (kind_) {
+    case JobKind::Open:
         // If the run on screen cannot open again either, there is nothing left to go back to.
         stalled_ = !outline() || (!newRun_ && !wanted_.rival);
         if (!stalled_) {
@@ -268,9 +267,9 @@ void Session::fail(const Failure& failure) {
             returnToShown();
         }
         break;
-    case Chore::Gather:
-    case Chore::Follow: settleForShown(); break;
-    case Chore::Measure: measured_ = true; break;
+    case JobKind::Gather:
+    case JobKind::Follow: settleForShown(); break;
+    case JobKind::Measure: measured_ = true; break;
     }
     emit failed(failure.message);
 }
@@ -298,7 +297,7 @@ void Session::settleForShown() {
 }
 
 void Session::startOpening() {
-    start(Chore::Open, [this, runs = wanted_, requests = lacking()](const Progress& progress) -> Worker::Reply {
+    start(JobKind::Open, [this, runs = wanted_, requests = lacking()](const Progress& progress) -> Worker::Reply {
         const auto rival = runs.rival ? std::optional(runs.rival->on(runs.spec)) : std::nullopt;
         keeper_.open(runs.spec, rival, memoryBudget_, progress);
         PerPane<std::shared_ptr<const Outline>> outlines;
@@ -332,7 +331,7 @@ void Session::finishOpening(const PerPane<std::shared_ptr<const Outline>>& outli
 }
 
 void Session::startGathering(const PaneRequests& asked) {
-    start(Chore::Gather, [this, asked](const Progress& progress) -> Worker::Reply {
+    start(JobKind::Gather, [this, asked](const Progress& progress) -> Worker::Reply {
         return [this, asked, data = keeper_.gather(asked, progress)] {
             for (const Pane pane : allPanes) {
                 if (asked[pane]) {
@@ -349,7 +348,7 @@ void Session::startGathering(const PaneRequests& asked) {
 }
 
 void Session::startFollowing() {
-    start(Chore::Follow, [this, origin = selected_, pass = pass_](const Progress& progress) -> Worker::Reply {
+    start(JobKind::Follow, [this, origin = selected_, pass = pass_](const Progress& progress) -> Worker::Reply {
         return [this, origin, pass, trail = keeper_.follow(origin, pass, progress)] {
             if (origin != selected_)
                 return;
@@ -361,9 +360,9 @@ void Session::startFollowing() {
 }
 
 void Session::startMeasuring() {
-    if (errand_ || stalled_ || holdMeasuring_)
+    if (job_ || stalled_ || holdMeasuring_)
         return;
-    start(Chore::Measure, [this, pass = pass_](const Progress& progress) -> Worker::Reply {
+    start(JobKind::Measure, [this, pass = pass_](const Progress& progress) -> Worker::Reply {
         return [this, measured = keeper_.measureSome(pass, progress)]() mutable { takeMetrics(std::move(measured)); };
     });
 }

@@ -3,7 +3,6 @@
 #include "ui/session/run_keeper.h"
 #include "ui/session/worker.h"
 
-#include <QElapsedTimer>
 #include <QTimer>
 
 namespace sortscope {
@@ -23,7 +22,7 @@ struct PaneShape {
     double textScale = 1;
 };
 
-/// What the window wants to see, and what has arrived of it. Every call returns at once. The session keeps one task at
+/// What the window wants to see, and what has arrived of it. Every call returns at once. The session keeps one job at
 /// a time with its worker, always the most urgent thing that is still lacking, and cancels what a newer wish overtakes.
 class Session : public QObject {
     Q_OBJECT
@@ -46,13 +45,13 @@ public:
     void select(u32 origin);
     /// A pane without a shape is hidden, and costs nothing.
     void setShape(Pane pane, const std::optional<PaneShape>& shape);
-    /// Gives up the slow task and returns to what is on screen.
+    /// Gives up the slow job and returns to what is on screen.
     void cancel();
     /// Idle-time measuring would disturb other work that is being timed.
     void holdMeasuring(bool hold);
-    /// Lends the runs on screen to a short task, such as a preview, which then needs no replay of its own.
-    std::shared_ptr<Errand> borrow(std::function<Worker::Reply(std::span<Run* const>, const Progress&)> task,
-                                   std::function<void(const Failure&)> failed);
+    /// Lends the runs on screen to a short job, such as a preview, which then needs no replay of its own.
+    std::shared_ptr<JobState> borrow(std::function<Worker::Reply(std::span<Run* const>, const Progress&)> job,
+                                     std::function<void(const Failure&)> failed);
 
     /// What was last asked for, which may not be on screen yet.
     const RunSpec& spec() const { return wanted_.spec; }
@@ -79,8 +78,8 @@ public:
     /// Nothing that the user waits for is lacking. Measuring may go on.
     bool isSettled() const;
     bool isMeasured() const { return measured_; }
-    /// The task that the user waits for, or null.
-    const Errand* awaited() const { return chore_ == Chore::Measure ? nullptr : errand_.get(); }
+    /// The job that the user waits for, or null.
+    const JobState* awaited() const { return kind_ == JobKind::Measure ? nullptr : job_.get(); }
 
 signals:
     void opened(sortscope::Session::Opening opening);
@@ -98,7 +97,7 @@ signals:
     void deviceFailed(const QString& message);
 
 private:
-    enum class Chore : u8 { Open, Gather, Follow, Measure };
+    enum class JobKind : u8 { Open, Gather, Follow, Measure };
 
     struct Runs {
         RunSpec spec;
@@ -113,7 +112,7 @@ private:
     void wishChanged();
     void abandon();
     void schedule();
-    void start(Chore chore, Worker::Task task);
+    void start(JobKind kind, Worker::Job job);
     void fail(const Failure& failure);
     void returnToShown();
     void settleForShown();
@@ -146,15 +145,14 @@ private:
     bool measured_ = false;
     bool holdMeasuring_ = false;
 
-    Chore chore_ = Chore::Open;
-    std::shared_ptr<Errand> errand_;
-    QElapsedTimer errandAge_;
+    JobKind kind_ = JobKind::Open;
+    std::shared_ptr<JobState> job_;
     QTimer scheduleTimer_;
     QTimer overtakeTimer_;
     QTimer idleTimer_;
 
     RunKeeper keeper_;
-    /// Last, so that its thread stops before anything that its tasks use is destroyed.
+    /// Last, so that its thread stops before anything that its jobs use is destroyed.
     Worker worker_;
 };
 

@@ -3,12 +3,12 @@
 namespace sortscope {
 namespace {
 
-Worker::Reply attempt(const Worker::Task& task, const Progress& progress,
+Worker::Reply attempt(const Worker::Job& job, const Progress& progress,
                       const std::function<void(const Failure&)>& failed) {
     Failure failure;
     try {
         progress.report(0, 0);
-        return task(progress);
+        return job(progress);
     } catch (const Cancelled&) {
         return {};
     } catch (const DeviceError& error) {
@@ -23,30 +23,31 @@ Worker::Reply attempt(const Worker::Task& task, const Progress& progress,
 
 } // namespace
 
-Worker::Worker() {
-    thread_.setMaxThreadCount(1);
-    thread_.setExpiryTimeout(-1);
+Worker::Worker(int threads) {
+    threads_.setMaxThreadCount(threads);
+    threads_.setExpiryTimeout(-1);
 }
 
 Worker::~Worker() {
     closing_ = true;
-    thread_.waitForDone();
+    threads_.waitForDone();
 }
 
-std::shared_ptr<Errand> Worker::post(Task task, std::function<void(const Failure&)> failed) {
-    auto errand = std::make_shared<Errand>();
-    thread_.start([this, errand, task = std::move(task), failed = std::move(failed)] {
+std::shared_ptr<JobState> Worker::post(Job job, std::function<void(const Failure&)> failed) {
+    auto state = std::make_shared<JobState>();
+    state->age.start();
+    threads_.start([this, state, job = std::move(job), failed = std::move(failed)] {
         const Progress progress([&](u64 done, u64 total) {
-            errand->fraction = total == 0 ? -1 : static_cast<double>(done) / static_cast<double>(total);
-            return !errand->cancelled && !closing_;
+            state->fraction = total == 0 ? -1 : static_cast<double>(done) / static_cast<double>(total);
+            return !state->cancelled && !closing_;
         });
-        const auto deliver = [errand, reply = attempt(task, progress, failed)] {
-            if (reply && !errand->cancelled)
+        const auto deliver = [state, reply = attempt(job, progress, failed)] {
+            if (reply && !state->cancelled)
                 reply();
         };
         QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
     });
-    return errand;
+    return state;
 }
 
 } // namespace sortscope

@@ -2,6 +2,7 @@
 
 #include "core/base/progress.h"
 
+#include <QElapsedTimer>
 #include <QObject>
 #include <QThreadPool>
 
@@ -10,12 +11,13 @@
 
 namespace sortscope {
 
-/// A task that was handed to a Worker, as both threads see it.
-struct Errand {
-    /// Stops the task at its next report, and drops its reply even if that is already on its way.
+/// A job that was handed to a Worker, as both threads see it.
+struct JobState {
+    /// Stops the job at its next report, and drops its reply even if that is already on its way.
     std::atomic<bool> cancelled = false;
     /// From 0 to 1, or negative where that is not known.
     std::atomic<double> fraction = -1;
+    QElapsedTimer age;
 };
 
 struct Failure {
@@ -24,21 +26,21 @@ struct Failure {
     bool onDevice = false;
 };
 
-/// One thread that does tasks in turn and replies on the thread that made it.
+/// Does jobs in the background, and replies on the thread that made it. With one thread it does them in turn.
 class Worker : public QObject {
 public:
     using Reply = std::function<void()>;
-    using Task = std::function<Reply(const Progress&)>;
+    using Job = std::function<Reply(const Progress&)>;
 
-    Worker();
-    /// Cancels every task, and waits for the one that is running to notice.
+    explicit Worker(int threads = 1);
+    /// Cancels every job, and waits for those that are running to notice.
     ~Worker() override;
 
-    std::shared_ptr<Errand> post(Task task, std::function<void(const Failure&)> failed);
+    std::shared_ptr<JobState> post(Job job, std::function<void(const Failure&)> failed);
 
 private:
     std::atomic<bool> closing_ = false;
-    QThreadPool thread_;
+    QThreadPool threads_;
 };
 
 } // namespace sortscope

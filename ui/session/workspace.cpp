@@ -13,7 +13,7 @@ Workspace::Workspace(const BackendPlan& plan, u64 budget)
     connect(&jobs, &Jobs::failed, this, trouble);
     connect(&backends, &BackendSwitch::fellBack, this, trouble);
     connect(&player, &Player::refused, this, [this](const QString& reason) { notify(reason); });
-    connect(&jobs, &Jobs::changed, &session, [this] { session.holdMeasuring(jobs.current() != nullptr); });
+    connect(&jobs, &Jobs::changed, &session, [this] { session.holdMeasuring(!jobs.running().empty()); });
     connect(&look, &Look::changed, &player, [this] { player.setReducedMotion(look->reducedMotion); });
 }
 

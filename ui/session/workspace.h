@@ -11,6 +11,9 @@ namespace sortscope {
 
 enum class Tone : u8 { Plain, Trouble };
 
+/// Replaces the run on screen, and says so if it cannot run. False then, or if the user chose to keep unsaved notes.
+using LoadRun = std::function<bool(const RunSpec& spec, u32 pass)>;
+
 /// The state behind one window. Widgets read it, change it and follow its signals; they never talk to each other.
 class Workspace : public QObject {
     Q_OBJECT

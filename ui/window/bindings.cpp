@@ -1,10 +1,10 @@
 #include "ui/window/bindings.h"
 
+#include "ui/chrome/actions.h"
 #include "ui/chrome/icons.h"
 #include "ui/chrome/widgets.h"
 #include "ui/panels/compare_bar.h"
 #include "ui/session/workspace.h"
-#include "ui/window/actions.h"
 #include "ui/window/importer.h"
 #include "ui/window/run_editor.h"
 

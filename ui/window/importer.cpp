@@ -77,7 +77,7 @@ void Importer::open(std::function<Source()> load, const QString& path) {
             return [this, source, preview] { askHowToRead(source, preview, {}, {}); };
         return read(source, std::nullopt, {}, progress);
     };
-    workspace_.jobs.run(tr("Reading"), &window_, job);
+    workspace_.jobs.run(tr("Reading"), &window_, job, Jobs::newInput);
 }
 
 std::function<void()> Importer::read(const Source& source, const std::optional<TablePreview>& preview,
@@ -102,10 +102,12 @@ void Importer::askHowToRead(const Source& source, const std::optional<TablePrevi
     ImportDialog dialog(&window_, qs(source.name()), preview, tried, problem);
     if (dialog.exec() != QDialog::Accepted)
         return;
-    workspace_.jobs.run(tr("Reading"), &window_,
-                        [this, source, preview, options = dialog.options()](const auto&, const Progress& progress) {
-                            return read(source, preview, options, progress);
-                        });
+    workspace_.jobs.run(
+        tr("Reading"), &window_,
+        [this, source, preview, options = dialog.options()](const auto&, const Progress& progress) {
+            return read(source, preview, options, progress);
+        },
+        Jobs::newInput);
 }
 
 } // namespace sortscope

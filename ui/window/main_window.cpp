@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include "ui/chrome/actions.h"
 #include "ui/chrome/style.h"
 #include "ui/chrome/widgets.h"
 #include "ui/course/tools.h"
@@ -15,13 +16,11 @@
 #include "ui/scene/painter.h"
 #include "ui/session/workspace.h"
 #include "ui/sound/sound.h"
-#include "ui/window/actions.h"
 #include "ui/window/bindings.h"
 #include "ui/window/focus_keys.h"
 #include "ui/window/importer.h"
 #include "ui/window/lesson_saver.h"
 #include "ui/window/run_editor.h"
-#include "ui/window/tool_host.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -51,7 +50,6 @@ struct MainWindow::Parts {
     AlgorithmMenu* algorithmMenu;
     Actions actions;
     std::unique_ptr<Sound> sound;
-    std::unique_ptr<ToolHost> host;
 
     TopBar* topBar = nullptr;
     PassPanel* passPanel = nullptr;
@@ -79,8 +77,8 @@ MainWindow::MainWindow(const WindowStart& start) : parts_(std::make_unique<Parts
     bindFiles();
     bindWindow();
     parts_->sound = std::make_unique<Sound>(workspace);
-    parts_->host = std::make_unique<ToolHost>(workspace, parts_->editor, parts_->actions, *parts_->pictures);
-    installCourseTools(*parts_->host, parts_->settingsPath);
+    installCourseTools(workspace, parts_->actions, *parts_->pictures, std::bind_front(&MainWindow::load, this),
+                       parts_->settingsPath);
     restore();
 
     if (start.lesson)
@@ -96,6 +94,7 @@ MainWindow::~MainWindow() {
     for (QObject* model : std::initializer_list<QObject*>{&workspace, &workspace.look, &workspace.session,
                                                           &workspace.player, &workspace.jobs, &workspace.notebook})
         model->blockSignals(true);
+    workspace.jobs.cancelIf([](const Jobs::Entry&) { return true; });
     delete centralWidget();
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
 }
@@ -104,8 +103,8 @@ Workspace& MainWindow::workspace() {
     return parts_->workspace;
 }
 
-WindowHost& MainWindow::host() {
-    return *parts_->host;
+bool MainWindow::load(const RunSpec& spec, u32 pass) {
+    return parts_->editor.change(spec, {pass});
 }
 
 void MainWindow::buildLayout() {
@@ -234,10 +233,10 @@ void MainWindow::escape() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    const Jobs& jobs = parts_->workspace.jobs;
+    const auto& jobs = parts_->workspace.jobs.running();
     const bool keepsWorking =
-        jobs.current() &&
-        QMessageBox::question(this, tr("Quit"), tr("%1 is not finished. Quit anyway?").arg(jobs.current()->title),
+        !jobs.empty() &&
+        QMessageBox::question(this, tr("Quit"), tr("%1 is not finished. Quit anyway?").arg(jobs.front().title),
                               QMessageBox::Yes | QMessageBox::No, QMessageBox::No) != QMessageBox::Yes;
     if (keepsWorking || !parts_->saver.mayDropNotes()) {
         event->ignore();

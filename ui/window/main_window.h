@@ -7,7 +7,6 @@
 
 namespace sortscope {
 
-class WindowHost;
 class Workspace;
 
 struct WindowStart {
@@ -34,7 +33,8 @@ public:
     ~MainWindow() override;
 
     Workspace& workspace();
-    WindowHost& host();
+    /// See LoadRun.
+    bool load(const RunSpec& spec, u32 pass = 0);
 
 protected:
     void closeEvent(QCloseEvent* event) override;

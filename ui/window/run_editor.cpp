@@ -153,9 +153,10 @@ RunSpec RunEditor::current() const {
 
 void RunEditor::generateKeys(const Recipe& recipe) {
     recipe_ = recipe;
-    workspace_.jobs.run(tr("Generating the keys"), &window_, [this, recipe](const auto&, const auto&) {
-        return [this, keys = keysFrom(recipe)] { useKeys(keys); };
-    });
+    workspace_.jobs.run(
+        tr("Generating the keys"), &window_,
+        [this, recipe](const auto&, const auto&) { return [this, keys = keysFrom(recipe)] { useKeys(keys); }; },
+        Jobs::newInput);
 }
 
 std::shared_ptr<const Dataset> RunEditor::exampleFor(const RunSpec& spec) {

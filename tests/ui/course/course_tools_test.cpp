@@ -190,7 +190,7 @@ private slots:
         user.perform("Ctrl+U");
         auto& quiz = *user.window.findChild<QuizPanel*>();
         for (const AlgorithmInfo& algorithm : algorithms()) {
-            QVERIFY(user.window.host().load(generatedSpec(7, algorithm.name)));
+            QVERIFY(user.window.load(generatedSpec(7, algorithm.name)));
             user.settle();
             u32 answered = 0;
             for (int clicks = 0; clicks < 40 && user.shown().pass < user.session.outline()->lastPass(); ++clicks) {

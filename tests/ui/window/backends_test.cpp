@@ -90,7 +90,7 @@ private slots:
                 throw SystemError("there is too little memory");
             return openCpuBackend();
         });
-        QVERIFY(user.window.host().load(specOf({5, 4, 3})));
+        QVERIFY(user.window.load(specOf({5, 4, 3})));
         user.perform("Right");
         QVERIFY(user.message().contains("too little memory"));
         QCOMPARE(user.session.spec().data->size(), 2U);
@@ -103,7 +103,7 @@ private slots:
         Driver user(startOnFaulty(faulty, specOf({2, 1})));
         std::vector<u32> result;
         faulty->failAfterLaunches(0);
-        user.window.host().runJob("Sorting", this, [&result](const auto& backend, const Progress&) {
+        user.workspace.jobs.run("Sorting", this, [&result](const auto& backend, const Progress&) {
             return [&result, origins = Run(specOf({3, 1, 2}), backend).result()] { result = origins; };
         });
         user.settle();
@@ -112,7 +112,7 @@ private slots:
 
     void aLongJobShowsProgressAndIsCancelled() {
         Driver user;
-        user.window.host().runJob("Counting", this, [](const auto&, const Progress& progress) -> Worker::Reply {
+        user.workspace.jobs.run("Counting", this, [](const auto&, const Progress& progress) -> Worker::Reply {
             for (;; QTest::qSleep(1))
                 progress.report(1, 4);
         });

@@ -83,7 +83,7 @@ void Driver::settle() {
         QWidget* top = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &window;
         if (!QApplication::activeWindow() && top->isVisible())
             top->activateWindow();
-        return session.isSettled() && player.isAtRest() && !workspace.jobs.current() && dialogActs_.empty() &&
+        return session.isSettled() && player.isAtRest() && workspace.jobs.running().empty() && dialogActs_.empty() &&
                (QApplication::activeWindow() || !window.isVisible());
     };
     // Twice, since the layout may change with the data and then ask for more.

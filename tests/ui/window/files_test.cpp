@@ -190,7 +190,7 @@ private slots:
         const QWidget& dialog = *QApplication::activeModalWidget();
         Driver::child<QLineEdit>(dialog, "path").setText(folder_.filePath("trace.csv"));
         Driver::child<QPushButton>(dialog, "accept").click();
-        QVERIFY(user.window.host().load(specOf({9, 8, 7})));
+        QVERIFY(user.window.load(specOf({9, 8, 7})));
         QTRY_COMPARE(user.keys(), "9 8 7");
         *gate = true;
         user.settle();

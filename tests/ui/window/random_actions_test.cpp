@@ -80,7 +80,7 @@ private:
         spec.data = std::make_shared<const Dataset>(generate(inputShapes()[below(inputShapes().size())].name,
                                                              sizes[below(sizes.size())],
                                                              keyTypes()[below(keyTypes().size())], below(100)));
-        user_.window.host().load(spec, below(5));
+        user_.window.load(spec, below(5));
     }
 
     void changeSetting() {

@@ -105,7 +105,7 @@ enum class MenuId : u8 {
     Export,
 };
 
-/// Every command of the window, with its name, keys and place in the menus. What they do is in bindings.h.
+/// Every command of the window, with its name, keys and place in the menus. The window binds what they do.
 class Actions : public QObject {
     Q_OBJECT
 
@@ -118,7 +118,6 @@ public:
 
     /// For the entries that come from a list, such as themes and speeds.
     QAction* add(MenuId menu, const QString& name, const QString& text, const QString& keys = {}) const;
-    void adopt(MenuId menu, QAction* action) const;
 
 private:
     QWidget& window_;

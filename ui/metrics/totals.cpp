@@ -1,4 +1,4 @@
-#include "ui/panels/totals.h"
+#include "ui/metrics/totals.h"
 
 #include <QLocale>
 

@@ -1,4 +1,4 @@
-#include "ui/window/actions.h"
+#include "ui/chrome/actions.h"
 
 #include "ui/chrome/icons.h"
 
@@ -182,11 +182,6 @@ QAction* Actions::add(MenuId menu, const QString& name, const QString& text, con
     // Before the fixed entries of the second view, so that its keys are listed in order.
     menus_.at(menu)->insertAction(menu == MenuId::SecondView ? actions_.at(Act::Totals) : nullptr, action);
     return action;
-}
-
-void Actions::adopt(MenuId menu, QAction* action) const {
-    window_.addAction(action);
-    menus_.at(menu)->addAction(action);
 }
 
 void onTrigger(QAction* action, std::function<void()> effect) {
