@@ -205,13 +205,13 @@ void benchExport(const BenchRequest& request) {
     Run* const runs[] = {&run};
     PictureRequest pictures;
     pictures.path = QString::fromStdString(scratchPath(folder, "%03d.png"));
-    QStringList files;
-    const Timing ours = timeRepeated([&] { files = exportPictures(runs, pictures); });
+    std::vector<std::string> files;
+    const Timing ours = timeRepeated([&] { files = exportPictures(runs, pictures).paths; });
     const auto savePlainly = [&] {
         for (u32 pass = 0; pass <= run.outline()->lastPass(); ++pass) {
             pictures.cursor = {pass};
-            if (!renderScene(previewPicture(runs, pictures)).save(files[pass]))
-                throw SystemError("cannot write " + files[pass].toStdString());
+            if (!renderScene(previewPicture(runs, pictures)).save(QString::fromStdString(files[pass])))
+                throw SystemError("cannot write " + files[pass]);
         }
     };
     request.report(rowOf(request, spec, "export " + std::to_string(files.size()) + " PNG files", ours,

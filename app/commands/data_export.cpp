@@ -28,7 +28,7 @@ void runAndTrace(const RunRequest& request, const Arguments& arguments, TraceFor
     if (request.lesson && request.lesson->recorded)
         options.recorded = &*request.lesson->recorded;
     // A percentage would land in the middle of a trace on the terminal.
-    saveTrace(run, options, path, path == "-" ? Progress() : terminalProgress("writing"));
+    tellOfSeries(saveTrace(run, options, path, path == "-" ? Progress() : terminalProgress("writing")));
 }
 
 void saveRunAsLesson(const RunRequest& request, const Arguments& arguments, const std::string& path) {
@@ -51,17 +51,6 @@ void saveRunAsLesson(const RunRequest& request, const Arguments& arguments, cons
     if (arguments.has("--view"))
         lesson.view = arguments.text("--view");
     saveLesson(lesson, path);
-}
-
-/// Only a lesson, saved as the same lesson, holds all that it was read from.
-void refuseToReplaceInput(const RunRequest& request, const Arguments& arguments, const std::string& path) {
-    const QFileInfo output(QString::fromStdString(path));
-    if (!output.exists() || (request.lesson && extensionOfPath(path) == Lesson::extension))
-        return;
-    for (const std::string_view name : {"--input", "--lesson", "--network"}) {
-        if (arguments.has(name) && output == QFileInfo(QString::fromStdString(arguments.text(name))))
-            throw InputError(path + " is also the input, which would be lost; choose another name");
-    }
 }
 
 ExitStatus traceCommand(const Arguments& arguments) {
@@ -92,13 +81,17 @@ std::vector<Option> dataOptions() {
             {"--labels", "", "In CSV and Markdown, each element's label instead of its key"}};
 }
 
+void tellOfSeries(const Series& series) {
+    if (series.paths.size() + series.outdated.size() > 1)
+        tell("wrote " + series.summary());
+}
+
 bool isDataExport(const std::string& path) {
     return extensionOfPath(path) == Lesson::extension || traceFormatFor(extensionOfPath(path));
 }
 
 ExitStatus exportData(const RunRequest& request, const Arguments& arguments) {
     const std::string& path = arguments.text("--output");
-    refuseToReplaceInput(request, arguments, path);
     if (const std::optional<TraceFormat> format = traceFormatFor(extensionOfPath(path)))
         runAndTrace(request, arguments, *format, path);
     else

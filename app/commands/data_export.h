@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/run_options.h"
+#include "core/output/numbered.h"
 
 namespace sortscope {
 
@@ -12,5 +13,8 @@ bool isDataExport(const std::string& path);
 
 /// Writes --output, which is such a path. It follows --pass, --passes, --view and dataOptions().
 ExitStatus exportData(const RunRequest& request, const Arguments& arguments);
+
+/// Names the files, unless there is only the one that the user named.
+void tellOfSeries(const Series& series);
 
 } // namespace sortscope

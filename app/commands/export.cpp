@@ -99,10 +99,7 @@ ExitStatus exportCommand(const Arguments& arguments) {
         pictures.recorded = request.lesson->recorded;
     }
     const std::array runs = {&run};
-    const QStringList written = exportPictures(runs, pictures, terminalProgress("exporting"));
-    if (written.size() > 1)
-        tell("wrote " + std::to_string(written.size()) + " files, " + written.front().toStdString() + " to " +
-             written.back().toStdString());
+    tellOfSeries(exportPictures(runs, pictures, terminalProgress("exporting")));
     return ExitStatus::Done;
 }
 

@@ -1,5 +1,7 @@
 #include "core/input/source.h"
 
+#include "core/base/input_files.h"
+
 #include <QFile>
 #include <QFileInfo>
 #include <QStringDecoder>
@@ -19,6 +21,7 @@ Source Source::file(const std::string& path) {
     };
     if (!(piped ? file->open(fileno(stdin), QIODevice::ReadOnly) : file->open(QIODevice::ReadOnly)))
         throw failure();
+    rememberInputFile(path);
 
     Source source;
     source.name_ = piped ? "standard input" : QFileInfo(*file).fileName().toStdString();

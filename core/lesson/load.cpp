@@ -14,15 +14,30 @@
 namespace sortscope {
 namespace {
 
+/// The library's own objects keep the last of two members with one name, and would lose the first unseen.
+template <class Name, class Value, class... Rest>
+struct UniqueMembers : std::map<Name, Value, Rest...> {
+    using std::map<Name, Value, Rest...>::map;
+
+    Value& operator[](const Name& name) {
+        const auto [member, isNew] = this->try_emplace(name);
+        if (!isNew)
+            throw InputError(quoteToken(name));
+        return member->second;
+    }
+};
+
+using LessonJson = nlohmann::basic_json<UniqueMembers>;
+
 /// A value in the file that knows its own path, so that a complaint can name it. An absent one is null.
 class LessonNode {
 public:
-    LessonNode(const nlohmann::json& value, std::string path) : value_(&value), path_(std::move(path)) {}
+    LessonNode(const LessonJson& value, std::string path) : value_(&value), path_(std::move(path)) {}
 
     explicit operator bool() const { return !value_->is_null(); }
 
     LessonNode operator[](const std::string& name) const {
-        static const nlohmann::json absent;
+        static const LessonJson absent;
         expect(value_->is_object() || value_->is_null(), "an object");
         const auto found = value_->find(name);
         return {found == value_->end() ? absent : *found, path_.empty() ? name : path_ + '.' + name};
@@ -69,14 +84,14 @@ public:
         return checksum;
     }
 
-    const nlohmann::json& expect(bool holds, std::string_view what) const {
+    const LessonJson& expect(bool holds, std::string_view what) const {
         if (!holds)
             throw InputError(fmt::format("{} must be {}", path_.empty() ? "it" : quoteToken(path_), what));
         return *value_;
     }
 
 private:
-    const nlohmann::json* value_;
+    const LessonJson* value_;
     std::string path_;
 };
 
@@ -166,16 +181,19 @@ Lesson loadVersion1(const LessonNode& root) {
     return lesson;
 }
 
-nlohmann::json parseLessonJson(const Source& text) {
+LessonJson parseLessonJson(const Source& text) {
     const std::string_view bytes = text.bytes();
     try {
-        return nlohmann::json::parse(bytes);
-    } catch (const nlohmann::json::parse_error& error) {
+        return LessonJson::parse(bytes);
+    } catch (const LessonJson::parse_error& error) {
         const std::size_t at = std::min(error.byte - 1, bytes.size());
         throw text.errorAt(bytes.data() + at, at == bytes.size() ? "the lesson is damaged: it ends too early"
                                                                  : "the lesson is damaged: this is not valid JSON");
-    } catch (const nlohmann::json::out_of_range&) {
+    } catch (const LessonJson::out_of_range&) {
         throw text.error("the lesson is damaged: a number in it is too large");
+    } catch (const InputError& name) {
+        throw text.error(fmt::format("the lesson is damaged: it has two notes or fields called {}; join them into one",
+                                     name.what()));
     }
 }
 
@@ -188,7 +206,7 @@ bool isLesson(const Source& source) {
 }
 
 Lesson readLesson(const Source& source) {
-    const nlohmann::json json = parseLessonJson(source.decoded());
+    const LessonJson json = parseLessonJson(source.decoded());
     if (!json.contains("sortscope"))
         throw source.error("this is not a sortscope lesson");
     const LessonNode root(json, "");

@@ -16,7 +16,7 @@ u64 passChecksum(Run& run, u32 pass, const Progress& progress) {
 
 Lesson recordLesson(Run& run, const Progress& progress) {
     const Outline& outline = *run.outline();
-    Lesson lesson{.title = fmt::format("{}: {}", outline.algorithm->title, outline.data().name), .spec = outline.spec};
+    Lesson lesson{.title = fmt::format("{}: {}", outline.title(), outline.data().name), .spec = outline.spec};
     lesson.spec.settings = outline.settings;
     RecordedRun& recorded = lesson.recorded.emplace(RecordedRun{outline.backend, {}});
     for (u32 pass = 0; pass <= outline.lastPass(); ++pass) {

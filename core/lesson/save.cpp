@@ -90,7 +90,7 @@ std::string recordedObject(const RecordedRun& recorded) {
 } // namespace
 
 void saveLesson(const Lesson& lesson, const std::string& path) {
-    OutputFile file(path);
+    OutputFile file(path, Replacing::EvenAnInput);
     PieceWriter out(file);
     const auto member = [&](std::string_view name, std::string_view value) {
         out.write(fmt::format(",\n \"{}\": {}", name, value));

@@ -2,7 +2,6 @@
 
 #include "core/base/parallel.h"
 #include "core/output/escape.h"
-#include "core/output/numbered.h"
 #include "core/output/trace_writer.h"
 #include "core/trace/moment.h"
 
@@ -17,7 +16,6 @@ namespace {
 
 constexpr u64 maxTraceCells = u64{1} << 31;
 constexpr u32 maxMarkdownColumns = 256;
-constexpr u32 maxTraceFiles = 2000;
 
 Range clampedPasses(const Outline& outline, Range passes) {
     const u32 end = lesser(passes.end, outline.lastPass() + 1);
@@ -192,30 +190,25 @@ void writeTrace(Run& run, const TraceOptions& options, OutputFile& out, const Pr
     writer->end();
 }
 
-std::vector<std::string> saveTrace(Run& run, const TraceOptions& options, const std::string& path,
-                                   const Progress& progress) {
+Series saveTrace(Run& run, const TraceOptions& options, const std::string& path, const Progress& progress) {
     checkTrace(*run.outline(), options);
-    const auto save = [&](const TraceOptions& part, const std::string& name, const Progress& partProgress) {
-        OutputFile out(name);
-        writeTrace(run, part, out, partProgress);
-        out.commit();
-        return name;
-    };
-    if (!isNumbered(path))
-        return {save(options, path, progress)};
-
     const Range passes = clampedPasses(*run.outline(), options.passes);
-    if (passes.size() > maxTraceFiles)
+    const bool numbered = isNumbered(path);
+    if (numbered && passes.size() > maxSeriesFiles)
         throw InputError(fmt::format("{} files are too many; choose up to {} passes, or one file for all",
-                                     passes.size(), maxTraceFiles));
-    std::vector<std::string> paths;
-    for (u32 pass = passes.begin; pass < passes.end; ++pass) {
-        TraceOptions one = options;
-        one.passes = {pass, pass + 1};
-        const auto report = [&](u64, u64) { return progress.report(pass - passes.begin, passes.size()), true; };
-        paths.push_back(save(one, numberedPath(path, pass), Progress(report)));
+                                     passes.size(), maxSeriesFiles));
+    Series series =
+        planSeries(path, passes, passes.size() == run.outline()->passes.size() ? Leftovers::Remove : Leftovers::Refuse);
+    OutputFiles files(series.paths, series.outdated);
+    for (u32 index = 0; index < series.paths.size(); ++index) {
+        TraceOptions part = options;
+        if (numbered)
+            part.passes = {passes.begin + index, passes.begin + index + 1};
+        const Progress byFiles([&](u64, u64) { return progress.report(index, passes.size()), true; });
+        writeTrace(run, part, files[index], numbered ? byFiles : progress);
     }
-    return paths;
+    files.commit();
+    return series;
 }
 
 void writeResult(Run& run, bool origins, OutputFile& out, const Progress& progress) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/output/file.h"
+#include "core/output/numbered.h"
 #include "core/run/run.h"
 
 namespace sortscope {
@@ -37,9 +38,8 @@ void checkTrace(const Outline& outline, const TraceOptions& options);
 /// Streams the passes, one at a time. The caller commits the file. It starts with checkTrace.
 void writeTrace(Run& run, const TraceOptions& options, OutputFile& out, const Progress& progress = {});
 
-/// Writes the trace to a file, or to one for each pass if the path isNumbered(). Returns their paths.
-std::vector<std::string> saveTrace(Run& run, const TraceOptions& options, const std::string& path,
-                                   const Progress& progress = {});
+/// Writes the trace to a file, or to one for each pass if the path isNumbered().
+Series saveTrace(Run& run, const TraceOptions& options, const std::string& path, const Progress& progress = {});
 
 /// The sorted keys, or their origins, one a line. A label follows after a tab, as a CSV field.
 void writeResult(Run& run, bool origins, OutputFile& out, const Progress& progress = {});

@@ -164,8 +164,7 @@ Worksheet makeWorksheet(const WorksheetRequest& request, const std::shared_ptr<B
                         const Progress& progress) {
     if (request.variants == 0 || request.variants > WorksheetRequest::maxVariants)
         throw InputError(withNumbers("a worksheet has 1 to {} variants", {WorksheetRequest::maxVariants}));
-    Worksheet sheet{
-        request.title.empty() ? findAlgorithm(request.spec.algorithm).title : request.title, request.seed, {}};
+    Worksheet sheet{request.title.empty() ? runTitle(request.spec) : request.title, request.seed, {}};
     WorksheetMaker maker(request, backend);
     for (u32 number = 0; number < request.variants; ++number) {
         progress.report(number, request.variants);

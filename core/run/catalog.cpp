@@ -56,6 +56,10 @@ const AlgorithmInfo& findAlgorithm(std::string_view name) {
     throw InputError(fmt::format("there is no algorithm '{}': choose one of {}", name, fmt::join(names, ", ")));
 }
 
+std::string runTitle(const RunSpec& spec) {
+    return spec.network ? "Custom network" : findAlgorithm(spec.algorithm).title;
+}
+
 void requireSetting(const AlgorithmInfo& algorithm, std::string_view name) {
     std::vector<std::string_view> names;
     for (const SettingInfo& setting : algorithm.settings) {

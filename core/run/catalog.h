@@ -47,6 +47,9 @@ std::span<const AlgorithmInfo> algorithms();
 /// Throws InputError, listing the names.
 const AlgorithmInfo& findAlgorithm(std::string_view name);
 
+/// The algorithm's title, unless it runs a network of the user's own.
+std::string runTitle(const RunSpec& spec);
+
 /// Throws InputError, listing the names, unless the algorithm has this setting.
 void requireSetting(const AlgorithmInfo& algorithm, std::string_view name);
 

@@ -75,6 +75,7 @@ struct Outline {
     /// Never empty: pass 0 is the input.
     std::vector<PassInfo> passes;
 
+    std::string title() const { return runTitle(spec); }
     const Dataset& data() const { return *spec.data; }
     u32 lastPass() const { return static_cast<u32>(passes.size()) - 1; }
     bool isPadding(u32 origin) const { return origin >= n && origin != none; }

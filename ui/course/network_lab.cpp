@@ -204,7 +204,9 @@ void NetworkLab::openFile(const QString& path) {
 }
 
 void NetworkLab::exportFile(const QString& path, NetworkFormat format) {
-    attempt([&] { writeFile(path.toStdString(), writeNetwork(network_, format, oneBased_->isChecked())); });
+    attempt([&] {
+        writeFile(path.toStdString(), writeNetwork(network_, format, oneBased_->isChecked()), Replacing::EvenAnInput);
+    });
 }
 
 void NetworkLab::readText() {

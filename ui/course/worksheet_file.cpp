@@ -134,15 +134,14 @@ void writePdfSheets(const std::vector<PaperSheet>& sheets, const QString& title,
     }
 }
 
-OutputFile writeEdition(const Worksheet& worksheet, Edition edition, const QString& path, const Progress& progress) {
+void writeEdition(const Worksheet& worksheet, Edition edition, const QString& path, OutputFile& file,
+                  const Progress& progress) {
     const QString format = worksheetFormatOf(path);
     const std::vector<PaperSheet> sheets = layOutWorksheet(worksheet, edition);
-    OutputFile file(path.toStdString());
     if (format == "pdf")
         writePdfSheets(sheets, QString::fromStdString(worksheet.title), file, progress);
     else
         file.write(format == "tex" ? sheetsAsLatex(sheets) : sheetsAsMarkdown(sheets));
-    return file;
 }
 
 } // namespace
@@ -161,19 +160,20 @@ QString answerKeyPath(const QString& path) {
 
 void checkWorksheetPaths(const QString& path, const QString& keyPath) {
     worksheetFormatOf(path);
-    if (keyPath.isEmpty())
-        return;
-    worksheetFormatOf(keyPath);
-    if (QFileInfo(path).absoluteFilePath() == QFileInfo(keyPath).absoluteFilePath())
-        throw InputError("the worksheet and its answer key need two files");
+    if (!keyPath.isEmpty())
+        worksheetFormatOf(keyPath);
 }
 
 void saveWorksheet(const Worksheet& worksheet, const QString& path, const QString& keyPath, const Progress& progress) {
     checkWorksheetPaths(path, keyPath);
-    OutputFile questions = writeEdition(worksheet, Edition::Questions, path, progress);
+    std::vector<std::string> paths = {path.toStdString()};
     if (!keyPath.isEmpty())
-        writeEdition(worksheet, Edition::AnswerKey, keyPath, progress).commit();
-    questions.commit();
+        paths.push_back(keyPath.toStdString());
+    OutputFiles files(paths);
+    writeEdition(worksheet, Edition::Questions, path, files[0], progress);
+    if (!keyPath.isEmpty())
+        writeEdition(worksheet, Edition::AnswerKey, keyPath, files[1], progress);
+    files.commit();
 }
 
 } // namespace sortscope

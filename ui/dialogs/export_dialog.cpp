@@ -17,7 +17,6 @@
 #include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
-#include <QRegularExpression>
 #include <QSpinBox>
 #include <QStackedWidget>
 
@@ -30,11 +29,6 @@ constexpr int longestSide = 16384;
 constexpr std::array dataFormats = {std::pair{"Text trace", "txt"}, std::pair{"CSV table", "csv"},
                                     std::pair{"JSON trace", "json"}, std::pair{"Markdown table", "md"},
                                     std::pair{"NumPy array", "npy"}};
-
-const QRegularExpression& frameNumber() {
-    static const QRegularExpression pattern(QStringLiteral("%\\d*d"));
-    return pattern;
-}
 
 QSpinBox* numberField(const QString& name, int least, int most, int value) {
     auto* field = new QSpinBox;
@@ -229,7 +223,7 @@ QString ExportDialog::path() const {
     if (QFileInfo(path).suffix().toLower() != extension())
         path += '.' + extension();
     const bool many = passes().size() > 1 || steps_->isChecked();
-    if (many && pictureFormat() && !pictureFormat()->holdsMany && !QFileInfo(path).fileName().contains(frameNumber()))
+    if (many && pictureFormat() && !pictureFormat()->holdsMany && !isNumbered(path.toStdString()))
         path.insert(path.size() - extension().size() - 1, "-%03d");
     return QFileInfo(path).absoluteFilePath();
 }
@@ -339,8 +333,8 @@ void ExportDialog::refresh() {
         return;
     }
     showProblem({});
-    status_->setText(pictureFormat() && file.fileName().contains(frameNumber())
-                         ? tr("A numbered file for each picture: %1").arg(file.fileName())
+    status_->setText(isNumbered(path().toStdString()) && !isLessonFormat()
+                         ? tr("A numbered file for each pass or step: %1").arg(file.fileName())
                          : tr("One file: %1").arg(file.fileName()));
 }
 
@@ -371,15 +365,15 @@ void ExportDialog::requestPreview() {
 }
 
 bool ExportDialog::mayOverwrite() {
-    const QFileInfo file(path());
-    const QStringList parts = pictureFormat() ? file.fileName().split(frameNumber()) : QStringList{file.fileName()};
-    QStringList escaped;
-    for (const QString& part : parts)
-        escaped << QRegularExpression::escape(part);
-    const QStringList existing =
-        file.dir()
-            .entryList(QDir::Files | QDir::Hidden)
-            .filter(QRegularExpression(QRegularExpression::anchoredPattern(escaped.join("\\d+"))));
+    const std::string name = path().toStdString();
+    // How many steps there are is not known yet.
+    const Range numbers = steps_->isChecked() ? Range{0, maxSeriesFiles} : passes();
+    QStringList existing;
+    for (const std::string& file :
+         isLessonFormat() ? std::vector{name} : planSeries(name, numbers, Leftovers::Remove).paths) {
+        if (QFileInfo::exists(qs(file)))
+            existing << QFileInfo(qs(file)).fileName();
+    }
     if (existing.empty())
         return true;
     QMessageBox question(

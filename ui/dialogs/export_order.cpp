@@ -43,7 +43,7 @@ ExportPreview previewExport(Runs runs, const ExportRequest& request, const Progr
 QString describeLesson(const Workspace& workspace) {
     const Outline& outline = *workspace.session.outline();
     QString text = QObject::tr("%1 on %2, at pass %3,\nwith its settings and the time of each pass.\n")
-                       .arg(qs(outline.algorithm->title), qs(outline.data().name), grouped(workspace.mainPass()));
+                       .arg(qs(outline.title()), qs(outline.data().name), grouped(workspace.mainPass()));
     for (const auto& [pass, note] : workspace.notebook.notes())
         text += QObject::tr("\nPass %1: %2").arg(grouped(pass), qs(note));
     return text;
@@ -62,22 +62,15 @@ void startExport(Workspace& workspace, const ExportRequest& request) {
         pointers.reserve(specs.size());
         for (const RunSpec& spec : specs)
             pointers.push_back(&runs.emplace_back(spec, backend, workspace.memoryBudget / specs.size(), progress));
-        QStringList paths;
+        Series series;
         if (const auto* data = std::get_if<DataRequest>(&request)) {
             DataRequest withTimes = *data;
             withTimes.options.recorded = recorded ? &*recorded : nullptr;
-            for (const std::string& path :
-                 saveTrace(runs.front(), withTimes.options, data->path.toStdString(), progress))
-                paths << qs(path);
+            series = saveTrace(runs.front(), withTimes.options, data->path.toStdString(), progress);
         } else {
-            paths = exportPictures(pointers, std::get<PictureRequest>(request), progress);
+            series = exportPictures(pointers, std::get<PictureRequest>(request), progress);
         }
-        return [&workspace, paths] {
-            const QString first = QDir::toNativeSeparators(paths.value(0));
-            workspace.notify(paths.size() == 1
-                                 ? QObject::tr("Exported %1").arg(first)
-                                 : QObject::tr("Exported %1 files, from %2 on").arg(paths.size()).arg(first));
-        };
+        return [&workspace, series] { workspace.notify(QObject::tr("Exported %1").arg(qs(series.summary()))); };
     };
     workspace.jobs.run(QObject::tr("Exporting"), &workspace, job);
 }

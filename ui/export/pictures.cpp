@@ -1,6 +1,5 @@
 #include "ui/export/pictures.h"
 
-#include "core/output/numbered.h"
 #include "ui/export/tikz.h"
 #include "ui/export/writers.h"
 #include "ui/views/network/wires.h"
@@ -15,7 +14,7 @@ namespace {
 constexpr int shortestSide = 16;
 constexpr int longestSide = 16384;
 constexpr int longestAnimatedSide = 4096;
-constexpr u32 mostStills = 2000;
+constexpr u32 mostStills = maxSeriesFiles;
 constexpr u32 mostAnimated = 400;
 /// TeX runs out of memory on more shapes than this, and on a column summary.
 constexpr std::size_t mostTikzShapes = 12000;
@@ -104,8 +103,7 @@ void checkCount(std::span<const Outline* const> outlines, const PictureRequest& 
         throw InputError("two runs have different steps, so they can be exported side by side only pass by pass");
 }
 
-void writeOne(Storyboard& storyboard, Cursors cursors, PictureFormat format, const std::string& path) {
-    OutputFile file(path);
+void writeOne(Storyboard& storyboard, Cursors cursors, PictureFormat format, OutputFile& file) {
     switch (format) {
     case PictureFormat::Png: break;
     case PictureFormat::Svg: file.write(svgOf(storyboard.scene(cursors.front())).toStdString()); break;
@@ -121,7 +119,6 @@ void writeOne(Storyboard& storyboard, Cursors cursors, PictureFormat format, con
         file.write(latex);
     }
     }
-    file.commit();
 }
 
 /// An HTML page sets the captions as text of its own.
@@ -164,7 +161,7 @@ void checkPictureRequest(std::span<const Outline* const> outlines, const Picture
         findFfmpeg();
 }
 
-QStringList exportPictures(Runs runs, const PictureRequest& wanted, const Progress& progress) {
+Series exportPictures(Runs runs, const PictureRequest& wanted, const Progress& progress) {
     const std::vector<const Outline*> outlines = outlinesOf(runs);
     checkPictureRequest(outlines, wanted);
     const PictureRequest request = asDrawn(wanted);
@@ -175,26 +172,27 @@ QStringList exportPictures(Runs runs, const PictureRequest& wanted, const Progre
                                             : storyboard.cursors(passesOf(outlines, request, takesMany(request)),
                                                                  format.animated ? mostAnimated : mostStills);
 
-    QStringList written;
-    const auto pathOf = [&](std::size_t index) {
-        std::string path =
-            numberedPath(request.path.toStdString(),
-                         request.steps && !request.cursor ? static_cast<u32>(index) : cursors[index].pass);
-        written << QString::fromStdString(path);
-        return path;
-    };
+    const std::string path = request.path.toStdString();
+    // Steps are numbered from 0 whichever passes they belong to, so they always start a series of their own.
+    const bool bySteps = request.steps && !request.cursor;
+    const u32 first = bySteps ? 0 : cursors.front().pass;
+    const bool isWhole = bySteps || cursors.size() > lastPassOf(outlines);
+    Series series = planSeries(path, {first, first + static_cast<u32>(cursors.size())},
+                               isWhole ? Leftovers::Remove : Leftovers::Refuse);
+    OutputFiles files(series.paths, series.outdated);
     if (format.format == PictureFormat::Png) {
         encodePngs(storyboard, cursors, [&](std::size_t index, const Scene&, const QByteArray& png) {
-            writeFile(pathOf(index), png.toStdString());
+            files[index].write(png.toStdString());
         });
-        return written;
+    } else {
+        const std::size_t perFile = cursors.size() / series.paths.size();
+        for (std::size_t index = 0; index < series.paths.size(); ++index) {
+            storyboard.report(index, series.paths.size());
+            writeOne(storyboard, std::span(cursors).subspan(index * perFile, perFile), format.format, files[index]);
+        }
     }
-    const std::size_t perFile = isNumbered(request.path.toStdString()) ? 1 : cursors.size();
-    for (std::size_t first = 0; first < cursors.size(); first += perFile) {
-        storyboard.report(first, cursors.size());
-        writeOne(storyboard, std::span(cursors).subspan(first, perFile), format.format, pathOf(first));
-    }
-    return written;
+    files.commit();
+    return series;
 }
 
 Scene previewPicture(Runs runs, const PictureRequest& wanted, const Progress& progress) {

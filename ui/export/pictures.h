@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lesson/lesson.h"
+#include "core/output/numbered.h"
 #include "ui/views/view.h"
 
 #include <QSize>
@@ -59,9 +60,8 @@ using Runs = std::span<Run* const>;
 /// it needs is missing. Instant, so a dialog can ask after every edit.
 void checkPictureRequest(std::span<const Outline* const> outlines, const PictureRequest& request);
 
-/// Checks the request, then writes its files, each atomically, and returns their paths. Runs on the thread that owns
-/// the runs.
-QStringList exportPictures(Runs runs, const PictureRequest& request, const Progress& progress = {});
+/// Checks the request, then writes all its files or none. Runs on the thread that owns the runs.
+Series exportPictures(Runs runs, const PictureRequest& request, const Progress& progress = {});
 
 /// The request's last picture, for a preview or the clipboard: see renderScene(). The path may be empty.
 Scene previewPicture(Runs runs, const PictureRequest& request, const Progress& progress = {});

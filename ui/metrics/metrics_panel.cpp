@@ -130,7 +130,7 @@ private:
         for (const Pane pane : {Pane::Main, Pane::Rival}) {
             if (const auto& data = workspace_.session.data(pane)) {
                 MetricSeries series = metricSeries(data->metrics, data->outline->backend)[metric_];
-                const QString owner = comparing ? qs(data->outline->algorithm->title) + ": " : QString();
+                const QString owner = comparing ? qs(data->outline->title()) + ": " : QString();
                 curves.push_back({owner + series.title, std::move(series)});
             }
         }

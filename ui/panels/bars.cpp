@@ -93,7 +93,7 @@ TopBar::TopBar(Workspace& workspace, const Actions& actions) {
     connect(&workspace.session, &Session::opened, this, [algorithm, input, &session = workspace.session] {
         const Outline& outline = *session.outline();
         const Dataset& data = outline.data();
-        algorithm->setText(qs(outline.algorithm->title));
+        algorithm->setText(qs(outline.title()));
         input->setText(shortened(input, qs(data.name), 190));
         input->setToolTip(plainTip(
             tr("%1\n%2 of type %3").arg(qs(data.name), counted(data.size(), "key"), qs(keyTypeName(data.type())))));

@@ -95,9 +95,9 @@ CompareBar::CompareBar(Workspace& workspace, const Actions& actions) {
         const auto& rival = session.outline(Pane::Rival);
         if (!rival)
             return;
-        title->setText(qs(session.outline()->algorithm->title));
+        title->setText(qs(session.outline()->title()));
         leftSettings->setText(settingsText(*session.outline()));
-        picker->setText(qs(rival->algorithm->title));
+        picker->setText(qs(rival->title()));
         rightSettings->setText(settingsText(*rival));
         tuneButton->setHidden(rival->algorithm->settings.empty());
         form->present(rival->spec);

@@ -109,8 +109,7 @@ void ComparisonTotals::refresh() {
     const PassMetrics second = totalUpTo(right->metrics, rightPasses);
 
     QList<QStringList> rows = {
-        {tr("Whole run"), qs(left->outline->algorithm->title), qs(right->outline->algorithm->title),
-         tr("Right ÷ left")},
+        {tr("Whole run"), qs(left->outline->title()), qs(right->outline->title()), tr("Right ÷ left")},
         {tr("Launches"), grouped(leftPasses), grouped(rightPasses), ratioText(leftPasses, rightPasses)}};
     const auto addCount = [&](const QString& name, u64 Counts::*member) {
         const auto value = [&](const PassMetrics& metrics) {

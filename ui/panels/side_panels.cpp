@@ -41,7 +41,7 @@ QWidget* descriptionPage(Session& session) {
     column(text, {title, summary, facts, paper, nullptr}, {14, 12, 14, 12}, 10);
     QObject::connect(&session, &Session::opened, text, [=, &session] {
         const AlgorithmInfo& algorithm = *session.outline()->algorithm;
-        title->setText(qs(algorithm.title));
+        title->setText(qs(session.outline()->title()));
         summary->setText(qs(algorithm.summary));
         facts->setText(factsAbout(algorithm));
         paper->setText(qs(algorithm.paper));

@@ -204,7 +204,7 @@ void MainWindow::showTitle() {
     if (!outline)
         return;
     const QString subject =
-        notebook.title().empty() ? qs(outline->algorithm->title + ", " + outline->data().name) : qs(notebook.title());
+        notebook.title().empty() ? qs(outline->title() + ", " + outline->data().name) : qs(notebook.title());
     setWindowTitle(
         tr("%1%2 – sortscope").arg(subject, notebook.hasUnsavedNotes() ? tr(" (unsaved notes)") : QString()));
 }

@@ -44,7 +44,10 @@ class PicturesTest : public QObject {
         return {.path = folder->filePath(name), .size = {800, 450}, .seconds = 0.3};
     }
     QStringList write(const PictureRequest& request, const Progress& progress = {}) {
-        return exportPictures(std::array{&*run}, request, progress);
+        QStringList paths;
+        for (const std::string& path : exportPictures(std::array{&*run}, request, progress).paths)
+            paths << QString::fromStdString(path);
+        return paths;
     }
     QImage expected(u32 pass) {
         PictureRequest request = requestFor("any.png");

@@ -46,7 +46,7 @@ void drawCaption(Sheet& sheet, const Caption& caption) {
     const double titleWidth =
         addLabel(sheet.scene, titleBand, toText(caption.title), {titleSize, sheet.theme.ink, Align::Left, Face::Bold});
     takeLeft(titleBand, titleWidth, 24);
-    const QString run = toText(sheet.outline.algorithm->title) + ", " + counted(sheet.outline.n, "key") +
+    const QString run = toText(sheet.outline.title()) + ", " + counted(sheet.outline.n, "key") +
                         (sheet.outline.spec.descending ? ", descending" : "");
     if (const int size = roomy ? 13 : 11; textWidth(run, Face::Regular, size) <= titleBand.width())
         addLabel(sheet.scene, titleBand, run, {size, sheet.theme.muted, Align::Right});
