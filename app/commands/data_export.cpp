@@ -36,21 +36,21 @@ void saveRunAsLesson(const RunRequest& request, const Arguments& arguments, cons
         throw InputError("a lesson holds every pass; --pass sets the one that it opens at");
     Run run = startRun(request);
     const u32 pass = readPasses(arguments, *run.outline()).begin;
-    Lesson lesson = request.lesson.value_or(Lesson());
-    // A GPU's times are what a lesson is recorded for, so a laptop does not replace them with its own.
-    const bool keepTimes = lesson.recorded && lesson.recorded->backend.kind == BackendKind::Cuda &&
-                           run.outline()->backend.kind == BackendKind::Cpu;
-    if (!keepTimes) {
-        Lesson fresh = recordLesson(run, terminalProgress("recording"));
-        lesson.recorded = fresh.recorded;
-        if (!request.lesson)
-            lesson = std::move(fresh);
-    }
+    const Outline& outline = *run.outline();
+    Lesson lesson = request.lesson.value_or(Lesson{outline.title() + ": " + outline.data().name, request.spec});
+    if (request.backend == BackendChoice::Cuda)
+        lesson.recorded.reset();
     if (arguments.has("--pass"))
         lesson.cursor = {pass};
     if (arguments.has("--view"))
         lesson.view = arguments.text("--view");
-    saveLesson(lesson, path);
+    // Only a lesson that goes back to its own file holds all that was read from there.
+    std::error_code missing;
+    const std::string& source = arguments.text(arguments.has("--lesson") ? "--lesson" : "--input");
+    const LessonTarget target = request.lesson && std::filesystem::equivalent(source, path, missing)
+                                    ? LessonTarget{path, Replacing::EvenAnInput, lesson.notes}
+                                    : LessonTarget{path};
+    saveLesson(lesson, run, target, terminalProgress("recording"));
 }
 
 ExitStatus traceCommand(const Arguments& arguments) {

@@ -1,11 +1,31 @@
 #include "app/cli/run_options.h"
 #include "core/output/trace.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 namespace sortscope {
 namespace {
 
+/// A network of the user's own may not sort.
+bool leavesKeysUnsorted(Run& run) {
+    const Outline& outline = *run.outline();
+    const std::vector<u64> codes = run.codes(outline.lastPass());
+    const auto index = std::ranges::is_sorted_until(codes) - codes.begin();
+    if (index == std::ssize(codes))
+        return false;
+    const std::vector<u32> order = run.result();
+    tell(fmt::format("the network does not sort these keys: it leaves {} before {}, at indices {} and {}. "
+                     "`sortscope trace` shows its passes",
+                     outline.data().text(order[index - 1]), outline.data().text(order[index]), index - 1, index));
+    return true;
+}
+
 ExitStatus sortCommand(const Arguments& arguments) {
     Run run = startRun(readRunRequest(arguments));
+    if (run.outline()->spec.network && leavesKeysUnsorted(run))
+        return ExitStatus::Difference;
     OutputFile out("-");
     writeResult(run, arguments.has("--origins"), out);
     out.commit();

@@ -45,7 +45,9 @@ ExitStatus showWindow(const Arguments& arguments) {
                        .backends = backendPlan(request.backend),
                        .memoryBudget = request.memoryBudget,
                        .settingsPath = QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) +
-                                       "/sortscope/window.ini"});
+                                       "/sortscope/window.ini",
+                       .recoveryFolder = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
+                                         "/sortscope/recovery"});
     window.show();
     QApplication::exec();
     return ExitStatus::Done;

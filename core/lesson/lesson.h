@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/input/source.h"
+#include "core/output/file.h"
 #include "core/run/run.h"
 #include "core/trace/moment.h"
 
@@ -22,6 +23,9 @@ struct RecordedRun {
     std::vector<RecordedPass> passes;
 };
 
+/// Plain text, by pass.
+using Notes = std::map<u32, std::string>;
+
 /// A saved run: see docs/formats.md.
 struct Lesson {
     static constexpr std::string_view extension = "sortscope";
@@ -33,13 +37,12 @@ struct Lesson {
     Cursor cursor;
     /// A view's name, or empty.
     std::string view;
-    /// Plain text, by pass.
-    std::map<u32, std::string> notes;
+    Notes notes;
     std::optional<RecordedRun> recorded;
 };
 
-/// Runs every pass for its checksum and times, and returns a lesson with those, the input and the resolved settings.
-Lesson recordLesson(Run& run, const Progress& progress = {});
+/// Runs every pass for its checksum and times.
+RecordedRun recordRun(Run& run, const Progress& progress = {});
 
 /// Throws InputError unless `run`, made from lesson.spec, has the passes that the lesson recorded and refers to.
 void verifyLesson(const Lesson& lesson, Run& run, const Progress& progress = {});
@@ -50,7 +53,26 @@ bool isLesson(const Source& source);
 /// Throws InputError for a damaged or newer file. Runs nothing: call verifyLesson once there is a Run.
 Lesson readLesson(const Source& source);
 
-/// Replaces the file, whole or not at all. Throws SystemError.
-void saveLesson(const Lesson& lesson, const std::string& path);
+/// The caller commits the file.
+void writeLesson(const Lesson& lesson, OutputFile& file);
+
+struct LessonTarget {
+    std::string path;
+    Replacing replacing = Replacing::NoInput;
+    /// For a lesson that goes back to its own file: the notes that the file had when it was last read or written.
+    std::optional<Notes> lastSeenNotes;
+};
+
+/// The lesson's file now holds something that cannot be joined with it.
+struct LessonChanged : InputError {
+    using InputError::InputError;
+};
+
+/// Saves a lesson of `run`, and returns it as saved. Its recorded times stay, unless it has none or a GPU's can replace
+/// a CPU's. Notes that reached its file meanwhile stay too. Throws LessonChanged, or what OutputFile throws.
+Lesson saveLesson(Lesson lesson, Run& run, const LessonTarget& target, const Progress& progress = {});
+
+/// Both sides' edits of `original`. Where both changed one note, it gets both texts.
+Notes mergeNotes(const Notes& original, const Notes& ours, const Notes& theirs);
 
 } // namespace sortscope

@@ -14,11 +14,9 @@ u64 passChecksum(Run& run, u32 pass, const Progress& progress) {
 
 } // namespace
 
-Lesson recordLesson(Run& run, const Progress& progress) {
+RecordedRun recordRun(Run& run, const Progress& progress) {
     const Outline& outline = *run.outline();
-    Lesson lesson{.title = fmt::format("{}: {}", outline.title(), outline.data().name), .spec = outline.spec};
-    lesson.spec.settings = outline.settings;
-    RecordedRun& recorded = lesson.recorded.emplace(RecordedRun{outline.backend, {}});
+    RecordedRun recorded{outline.backend, {}};
     for (u32 pass = 0; pass <= outline.lastPass(); ++pass) {
         // Every launch is timed, but a GPU's copy back only on request.
         if (outline.backend.kind == BackendKind::Cuda)
@@ -26,7 +24,7 @@ Lesson recordLesson(Run& run, const Progress& progress) {
         const u64 checksum = passChecksum(run, pass, progress);
         recorded.passes.push_back({run.metrics()[pass].kernelMs, run.metrics()[pass].copyMs, checksum});
     }
-    return lesson;
+    return recorded;
 }
 
 void verifyLesson(const Lesson& lesson, Run& run, const Progress& progress) {

@@ -89,8 +89,7 @@ std::string recordedObject(const RecordedRun& recorded) {
 
 } // namespace
 
-void saveLesson(const Lesson& lesson, const std::string& path) {
-    OutputFile file(path, Replacing::EvenAnInput);
+void writeLesson(const Lesson& lesson, OutputFile& file) {
     PieceWriter out(file);
     const auto member = [&](std::string_view name, std::string_view value) {
         out.write(fmt::format(",\n \"{}\": {}", name, value));
@@ -111,7 +110,6 @@ void saveLesson(const Lesson& lesson, const std::string& path) {
     member("input", "");
     saveInput(*lesson.spec.data, out);
     out.write("}\n");
-    file.commit();
 }
 
 } // namespace sortscope

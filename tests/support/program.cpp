@@ -1,8 +1,9 @@
 #include "tests/support/program.h"
 
-#include "core/input/source.h"
+#include "core/base/error.h"
 
 #include <QCoreApplication>
+#include <QFile>
 #include <QProcess>
 #include <QStandardPaths>
 
@@ -37,8 +38,11 @@ ProgramResult runPython(const QString& script, const QStringList& arguments, con
 }
 
 QByteArray fileBytes(const QString& path) {
-    const Source source = Source::file(path.toStdString());
-    return {source.bytes().data(), std::ssize(source.bytes())};
+    // Not through Source, which would make it an input that no later write may replace.
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        throw InputError("cannot read " + path.toStdString());
+    return file.readAll();
 }
 
 } // namespace sortscope::test

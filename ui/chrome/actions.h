@@ -29,6 +29,7 @@ enum class Act : u8 {
     Shuffle,
     Descending,
     PreviousRun,
+    NextRun,
     Compare,
     PickRival,
     Sweep,

@@ -12,8 +12,8 @@ void Notebook::replace(Contents contents) {
     emit changed();
 }
 
-void Notebook::markSaved(const Lesson& lesson, const QString& path) {
-    contents_ = {lesson.title, path, contents_.notes, lesson.notes, lesson.recorded};
+void Notebook::markSaved(const Lesson& saved, const QString& path, const Notes& sent) {
+    contents_ = {saved.title, path, mergeNotes(sent, contents_.notes, saved.notes), saved.notes, saved.recorded};
     emit changed();
 }
 

@@ -12,8 +12,6 @@ class Notebook : public QObject {
     Q_OBJECT
 
 public:
-    using Notes = std::map<u32, std::string>;
-
     struct Contents {
         std::string title;
         /// Empty for a lesson that cannot be saved in place.
@@ -26,8 +24,8 @@ public:
     };
 
     void replace(Contents contents);
-    /// Notes that were edited while the file was being written stay unsaved.
-    void markSaved(const Lesson& lesson, const QString& path);
+    /// `sent` are the notes that went to be saved. What was edited since then stays unsaved.
+    void markSaved(const Lesson& saved, const QString& path, const Notes& sent);
     void dropRecording();
 
     void setNote(u32 pass, const QString& text);

@@ -201,6 +201,7 @@ void bindRun(const Actions& actions, Workspace& workspace, RunEditor& editor) {
     onTrigger(actions[Act::Shuffle], [&editor] { editor.shuffle(); });
     onTrigger(actions[Act::Descending], [&editor] { editor.reverseDirection(); });
     onTrigger(actions[Act::PreviousRun], [&editor] { editor.goBack(); });
+    onTrigger(actions[Act::NextRun], [&editor] { editor.goAhead(); });
     onTrigger(actions[Act::EditValue], [&editor] { editor.editSelectedKey(); });
     QObject::connect(&workspace, &Workspace::editRequested, actions[Act::EditValue], &QAction::trigger,
                      Qt::QueuedConnection);

@@ -31,6 +31,28 @@ void LessonSaver::saveAs() {
 
 void LessonSaver::saveTo(const QString& path) {
     const Notebook& notebook = workspace_.notebook;
+    // The user has agreed to replace any other file.
+    LessonTarget target{path.toStdString(), Replacing::EvenAnInput};
+    if (!notebook.path().isEmpty() && QFileInfo(path) == QFileInfo(notebook.path()))
+        target.lastSeenNotes = notebook.contents().savedNotes;
+    const QString conflict = write(target);
+    if (conflict.isEmpty())
+        return;
+    QMessageBox question(QMessageBox::NoIcon, tr("The file has changed"), conflict + '.',
+                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
+    question.setTextFormat(Qt::PlainText);
+    question.button(QMessageBox::Save)->setText(tr("&Save under another name…"));
+    question.button(QMessageBox::Discard)->setText(tr("&Replace the file"));
+    question.setDefaultButton(QMessageBox::Save);
+    if (const int answer = question.exec(); answer == QMessageBox::Save)
+        saveAs();
+    else if (answer == QMessageBox::Discard)
+        write({target.path, target.replacing});
+}
+
+QString LessonSaver::write(const LessonTarget& target) {
+    const Notebook& notebook = workspace_.notebook;
+    const QString path = qs(target.path);
     const Lesson draft{.title = notebook.title().empty() ? QFileInfo(path).completeBaseName().toStdString()
                                                          : notebook.title(),
                        .spec = workspace_.session.spec(),
@@ -38,24 +60,25 @@ void LessonSaver::saveTo(const QString& path) {
                        .view = std::string(viewInfo(workspace_.look->featuredView).name),
                        .notes = notebook.notes(),
                        .recorded = notebook.recorded()};
-    const auto job = [this, draft, path, edition = notebook.edition()](const std::shared_ptr<Backend>& backend,
-                                                                       const Progress& progress) {
-        Lesson lesson = draft;
-        // Editing notes on a laptop must not replace the times that a GPU recorded.
-        if (!lesson.recorded ||
-            (lesson.recorded->backend.kind == BackendKind::Cpu && describe(*backend).kind == BackendKind::Cuda)) {
-            Run run(lesson.spec, backend, 0, progress);
-            lesson.recorded = recordLesson(run, progress).recorded;
+    const auto conflict = std::make_shared<QString>();
+    const auto job = [=, this, edition = notebook.edition()](const std::shared_ptr<Backend>& backend,
+                                                             const Progress& progress) -> Worker::Reply {
+        try {
+            Run run(draft.spec, backend, 0, progress);
+            return [=, this, saved = saveLesson(draft, run, target, progress)] {
+                if (workspace_.notebook.edition() == edition)
+                    workspace_.notebook.markSaved(saved, path, draft.notes);
+                workspace_.notify((saved.notes == draft.notes
+                                       ? tr("Saved %1")
+                                       : tr("Saved %1. Its notes had changed on disk, and those changes were kept."))
+                                      .arg(QDir::toNativeSeparators(path)));
+            };
+        } catch (const LessonChanged& change) {
+            return [conflict, message = qs(change.what())] { *conflict = message; };
         }
-        lesson.spec.settings = resolveSettings(lesson.spec);
-        saveLesson(lesson, path.toStdString());
-        return [this, lesson, path, edition] {
-            if (workspace_.notebook.edition() == edition)
-                workspace_.notebook.markSaved(lesson, path);
-            workspace_.notify(tr("Saved %1").arg(QDir::toNativeSeparators(path)));
-        };
     };
     workspace_.jobs.runAndWait(tr("Saving the lesson"), &window_, job);
+    return *conflict;
 }
 
 bool LessonSaver::mayDropNotes() {

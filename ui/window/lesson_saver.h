@@ -6,6 +6,7 @@ class QWidget;
 
 namespace sortscope {
 
+struct LessonTarget;
 class Workspace;
 
 /// Saves the run on screen as a lesson, and stands between unsaved notes and anything that would lose them.
@@ -24,6 +25,9 @@ public:
     bool mayDropNotes();
 
 private:
+    /// Returns how the file has changed, if that kept it from being written.
+    QString write(const LessonTarget& target);
+
     QWidget& window_;
     Workspace& workspace_;
 };

@@ -38,7 +38,7 @@ namespace sortscope {
 struct MainWindow::Parts {
     Parts(MainWindow& window, const WindowStart& start)
         : settingsPath(start.settingsPath), workspace(start.backends, start.memoryBudget), saver(window, workspace),
-          editor(window, workspace, saver), importer(window, workspace, editor),
+          editor(window, workspace, saver, start.recoveryFolder), importer(window, workspace, editor),
           algorithmMenu(new AlgorithmMenu(&window, [this] { return workspace.session.spec().algorithm; })),
           actions(window, *window.menuBar(), algorithmMenu) {}
 
@@ -243,6 +243,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return;
     }
     remember();
+    parts_->editor.finish();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -21,6 +21,8 @@ struct WindowStart {
     u64 memoryBudget = defaultMemoryBudget;
     /// The INI file that remembers the layout and the preferences. If empty, nothing is remembered.
     QString settingsPath;
+    /// Where unsaved work waits out a crash. If empty, it is not kept.
+    QString recoveryFolder;
 };
 
 /// Puts the window's parts together.

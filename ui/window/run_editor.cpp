@@ -4,8 +4,13 @@
 #include "ui/session/workspace.h"
 #include "ui/window/lesson_saver.h"
 
+#include <set>
+
 namespace sortscope {
 namespace {
+
+/// More than anyone types. Longer inputs come from files.
+constexpr u32 mostOwnKeys = 1 << 16;
 
 std::shared_ptr<const Dataset> keysFrom(const Recipe& recipe) {
     return std::make_shared<const Dataset>(generate(recipe.shape, recipe.n, recipe.type, recipe.seed));
@@ -21,11 +26,17 @@ std::shared_ptr<const Dataset> withKey(Dataset data, u32 origin, const KeyVector
 
 } // namespace
 
-RunEditor::RunEditor(QWidget& window, Workspace& workspace, LessonSaver& saver)
-    : window_(window), workspace_(workspace), saver_(saver) {
+RunEditor::RunEditor(QWidget& window, Workspace& workspace, LessonSaver& saver, const QString& recoveryFolder)
+    : window_(window), workspace_(workspace), saver_(saver), recovery_(recoveryFolder) {
     QObject::connect(&workspace.session, &Session::runWithdrawn, &window, [this] {
-        workspace_.notebook.replace(std::exchange(previous_, std::nullopt).value_or(Visit{}).lesson);
+        std::tie(visit_, history_) = shown_;
+        workspace_.notebook.replace(visit_.lesson);
     });
+    QObject::connect(&workspace.notebook, &Notebook::changed, &recovery_, [this] { mirrorWork(); });
+    QObject::connect(&recovery_, &Recovery::found, &window,
+                     [this](const std::vector<Visit>& visits) { offerRecovered(visits); });
+    QObject::connect(&recovery_, &Recovery::failed, &window,
+                     [this](const QString& message) { workspace_.notify(message, Tone::Trouble); });
 }
 
 void RunEditor::start(RunSpec spec) {
@@ -35,15 +46,73 @@ void RunEditor::start(RunSpec spec) {
 }
 
 bool RunEditor::change(RunSpec spec, Cursor cursor, Notebook::Contents lesson) {
-    if (!workspace_.attempt([&] { resolveSettings(spec); }) || !saver_.mayDropNotes())
+    const bool hasOwnKeys = visit_.hasOwnKeys && spec.data == current().data;
+    return enter({std::move(spec), cursor, std::move(lesson), hasOwnKeys});
+}
+
+bool RunEditor::enter(Visit next, void (RunHistory::*remember)(Visit)) {
+    if (!workspace_.attempt([&] { resolveSettings(next.spec); }) || !saver_.mayDropNotes())
         return false;
     if (!workspace_.session.isChangingRun())
-        previous_ = Visit{current(), workspace_.settledCursor(), workspace_.notebook.contents()};
+        shown_ = {currentVisit(), history_};
+    (history_.*remember)(currentVisit());
+    visit_ = std::move(next);
+    visit_.isUnseen = false;
     emit workspace_.noticeOutdated();
-    workspace_.session.open(std::move(spec), cursor.pass);
-    workspace_.player.resume(cursor);
-    workspace_.notebook.replace(std::move(lesson));
+    workspace_.session.open(visit_.spec, visit_.cursor.pass);
+    workspace_.player.resume(visit_.cursor);
+    workspace_.notebook.replace(visit_.lesson);
     return true;
+}
+
+Visit RunEditor::currentVisit() const {
+    Visit visit = visit_;
+    visit.spec = current();
+    visit.lesson = workspace_.notebook.contents();
+    if (!workspace_.session.isChangingRun())
+        visit.cursor = workspace_.settledCursor();
+    return visit;
+}
+
+void RunEditor::mirrorWork() {
+    std::vector<Visit> work;
+    std::set<const Dataset*> inputs;
+    const auto consider = [&](const Visit& visit, bool keepsNotes) {
+        const bool isLatestOfItsKeys = inputs.insert(visit.spec.data.get()).second;
+        if (keepsNotes && visit.hasUnsavedNotes()) {
+            work.push_back(visit);
+        } else if (isLatestOfItsKeys && visit.hasOwnKeys && visit.lesson.path.isEmpty()) {
+            // The user has discarded any notes that it still has.
+            work.push_back(visit);
+            work.back().lesson.notes = visit.lesson.savedNotes;
+        }
+    };
+    consider(currentVisit(), true);
+    for (const auto* side : {&history_.behind(), &history_.ahead()}) {
+        for (auto visit = side->rbegin(); visit != side->rend(); ++visit)
+            consider(*visit, visit->isUnseen);
+    }
+    recovery_.mirror(std::move(work));
+}
+
+void RunEditor::offerRecovered(std::vector<Visit> visits) {
+    std::ranges::stable_sort(visits, {}, &Visit::hasUnsavedNotes);
+    for (const Visit& visit : visits) {
+        history_.add(visit);
+        shown_.second.add(visit);
+    }
+    mirrorWork();
+    // What the user asked for stays on screen, unless it is the very lesson that the notes belong to.
+    const QString& path = workspace_.notebook.path();
+    const bool isWelcome = isOnExample() || (!path.isEmpty() && path == visits.back().lesson.path);
+    const QString what = visits.back().hasUnsavedNotes() ? tr("notes") : tr("keys");
+    if (isWelcome && !workspace_.notebook.hasUnsavedNotes()) {
+        goBack();
+        workspace_.notify(tr("sortscope did not close normally last time. Your unsaved %1 are back.").arg(what));
+    } else {
+        workspace_.notify(
+            tr("sortscope did not close normally last time. Alt+Left goes back to your unsaved %1.").arg(what));
+    }
 }
 
 bool RunEditor::adopt(const Lesson& lesson, const QString& path) {
@@ -83,9 +152,13 @@ void RunEditor::reverseDirection() {
 }
 
 void RunEditor::useKeys(std::shared_ptr<const Dataset> keys) {
-    RunSpec spec = current();
-    spec.data = std::move(keys);
-    if (change(spec))
+    replaceKeys(std::move(keys), true);
+}
+
+void RunEditor::replaceKeys(std::shared_ptr<const Dataset> keys, bool areOwn) {
+    Visit next{.spec = current(), .hasOwnKeys = areOwn && keys->size() <= mostOwnKeys};
+    next.spec.data = std::move(keys);
+    if (enter(std::move(next)))
         workspace_.session.select(none);
 }
 
@@ -136,15 +209,20 @@ void RunEditor::editSelectedKey() {
         return [this, data, edited = withKey(*data, origin, key)] {
             if (RunSpec spec = current(); spec.data == data) {
                 spec.data = edited;
-                change(spec, {workspace_.mainPass()});
+                enter({.spec = spec, .cursor = {workspace_.mainPass()}, .hasOwnKeys = edited->size() <= mostOwnKeys});
             }
         };
     });
 }
 
 void RunEditor::goBack() {
-    if (previous_)
-        change(previous_->spec, previous_->cursor, previous_->lesson);
+    if (!history_.behind().empty())
+        enter(history_.behind().back(), &RunHistory::stepBack);
+}
+
+void RunEditor::goAhead() {
+    if (!history_.ahead().empty())
+        enter(history_.ahead().back(), &RunHistory::stepAhead);
 }
 
 RunSpec RunEditor::current() const {
@@ -155,7 +233,9 @@ void RunEditor::generateKeys(const Recipe& recipe) {
     recipe_ = recipe;
     workspace_.jobs.run(
         tr("Generating the keys"), &window_,
-        [this, recipe](const auto&, const auto&) { return [this, keys = keysFrom(recipe)] { useKeys(keys); }; },
+        [this, recipe](const auto&, const auto&) {
+            return [this, keys = keysFrom(recipe)] { replaceKeys(keys, false); };
+        },
         Jobs::newInput);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/dialogs/input_dialog.h"
-#include "ui/session/notebook.h"
+#include "ui/session/recovery.h"
 
 #include <QCoreApplication>
 
@@ -15,7 +15,7 @@ class RunEditor {
     Q_DECLARE_TR_FUNCTIONS(RunEditor)
 
 public:
-    RunEditor(QWidget& window, Workspace& workspace, LessonSaver& saver);
+    RunEditor(QWidget& window, Workspace& workspace, LessonSaver& saver, const QString& recoveryFolder);
 
     /// Opens the first run. Without data, that is the algorithm's small example. Throws InputError.
     void start(RunSpec spec);
@@ -32,16 +32,18 @@ public:
     void askForKeys(InputDialog::Page page);
     void shuffle();
     void editSelectedKey();
-    /// Swaps the run with the one before it, notes and all.
+    /// Through the runs of this window, notes and all.
     void goBack();
+    void goAhead();
+    /// The window closes in the normal way, so there is nothing to recover.
+    void finish() { recovery_.finish(); }
 
 private:
-    struct Visit {
-        RunSpec spec;
-        Cursor cursor;
-        Notebook::Contents lesson;
-    };
-
+    bool enter(Visit next, void (RunHistory::*remember)(Visit) = &RunHistory::leave);
+    Visit currentVisit() const;
+    void mirrorWork();
+    void offerRecovered(std::vector<Visit> visits);
+    void replaceKeys(std::shared_ptr<const Dataset> keys, bool areOwn);
     RunSpec current() const;
     void generateKeys(const Recipe& recipe);
     std::shared_ptr<const Dataset> exampleFor(const RunSpec& spec);
@@ -53,7 +55,12 @@ private:
     Recipe recipe_;
     /// While these keys are on screen the user has chosen none, so each algorithm may bring its own size.
     std::shared_ptr<const Dataset> example_;
-    std::optional<Visit> previous_;
+    /// Its spec, cursor and lesson are the workspace's: see currentVisit().
+    Visit visit_;
+    RunHistory history_;
+    /// What to return to if the run that is opening fails, or is cancelled.
+    std::pair<Visit, RunHistory> shown_;
+    Recovery recovery_;
 };
 
 } // namespace sortscope

@@ -22,13 +22,19 @@ Lesson openAndVerify(const Source& source) {
 
 Lesson recorded(const RunSpec& spec) {
     Run run(spec, test::backendUnderTest(), 0);
-    return recordLesson(run);
+    return {.title = "A <title>", .spec = spec, .recorded = recordRun(run)};
+}
+
+void putLesson(const Lesson& lesson, const std::string& path) {
+    OutputFile file(path, Replacing::EvenAnInput);
+    writeLesson(lesson, file);
+    file.commit();
 }
 
 Lesson savedAndOpened(const Lesson& lesson) {
     const QTemporaryDir folder;
     const std::string path = folder.filePath("a.sortscope").toStdString();
-    saveLesson(lesson, path);
+    putLesson(lesson, path);
     return openAndVerify(Source::file(path));
 }
 
@@ -71,7 +77,7 @@ private slots:
                 const auto data = std::make_shared<Dataset>(generate("random", n, type));
                 const QTemporaryDir folder;
                 const std::string path = folder.filePath("a").toStdString();
-                saveLesson({.spec = {data}}, path);
+                putLesson({.spec = {data}}, path);
                 QVERIFY(isLesson(Source::file(path)));
                 QVERIFY(readLesson(Source::file(path)).spec.data->keys == data->keys);
             }
@@ -84,6 +90,24 @@ private slots:
             const Lesson opened = savedAndOpened(recorded({data, algorithm.name}));
             QCOMPARE(opened.spec.settings.size(), algorithm.settings.size());
         }
+    }
+
+    void savingKeepsTheTimesThatAreHardestToGet() {
+        const QTemporaryDir folder;
+        const LessonTarget target{folder.filePath("a.sortscope").toStdString(), Replacing::EvenAnInput};
+        Run run({std::make_shared<Dataset>(generate("small", 8))}, test::backendUnderTest(), 0);
+        const auto deviceAfterSaving = [&](const std::optional<BackendInfo>& before) {
+            Lesson lesson{.spec = run.outline()->spec};
+            if (before)
+                lesson.recorded = {*before, recordRun(run).passes};
+            saveLesson(lesson, run, target);
+            return readLesson(Source::file(target.path)).recorded.value_or(RecordedRun()).backend.device;
+        };
+        const BackendInfo& own = run.outline()->backend;
+        QCOMPARE(deviceAfterSaving(std::nullopt), own.device);
+        QCOMPARE(deviceAfterSaving({{BackendKind::Cuda, "Another card"}}), "Another card");
+        QCOMPARE(deviceAfterSaving({{BackendKind::Cpu, "Another CPU"}}),
+                 own.kind == BackendKind::Cuda ? own.device : "Another CPU");
     }
 
     /// These files are never regenerated: a change that breaks one breaks the lessons that users have saved.
@@ -109,6 +133,8 @@ private slots:
                                                       {"false", "0", "\"descending\" must be true or false"},
                                                       {"\"notes\"", "\"nodes\"", "unknown field \"nodes\""},
                                                       {"\"2\":", "\"99\":", "pass 99"},
+                                                      {"\"2\":", "\"2\": \"first\", \"2\":", "two notes"},
+                                                      {"\"view\"", "\"notes\": {}, \"view\"", "called \"notes\""},
                                                       {"\"Oslo\", ", "", "as long as the keys"},
                                                       {"\"title\":", "title:", "line 2"}};
         for (const auto& [from, to, cause] : changes) {

@@ -1,8 +1,8 @@
 #include "core/base/error.h"
-#include "core/input/source.h"
 #include "core/output/escape.h"
 #include "core/output/file.h"
 #include "tests/support/harness.h"
+#include "tests/support/program.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -27,11 +27,11 @@ private slots:
         {
             OutputFile abandoned(path);
             abandoned.write(std::string(1 << 20, 'x'));
-            QVERIFY(Source::file(path).bytes() == "old");
+            QVERIFY(test::fileBytes(QString::fromStdString(path)) == "old");
         }
-        QVERIFY(Source::file(path).bytes() == "old");
+        QVERIFY(test::fileBytes(QString::fromStdString(path)) == "old");
         writeFile(path, "new");
-        QVERIFY(Source::file(path).bytes() == "new");
+        QVERIFY(test::fileBytes(QString::fromStdString(path)) == "new");
         QCOMPARE(QDir(folder.path()).entryList(QDir::Files | QDir::Hidden), QStringList{"out.txt"});
     }
 

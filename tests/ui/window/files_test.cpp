@@ -213,11 +213,11 @@ private slots:
 
         // A save that fails keeps the window open.
         const QString path = folder_.filePath("notes.sortscope");
-        user.workspace.notebook.markSaved({}, folder_.filePath("missing/notes.sortscope"));
+        user.workspace.notebook.markSaved({}, folder_.filePath("missing/notes.sortscope"), {});
         answer(user, QMessageBox::Save);
         QVERIFY(!user.window.close());
         QVERIFY(user.message().contains("missing"));
-        user.workspace.notebook.markSaved({}, {});
+        user.workspace.notebook.markSaved({}, {}, {});
         user.settle();
 
         user.perform("Left");
@@ -238,14 +238,11 @@ private slots:
 
     void recordedTimesAreLabelledAndSurviveASave() {
         Run run(specOf({4, 3, 2, 1}), openCpuBackend());
-        Lesson lesson = recordLesson(run);
-        RecordedRun recorded = lesson.recorded.value_or(RecordedRun{});
+        RecordedRun recorded = recordRun(run);
         recorded.backend = {BackendKind::Cuda, "Test card"};
         recorded.passes.at(1).kernelMs = 0.0041;
-        lesson.recorded = recorded;
-        lesson.cursor = {1};
         const QString path = folder_.filePath("recorded.sortscope");
-        saveLesson(lesson, path.toStdString());
+        saveLesson({.spec = run.outline()->spec, .cursor = {1}, .recorded = recorded}, run, {path.toStdString()});
 
         Driver user;
         drop(user, path);
@@ -274,7 +271,7 @@ private slots:
         user.find<QListWidget>("lessonList").activated(user.find<QListWidget>("lessonList").model()->index(0, 0));
         user.settle();
         user.perform("Right");
-        const Notebook::Notes notes = user.workspace.notebook.notes();
+        const Notes notes = user.workspace.notebook.notes();
         const QString keys = user.keys();
         connect(&user.session, &Session::awaitedChanged, this, [&] {
             if (user.session.isChangingRun())
