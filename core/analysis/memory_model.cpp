@@ -22,15 +22,15 @@ std::vector<u64> unitsTouched(std::span<const u64> addresses, u32 bytes, u32 uni
     return units;
 }
 
-void price(MemoryRequest& request, const BufferInfo& buffer) {
-    const auto words = static_cast<u32>(unitsTouched(request.addresses, buffer.cellBytes, bankBytes).size());
-    if (buffer.space == MemorySpace::Global) {
-        request.cost = static_cast<u32>(sectorsTouched(request.addresses, buffer.cellBytes).size());
-        request.leastCost = divideUp(words * bankBytes, sectorBytes);
-    } else {
-        request.cost = std::ranges::max(wordsPerBank(request.addresses, buffer.cellBytes));
-        request.leastCost = divideUp(words, bankCount);
+/// Whether no lane needs another cell than the lane whose number differs from its own in this bit.
+bool pairsShareCells(const MemoryRequest& request, u32 laneBit) {
+    for (std::size_t part = 0; part < request.lanes.size(); ++part) {
+        const auto partner = std::ranges::find(request.lanes, request.lanes[part] ^ laneBit);
+        if (partner != request.lanes.end() &&
+            request.addresses[partner - request.lanes.begin()] != request.addresses[part])
+            return false;
     }
+    return true;
 }
 
 /// Indices into Frame::events. Those of some threads are one stretch in each part of the step.
@@ -57,11 +57,36 @@ std::vector<u64> sectorsTouched(std::span<const u64> addresses, u32 bytes) {
     return unitsTouched(addresses, bytes, sectorBytes);
 }
 
-std::vector<u32> wordsPerBank(std::span<const u64> addresses, u32 bytes) {
-    std::vector<u32> words(bankCount);
-    for (const u64 word : unitsTouched(addresses, bytes, bankBytes))
-        ++words[word % bankCount];
-    return words;
+std::vector<LaneGroup> laneGroups(const MemoryRequest& request, u32 cellBytes) {
+    const bool paired = request.kind == EventKind::Load && cellBytes > bankBytes &&
+                        (pairsShareCells(request, 1) || pairsShareCells(request, 2));
+    const u32 size = lesser(hardwareWarp, (paired ? 2 : 1) * bankCount * bankBytes / cellBytes);
+    std::vector<LaneGroup> groups;
+    for (u32 first = 0; first < hardwareWarp; first += size) {
+        LaneGroup group{{first, first + size}};
+        const std::span addresses(request.addresses.begin() +
+                                      (std::ranges::lower_bound(request.lanes, first) - request.lanes.begin()),
+                                  request.addresses.begin() +
+                                      (std::ranges::lower_bound(request.lanes, first + size) - request.lanes.begin()));
+        for (const u64 word : unitsTouched(addresses, cellBytes, bankBytes))
+            ++group.words[word % bankCount];
+        groups.push_back(group);
+    }
+    return groups;
+}
+
+void priceRequest(MemoryRequest& request, MemorySpace space, u32 cellBytes) {
+    if (space == MemorySpace::Global) {
+        const auto words = static_cast<u32>(unitsTouched(request.addresses, cellBytes, bankBytes).size());
+        request.cost = static_cast<u32>(sectorsTouched(request.addresses, cellBytes).size());
+        request.leastCost = divideUp(words * bankBytes, sectorBytes);
+        return;
+    }
+    for (const LaneGroup& group : laneGroups(request, cellBytes)) {
+        request.cost += group.wavefronts();
+        request.leastCost += group.wavefronts() > 0;
+        request.ways = greater(request.ways, group.wavefronts());
+    }
 }
 
 WarpActivity analyseWarp(const Frame& frame, std::optional<u32> onlyStep, u32 block, u32 warp, u32 warpSize) {
@@ -109,8 +134,10 @@ WarpActivity analyseWarp(const Frame& frame, std::optional<u32> onlyStep, u32 bl
             activity.touched[lane] = std::move(tableCells[lane]);
         keepDistinct(activity.touched[lane]);
     }
-    for (MemoryRequest& request : activity.requests)
-        price(request, frame.buffers[request.buffer].info);
+    for (MemoryRequest& request : activity.requests) {
+        const BufferInfo& buffer = frame.buffers[request.buffer].info;
+        priceRequest(request, buffer.space, buffer.cellBytes);
+    }
     return activity;
 }
 
