@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/plan/planner.h"
+#include "core/plan/words.h"
 
 // Bitonic sort, one launch for each layer of the network.
 
@@ -23,11 +24,11 @@ struct BitonicLayer {
 };
 
 /// How the launch of one bitonic layer is shown.
-inline Pass bitonicLayerPass(u32 length, u32 size, u32 stride, std::vector<BufferId> uses) {
+inline Pass bitonicLayerPass(u32 n, u32 length, u32 size, u32 stride, std::vector<BufferId> uses) {
     return {.shape = PassShape::Layer,
             .group = labelWith("size {}", {size}),
             .detail = labelWith("stride {}", {stride}),
-            .purpose = withNumbers("Each thread compares two keys {} apart", {stride}),
+            .purpose = withNumbers("Each thread compares two keys {} apart", {stride}) + paddingClause(n, length),
             .uses = std::move(uses),
             .chunks = Chunking::alternatingRuns(length, size),
             .blocks = blocksOfButterflies(gridOf(length / 2), stride)};
@@ -44,7 +45,7 @@ struct Bitonic {
         for (u32 size = 2; size <= length; size *= 2)
             for (u32 stride = size / 2; stride > 0; stride /= 2)
                 planner.launch(BitonicLayer<Code>{items, size, stride}, gridOf(length / 2),
-                               bitonicLayerPass(length, size, stride, {items.id}));
+                               bitonicLayerPass(planner.n(), length, size, stride, {items.id}));
     }
 
     static void choose(SettingsChooser& /*settings*/) {}

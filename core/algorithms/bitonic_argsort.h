@@ -27,7 +27,7 @@ struct ArgsortLayer {
     u32 stride;
 
     DEVICE void operator()(auto& block) const {
-        block.step({"Compare the keys behind indices {} apart", stride}, [&](auto& thread) {
+        block.step({"Compare the keys behind indices that lie {} apart", stride}, [&](auto& thread) {
             const WirePair pair = bitonicPair(thread.global, size, stride);
             const u32 a = thread.load(indices, pair.first);
             const u32 b = thread.load(indices, pair.last);
@@ -53,18 +53,22 @@ struct BitonicArgsort {
         if (length == 0)
             return;
         const Global<u32> indices = planner.indexBuffer();
-        planner.launch(
-            FillIndices{indices}, gridOf(length),
-            {.shape = PassShape::Prepare,
-             .detail = "fill the indices",
-             .purpose = withNumbers("The index buffer is filled with 0 to {}, and only it will move", {length - 1}),
-             .uses = {keys.id, indices.id},
-             .array = indices.id,
-             .blocks = blocksOver(evenRanges(length, gridOf(length).threads))});
+        planner.launch(FillIndices{indices}, gridOf(length),
+                       {.shape = PassShape::Prepare,
+                        .detail = "fill the indices",
+                        .purpose = length == 1
+                                       ? "The index buffer is filled with its one index, 0"
+                                       : withNumbers("The index buffer is filled with 0 to {}, and only it will move",
+                                                     {length - 1}),
+                        .uses = {keys.id, indices.id},
+                        .array = indices.id,
+                        .blocks = blocksOver(evenRanges(length, gridOf(length).threads))});
         for (u32 size = 2; size <= length; size *= 2) {
             for (u32 stride = size / 2; stride > 0; stride /= 2) {
-                Pass pass = bitonicLayerPass(length, size, stride, {keys.id, indices.id});
-                pass.purpose = withNumbers("Each thread compares the keys behind two indices {} apart", {stride});
+                Pass pass = bitonicLayerPass(planner.n(), length, size, stride, {keys.id, indices.id});
+                pass.purpose =
+                    withNumbers("Each thread compares the keys behind two indices that lie {} apart", {stride}) +
+                    paddingClause(planner.n(), length);
                 planner.launch(ArgsortLayer<Code>{keys, indices, planner.n(), size, stride}, gridOf(length / 2), pass);
             }
         }

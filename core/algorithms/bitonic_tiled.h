@@ -153,7 +153,10 @@ struct BitonicTiled {
             BitonicTile<Code>{items, logTile, 1, ceilLog2(firstSize), tileFuse, {segment, segment > tile}}, tileGrid,
             {.shape = PassShape::Layers,
              .detail = "sort the tiles",
-             .purpose = withNumbers("Each block sorts runs of {} keys in its tile of shared memory", {firstSize}),
+             .purpose =
+                 blocksOnTiles(firstSize == tile ? "sorts" : withNumbers("sorts the segments of {} in", {segment}),
+                               length, tile) +
+                 " in shared memory" + paddingClause(planner.n(), length),
              .uses = {items.id},
              .chunks = runsOf(firstSize, ChunkRole::Reverse),
              .blocks = blocksOver(evenRanges(length, tile))});
@@ -166,14 +169,17 @@ struct BitonicTiled {
                 low -= layers;
                 launchGlobal<Code>(planner, layers, {items, size, low, {segment, false}}, chunks);
             }
-            planner.launch(BitonicTile<Code>{items, logTile, logSize, logSize, tileFuse, {segment, false}}, tileGrid,
-                           {.shape = tile == 2 ? PassShape::Layer : PassShape::Layers,
-                            .group = labelWith("size {}", {size}),
-                            .detail = labelWith(tile == 2 ? "tile stride {}" : "tile strides {} to 1", {tile / 2}),
-                            .purpose = withNumbers("Each block runs the strides below {} in shared memory", {tile}),
-                            .uses = {items.id},
-                            .chunks = chunks,
-                            .blocks = blocksOver(evenRanges(length, tile))});
+            planner.launch(
+                BitonicTile<Code>{items, logTile, logSize, logSize, tileFuse, {segment, false}}, tileGrid,
+                {.shape = tile == 2 ? PassShape::Layer : PassShape::Layers,
+                 .group = labelWith("size {}", {size}),
+                 .detail = labelWith(tile == 2 ? "tile stride {}" : "tile strides {} to 1", {tile / 2}),
+                 .purpose = withNumbers(tile == 2 ? "Each block runs stride {} in shared memory"
+                                                  : "Each block runs the strides from {} to 1 in shared memory",
+                                        {tile / 2}),
+                 .uses = {items.id},
+                 .chunks = chunks,
+                 .blocks = blocksOver(evenRanges(length, tile))});
         }
     }
 
@@ -186,12 +192,13 @@ struct BitonicTiled {
                                                       {kernel.items, kernel.size, kernel.low, kernel.arrows}, chunks);
         const u32 stride = 1U << kernel.low;
         const LaunchShape grid = gridOf(kernel.items.length >> Layers, Layers < 4 ? 256 : 128);
-        Pass pass = bitonicLayerPass(kernel.items.length, kernel.size, stride, {kernel.items.id});
+        Pass pass = bitonicLayerPass(planner.n(), kernel.items.length, kernel.size, stride, {kernel.items.id});
         if (Layers > 1) {
             pass.shape = PassShape::Layers;
             pass.detail = labelWith("strides {} to {}", {stride << (Layers - 1), stride});
             pass.purpose =
-                withNumbers("Each thread runs {} layers on {} keys in its registers", {Layers, 1U << Layers});
+                withNumbers("Each thread runs {} layers on {} keys in its registers", {Layers, 1U << Layers}) +
+                paddingClause(planner.n(), kernel.items.length);
         }
         pass.chunks = chunks;
         pass.blocks = blocksOfButterflies(grid, stride, Layers);

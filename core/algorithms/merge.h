@@ -2,6 +2,7 @@
 
 #include "core/kernels/merging.h"
 #include "core/plan/planner.h"
+#include "core/plan/words.h"
 
 // Bottom-up merge sort between two buffers.
 
@@ -20,13 +21,6 @@ struct EvenRunSharing {
     }
 };
 
-/// "Each thread merges ...", or how many threads share each merge.
-inline std::string mergePurpose(u32 threadsPerChunk, const std::string& what) {
-    return threadsPerChunk == 1
-               ? "Each thread merges " + what
-               : withNumbers("Teams of {} threads merge ", {threadsPerChunk}) + what + ", each from its own co-rank";
-}
-
 struct BottomUpMerge {
     template <class Code>
     using Kernels = KernelList<MergeRuns<Code, EvenRunSharing>>;
@@ -43,7 +37,7 @@ struct BottomUpMerge {
             planner.launch(MergeRuns<Code, EvenRunSharing>{from, to, {n, width, threadsPerChunk}}, grid,
                            {.shape = PassShape::Merge,
                             .detail = labelWith("chunks of {}", {2 * width}),
-                            .purpose = mergePurpose(threadsPerChunk, withNumbers("two runs of {}", {width})),
+                            .purpose = mergeOfRuns(n, width, share),
                             .uses = {from.id, to.id},
                             .array = to.id,
                             .chunks = Chunking::runs(n, 2 * width),

@@ -2,6 +2,7 @@
 
 #include "core/kernels/four_way.h"
 #include "core/plan/planner.h"
+#include "core/plan/words.h"
 
 // Merge sort in which every block, and every thread in it, produces an equal share of each merge.
 
@@ -24,18 +25,18 @@ struct SortTile {
 
         block.step("Load the tile into shared memory",
                    [&](auto& thread) { copyCells<16>(thread, keys, offset, tile, 0, count); });
-        block.step({"Each thread sorts its own {} key{s} in registers", items}, [&](auto& thread) {
+        block.step({"Each thread sorts up to {} key{s} in registers", items}, [&](auto& thread) {
             held[thread].sort(thread, tile, cellsOf(thread, items, count));
             held[thread].store(thread, tile, cellsOf(thread, items, count));
         });
         for (u32 team = 2; team <= block.threads; team *= 2) {
             const u32 width = team / 2 * items;
-            block.step({"Teams of {} threads merge runs of {} into registers", team, width}, [&](auto& thread) {
+            block.step({"Teams of {} threads merge runs of up to {} into registers", team, width}, [&](auto& thread) {
                 const u32 member = thread.id & (team - 1);
                 const RunPair runs = runsAt((thread.id - member) * items, width, count);
                 held[thread].merge(thread, tile, shareOf(runs, member, items));
             });
-            block.step({"Write the runs of {} back to the tile", 2 * width},
+            block.step({"Write the runs of up to {} back to the tile", 2 * width},
                        [&](auto& thread) { held[thread].store(thread, tile, cellsOf(thread, items, count)); });
         }
         block.step("Store the sorted tile", [&](auto& thread) { copyCells<8>(thread, tile, 0, keys, offset, count); });
@@ -98,9 +99,9 @@ struct MergeTile {
         const auto tile = sharedTile<Code>(block, "tile", share.count, offset);
         auto held = registers<HeldItems<Code>>(block);
 
-        block.step("Load a piece of each run into shared memory",
+        block.step("Load the tile's piece of each run into shared memory",
                    [&](auto& thread) { gatherCells<16>(thread, from, sourceIndex, tile, 0, share.count); });
-        block.step({"Each thread finds its own diagonal and merges {} key{s}", items},
+        block.step({"Each thread finds its own diagonal and merges up to {} key{s}", items},
                    [&](auto& thread) { held[thread].merge(thread, tile, shareOf(pieces, thread.id, items)); });
         block.step("Write the merged keys back to the tile",
                    [&](auto& thread) { held[thread].store(thread, tile, cellsOf(thread, items, share.count)); });
@@ -127,7 +128,7 @@ struct MergePath {
         planner.launch(SortTile<Code>{from, items}, grid,
                        {.shape = PassShape::Merge,
                         .detail = "sort the tiles",
-                        .purpose = withNumbers("Each block sorts a tile of {} keys in shared memory", {tile}),
+                        .purpose = blocksOnTiles("sorts", n, tile) + " in shared memory",
                         .uses = {from.id},
                         .chunks = Chunking::runs(n, tile),
                         .blocks = blocksOver(tiles)});
@@ -143,23 +144,25 @@ struct MergePath {
                                                      "tile", tiles.count)
                                      : planner.table("splits", {"from the left run"}, "tile", tiles.count);
             const LaunchShape searchGrid = gridOf(tiles.count, lanesPerWarp);
+            const std::string loneRun = loneRunClause(divideUp(n, width), merged / width);
             const Pass partition = {
                 .shape = PassShape::Split,
                 .group = labelWith("runs of {}", {merged}),
                 .detail = "partition",
-                .purpose = fourWays ? "One search for each tile finds where its share of four runs begins"
-                                    : "One binary search for each tile finds where its share of both runs begins",
+                .purpose = (fourWays ? "One search for each tile finds where its share of up to four runs begins"
+                                     : "One binary search for each tile finds where its share of two runs begins") +
+                           loneRun,
                 .uses = {from.id, splits.id},
                 .blocks = blocksOver(evenRanges(n, tile * searchGrid.threads))};
-            const Pass merge = {
-                .shape = PassShape::Merge,
-                .group = partition.group,
-                .detail = "merge",
-                .purpose = withNumbers("Each block merges its {} keys of the output, {} to a thread", {tile, items}),
-                .uses = {from.id, to.id, splits.id},
-                .array = to.id,
-                .chunks = Chunking::runs(n, merged),
-                .blocks = blocksOver(tiles)};
+            const Pass merge = {.shape = PassShape::Merge,
+                                .group = partition.group,
+                                .detail = "merge",
+                                .purpose = blocksOnTiles("fills", n, tile) +
+                                           withNumbers(" by merging up to {} to a thread", {items}) + loneRun,
+                                .uses = {from.id, to.id, splits.id},
+                                .array = to.id,
+                                .chunks = Chunking::runs(n, merged),
+                                .blocks = blocksOver(tiles)};
             if (fourWays) {
                 planner.launch(PartitionFourRuns<Code>{from, splits, {n, tile, width}}, searchGrid, partition);
                 planner.launch(MergeFourPieces<Code>{from, to, splits, {n, tile, width}, items}, grid, merge);

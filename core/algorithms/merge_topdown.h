@@ -57,15 +57,14 @@ struct TopDownMerge {
             };
             planner.queue({.depth = depth, .sorter = "merge", .passes = {planner.nextPass(), planner.nextPass() + 1}},
                           nodes);
-            planner.launch(
-                MergeRuns<Code, RecursionSharing>{from, to, {n, depth, threadsPerNode, share}}, grid,
-                {.shape = PassShape::Merge,
-                 .detail = labelWith("depth {}", {depth}),
-                 .purpose = mergePurpose(threadsPerNode, withNumbers("the two halves of a node at depth {}", {depth})),
-                 .uses = {from.id, to.id},
-                 .array = to.id,
-                 .chunks = Chunking::covering({nodes, ChunkRole::Forward}),
-                 .blocks = blocksOfThreads(grid.threads, threadOf)});
+            planner.launch(MergeRuns<Code, RecursionSharing>{from, to, {n, depth, threadsPerNode, share}}, grid,
+                           {.shape = PassShape::Merge,
+                            .detail = labelWith("depth {}", {depth}),
+                            .purpose = mergeOfNodes(n, depth, share),
+                            .uses = {from.id, to.id},
+                            .array = to.id,
+                            .chunks = Chunking::covering({nodes, ChunkRole::Forward}),
+                            .blocks = blocksOfThreads(grid.threads, threadOf)});
             std::swap(from, to);
         }
     }

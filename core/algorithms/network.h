@@ -15,7 +15,7 @@ struct NetworkLayer {
     u32 layer;
 
     DEVICE void operator()(auto& block) const {
-        block.step("Each thread runs one comparator of the layer", [&](auto& thread) {
+        block.step("Run the layer's comparators that join two keys", [&](auto& thread) {
             const WirePair pair = network.pair(layer, thread.id);
             compareExchangeBelow(thread, items, pair, items.length);
         });
@@ -42,7 +42,8 @@ struct FixedNetwork {
                 NetworkLayer<Code>{items, wired, layer}, gridOf(static_cast<u32>(network.layers[layer].size())),
                 {.shape = PassShape::Layer,
                  .detail = labelWith("layer {}", {layer + 1}),
-                 .purpose = withNumbers("Each thread runs one comparator of the {}-wire network", {network.wires}),
+                 .purpose = withNumbers("Each thread runs one comparator of the {}-wire network", {network.wires}) +
+                            (network.wires > n ? ", unless it reaches past the last key" : ""),
                  .uses = {items.id},
                  .chunks = isSorted ? Chunking::runs(n, n) : Chunking::unsorted(n)});
         }

@@ -34,13 +34,16 @@ struct OddEven {
             const auto threadOf = [=](u32 index) {
                 return index < odd || (index - odd) / 2 >= n / 2 ? none : (index - odd) / 2;
             };
-            planner.launch(TranspositionPhase<Code>{items, phase}, grid,
-                           {.shape = PassShape::Layer,
-                            .detail = odd ? "odd pairs" : "even pairs",
-                            .purpose = withNumbers("Each thread compares two neighbours, starting at index {}", {odd}),
-                            .uses = {items.id},
-                            .chunks = phase + 1 == n ? std::optional(Chunking::runs(n, n)) : std::nullopt,
-                            .blocks = blocksOfThreads(grid.threads, threadOf)});
+            planner.launch(
+                TranspositionPhase<Code>{items, phase}, grid,
+                {.shape = PassShape::Layer,
+                 .detail = odd ? "odd pairs" : "even pairs",
+                 .purpose = withNumbers(n < odd + 2 ? "No pair of neighbours starts at index {}"
+                                                    : "Neighbours are compared from index {} on, one pair to a thread",
+                                        {odd}),
+                 .uses = {items.id},
+                 .chunks = phase + 1 == n ? std::optional(Chunking::runs(n, n)) : std::nullopt,
+                 .blocks = blocksOfThreads(grid.threads, threadOf)});
         }
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/plan/planner.h"
+#include "core/plan/words.h"
 
 // Batcher's odd-even merge sort, one launch for each layer of the network.
 
@@ -48,7 +49,8 @@ struct OddEvenMerge {
                      .purpose = withNumbers(stride == size / 2
                                                 ? "Each thread compares two keys {} apart, one from each run"
                                                 : "Threads compare keys {} apart, leaving each chunk's ends alone",
-                                            {stride}),
+                                            {stride}) +
+                                paddingClause(planner.n(), length),
                      .uses = {items.id},
                      .chunks = Chunking::runs(length, size),
                      .blocks = blocksOfThreads(grid.threads, threadOf)});

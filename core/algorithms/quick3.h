@@ -3,6 +3,7 @@
 #include "core/kernels/leaves.h"
 #include "core/kernels/merge_fallback.h"
 #include "core/kernels/three_pivots.h"
+#include "core/plan/words.h"
 
 // A task-queue quicksort with three pivots, after TurtleSort. The queues stay on the device: for each depth the host
 // reads back only their four lengths, to size the next launches.
@@ -36,7 +37,11 @@ public:
     }
 
 private:
-    static std::vector<std::string> bucketNames() { return {"< p1", "= p1", "p1…p2", "= p2", "p2…p3", "= p3", "> p3"}; }
+    /// The pivots are numbered in the order of the sort, so p1 is the largest when descending.
+    std::vector<std::string> bucketNames() const {
+        const bool descending = planner_.spec().descending;
+        return {descending ? "> p1" : "< p1", "= p1", "p1…p2", "= p2", "p2…p3", "= p3", descending ? "< p3" : "> p3"};
+    }
 
     /// Blocks shrink with the tasks, each depth leaving about a third of the length.
     u32 threadsAt(u32 depth) const {
@@ -107,7 +112,7 @@ private:
                         {.shape = PassShape::Scatter,
                          .group = group,
                          .detail = "scatter",
-                         .purpose = "Each key goes to its bucket, and those that equal a pivot are final",
+                         .purpose = "Each key goes to its bucket, and those that equal a pivot need no further split",
                          .uses = {items_.id, aside_.id, starts.id, scanned.offsets.id, scanned.totals.id, demand.id,
                                   queue.tasks.id, queue.owners.id},
                          .chunks = Chunking::among(n_, {bucketChunks(tasks, planner_.onHost(starts), taskCount)}),
@@ -118,7 +123,7 @@ private:
         return enqueue(queue, starts, demand, dispatch, depth);
     }
 
-    static ChunkSet bucketChunks(HostTable tasks, HostTable starts, u32 taskCount) {
+    ChunkSet bucketChunks(HostTable tasks, HostTable starts, u32 taskCount) const {
         const auto bucketRange = [=](u32 j) {
             return Range{starts(j % 7, j / 7),
                          j % 7 < 6 ? starts(j % 7 + 1, j / 7) : tasks(PartitionQueue::End, j / 7)};
@@ -202,15 +207,18 @@ private:
 
     void mergeByRank(u32 width) {
         const RangeList merged = mergedChunks(2 * width);
-        planner_.launch(RankMerge<Code>{items_, aside_, chunks_, width}, gridOf(n_),
-                        {.shape = PassShape::Merge,
-                         .group = "rank merge",
-                         .detail = labelWith("into {} run{s}", {merged.count}),
-                         .purpose = "Each key moves ahead by its rank in the other run, found by one binary search",
-                         .uses = {items_.id, aside_.id},
-                         .array = aside_.id,
-                         .chunks = Chunking::covering({merged, ChunkRole::Forward}),
-                         .blocks = blocksOver(evenRanges(n_, gridOf(n_).threads))});
+        planner_.launch(
+            RankMerge<Code>{items_, aside_, chunks_, width}, gridOf(n_),
+            {.shape = PassShape::Merge,
+             .group = "rank merge",
+             .detail = labelWith("into {} run{s}", {merged.count}),
+             .purpose =
+                 "A key's new place is its rank in its own run plus its rank in the other, found by one binary search" +
+                 loneRunClause(mergedChunks(width).count, 2),
+             .uses = {items_.id, aside_.id},
+             .array = aside_.id,
+             .chunks = Chunking::covering({merged, ChunkRole::Forward}),
+             .blocks = blocksOver(evenRanges(n_, gridOf(n_).threads))});
         std::swap(items_, aside_);
     }
 

@@ -2,6 +2,7 @@
 
 #include "core/kernels/buckets.h"
 #include "core/plan/planner.h"
+#include "core/plan/words.h"
 
 // Radix sort, least significant digit first: a histogram, a scan and a stable scatter for each digit.
 
@@ -131,15 +132,15 @@ struct Radix {
         const RangeList tiles = evenRanges(n, tile);
 
         const Table histogram = planner.table("histogram", names, "block", tiles.count);
-        planner.launch(
-            RadixHistogram<Code, Digit>{from, histogram, digit, tile}, {tiles.count, threads, digit.count * 4},
-            {.shape = PassShape::Count,
-             .group = group,
-             .detail = "histogram",
-             .purpose = withNumbers("Each block counts how often each digit occurs in its {} keys", {lesser(tile, n)}),
-             .uses = {from.id, histogram.id},
-             .chunks = Chunking::covering({tiles, ChunkRole::Open}),
-             .blocks = blocksOver(tiles)});
+        planner.launch(RadixHistogram<Code, Digit>{from, histogram, digit, tile},
+                       {tiles.count, threads, digit.count * 4},
+                       {.shape = PassShape::Count,
+                        .group = group,
+                        .detail = "histogram",
+                        .purpose = blocksOnTiles("counts how often each digit occurs in", n, tile),
+                        .uses = {from.id, histogram.id},
+                        .chunks = Chunking::covering({tiles, ChunkRole::Open}),
+                        .blocks = blocksOver(tiles)});
 
         const ScannedTable scanned =
             planner.scan(histogram, "block offsets", "totals",

@@ -32,7 +32,7 @@ struct PartitionFourRuns {
     FourWayLayout layout;
 
     DEVICE void operator()(auto& block) const {
-        block.step("Skip ahead in the four runs until the tile's first key is reached", [&](auto& thread) {
+        block.step("Skip ahead in the runs until the tile's first key is reached", [&](auto& thread) {
             const u32 tile = thread.global;
             if (tile >= splits.length)
                 return;
@@ -108,9 +108,9 @@ struct MergeFourPieces {
         auto held = registers<HeldItems<Code>>(block);
         const auto writeBack = [&](auto& thread) { held[thread].store(thread, tile, cellsOf(thread, items, count)); };
 
-        block.step("Load a piece of each of the four runs into shared memory",
+        block.step("Load the pieces of up to four runs into shared memory",
                    [&](auto& thread) { gatherCells<16>(thread, from, sourceIndex, tile, 0, count); });
-        block.step("Merge the first piece with the second, and the third with the fourth", [&](auto& thread) {
+        block.step("Merge the pieces in pairs, which makes two halves", [&](auto& thread) {
             held[thread].mergeEither(thread, tile, {0, start[1], start[2]}, {start[2], start[3], count},
                                      cellsOf(thread, items, count));
         });

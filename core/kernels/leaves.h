@@ -87,7 +87,7 @@ struct RankMerge {
     u32 width;
 
     DEVICE void operator()(auto& block) const {
-        block.step("Each thread finds its key's rank in the other run", [&](auto& thread) {
+        block.step("Each thread finds its key's rank in the other run, if there is one", [&](auto& thread) {
             const u32 index = thread.global;
             if (index >= chunks.n)
                 return;

@@ -56,8 +56,8 @@ void mergeSortRanges(Planner& planner, Items<Code>& from, Items<Code>& to, const
                    {.shape = PassShape::Prepare,
                     .group = group,
                     .detail = "copy",
-                    .purpose = withNumbers("With {} range{s} left at the depth limit, merge sort takes over and needs "
-                                           "the settled keys in both buffers",
+                    .purpose = withNumbers("With {} range{s} left at the depth limit, merge sort takes over, and first "
+                                           "copies the array to the other buffer",
                                            {ranges.size()}),
                     .uses = {from.id, to.id},
                     .blocks = blocksOver(evenRanges(n, copyGrid.threads * CopyArray<Code>::perThread))});
@@ -75,7 +75,9 @@ void mergeSortRanges(Planner& planner, Items<Code>& from, Items<Code>& to, const
                        {.shape = PassShape::Merge,
                         .group = group,
                         .detail = labelWith("chunks of {}", {2 * width}),
-                        .purpose = withNumbers("Runs of {} are merged within the ranges that are left", {width}),
+                        .purpose = withNumbers("Runs of up to {} are merged in pairs within each range that is left, "
+                                               "and any run with no partner is copied",
+                                               {width}),
                         .uses = {from.id, to.id, table.id},
                         .array = to.id,
                         .chunks = Chunking::among(n, {{piecesOf(ranges, 2 * width).list, ChunkRole::Forward}}),

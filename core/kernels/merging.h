@@ -113,7 +113,7 @@ struct MergeRuns {
     Sharing sharing;
 
     DEVICE void operator()(auto& block) const {
-        block.step("Each thread merges its share of two runs", [&](auto& thread) {
+        block.step("Each thread merges its share of two runs, or copies a run that has no partner", [&](auto& thread) {
             const MergeShare share = sharing.shareFor(thread);
             if (share.count == 0)
                 return;

@@ -41,12 +41,12 @@ struct ScanRows {
                     if (const u32 column = first + thread.id * perThread + k; k < perThread && column < counts.length)
                         visit(cells[thread].value[k], counts.at(block.id, column));
             };
-            block.step("Load the row's counts", [&](auto& thread) {
+            block.step("Each block loads the counts that it will add up", [&](auto& thread) {
                 sum[thread] = 0;
                 forEachCell(thread, [&](u32& cell, u32 index) { sum[thread] += cell = thread.load(counts, index); });
             });
             const u32 added = block.exclusiveSum(sum);
-            block.step("Write the sum of the counts to the left of each", [&](auto& thread) {
+            block.step("For each count, write the sum of those before it", [&](auto& thread) {
                 u32 before = carried + sum[thread];
                 forEachCell(thread, [&](u32 cell, u32 index) {
                     thread.store(result.offsets, index, before);
@@ -55,7 +55,7 @@ struct ScanRows {
             });
             carried += added;
         }
-        block.step("Write the row's total", [&](auto& thread) {
+        block.step("Each block writes its total", [&](auto& thread) {
             if (thread.id == 0)
                 thread.store(result.totals, block.id, carried);
         });

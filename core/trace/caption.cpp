@@ -19,7 +19,7 @@ std::string passOutcome(const Outline& outline, const PassInfo& pass, const Coun
                                                                          : "{} pairs of neighbours are out of order",
                                                     {counts.descents});
     case PassShape::Layer:
-        return counts.comparisons == 0 ? "none has a pair"
+        return counts.comparisons == 0 ? "nothing is compared"
                                        : withNumbers("{} of {} swapped", {counts.swaps, counts.comparisons});
     case PassShape::Layers: return withNumbers("{} of {} comparator{s} swapped", {counts.swaps, counts.comparisons});
     case PassShape::Merge:
@@ -27,8 +27,11 @@ std::string passOutcome(const Outline& outline, const PassInfo& pass, const Coun
         return withNumbers("{} thread{s} made {} comparison{s}", {counts.activeThreads, counts.comparisons});
     case PassShape::Partition:
         return withNumbers("{} comparison{s} and {} swap{s}", {counts.comparisons, counts.swaps});
-    case PassShape::Count: return withNumbers("{} block{s} filled a column each", {pass.launch.blocks});
-    case PassShape::Scatter: return withNumbers("{} key{s} moved", {counts.moves});
+    case PassShape::Count:
+        return withNumbers(pass.launch.blocks == 1 ? "{} block wrote its counts to the table"
+                                                   : "{} blocks wrote their counts to the table",
+                           {pass.launch.blocks});
+    case PassShape::Scatter: return withNumbers("{} key{s} written", {counts.moves});
     case PassShape::Scan:
     case PassShape::Prepare: break;
     }
@@ -76,7 +79,7 @@ public:
                     "it takes " + (yes ? b + " from the right" : a + " from the left")};
         case EventKind::Search:
             return {fmt::format("probes {} at {} against {}", a, cell(event_.index), b),
-                    yes ? "the search goes on to its right" : "the search goes on to its left"};
+                    yes ? "the place sought is to its right" : "the place sought is to its left"};
         case EventKind::Minimum:
             return {fmt::format("compares {} with {}, the first in order so far", a, b),
                     yes ? a + " takes over" : b + " holds"};
@@ -87,7 +90,8 @@ public:
         case EventKind::ScanDown:
             return {fmt::format("compares {} at the right cursor with the pivot {}", a, b),
                     yes ? "the cursor moves on" : "the cursor stops"};
-        case EventKind::Classify: return {fmt::format("looks at {}", a), "its bucket is " + bucketName()};
+        case EventKind::Classify:
+            return {fmt::format("looks at {}", a), "its bucket is " + bucketName(frame_, event_.other)};
         }
         return {};
     }
@@ -109,20 +113,20 @@ private:
                            index % buffer_.length);
     }
 
-    /// A pass that classifies lists a table with a row for each bucket first.
-    std::string bucketName() const {
-        const auto table = std::ranges::find(frame_.buffers, Content::Table,
-                                             [](const BufferState& state) { return state.info.content; });
-        return table != frame_.buffers.end() && event_.other < table->info.rows() ? table->info.rowNames[event_.other]
-                                                                                  : std::to_string(event_.other);
-    }
-
     const Frame& frame_;
     const Event& event_;
     const BufferInfo& buffer_;
 };
 
 } // namespace
+
+std::string bucketName(const Frame& frame, u32 bucket) {
+    // A pass that classifies lists a table with a row for each bucket first.
+    const auto table =
+        std::ranges::find(frame.buffers, Content::Table, [](const BufferState& state) { return state.info.content; });
+    return table != frame.buffers.end() && bucket < table->info.rows() ? table->info.rowNames[bucket]
+                                                                       : std::to_string(bucket);
+}
 
 Caption passCaption(const Outline& outline, u32 pass, const std::optional<Counts>& counts) {
     const PassInfo& info = outline.passes[pass];

@@ -17,6 +17,9 @@ struct Caption {
     std::string sentence() const { return outcome.empty() ? intent + "." : intent + "; " + outcome + "."; }
 };
 
+/// The name of a bucket that a Classify event of the frame gives by number: "7", "< p1".
+std::string bucketName(const Frame& frame, u32 bucket);
+
 Caption passCaption(const Outline& outline, u32 pass, const std::optional<Counts>& counts);
 
 /// For a cursor at any grain. `counts` are those of its pass.
