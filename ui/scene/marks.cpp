@@ -13,6 +13,11 @@ QPointF anchorIn(const QRectF& space, Align align) {
     return {space.left() + space.width() * static_cast<int>(align) / 2, space.center().y()};
 }
 
+int typeForWidth(double widthPerSize, int size, QSizeF space) {
+    const double largest = std::min(space.width() / widthPerSize, space.height() / lineSpacing) + 1e-6;
+    return largest < smallestType ? 0 : static_cast<int>(std::min<double>(size, largest));
+}
+
 int linesIn(double height, int size) {
     return static_cast<int>(height / (size * lineSpacing) + 1e-6);
 }
@@ -20,9 +25,30 @@ int linesIn(double height, int size) {
 } // namespace
 
 int typeToFit(const QString& text, Face face, int size, QSizeF space) {
-    const double widthPerSize = std::max(textWidth(text, face, 1), 0.1);
-    const double largest = std::min(space.width() / widthPerSize, space.height() / lineSpacing) + 1e-6;
-    return largest < smallestType ? 0 : static_cast<int>(std::min<double>(size, largest));
+    return typeForWidth(std::max(textWidth(text, face, 1), 0.1), size, space);
+}
+
+int typeInRow(double width, int size, QSizeF space) {
+    return typeForWidth(width + labelGap, size, space);
+}
+
+double numberWidth(u64 greatest, Face face) {
+    return QString::number(greatest).size() * std::max(textWidth("0", face, 1), textWidth("4", face, 1));
+}
+
+bool LabelRow::add(const QRectF& space, const QString& text, const TextStyle& style) {
+    const int size = typeInRow(textWidth(text, style.face, 1), style.size, space.size());
+    if (size > 0)
+        texts_.push_back({anchorIn(space, style.align), text, size, style.color, style.align, style.face});
+    return size > 0;
+}
+
+void LabelRow::draw(Scene& scene) const {
+    const auto smallest = std::ranges::min_element(texts_, {}, &Text::size);
+    for (Text text : texts_) {
+        text.size = smallest->size;
+        scene.add(std::move(text));
+    }
 }
 
 bool addWholeLabel(Scene& scene, const QRectF& space, const QString& text, TextStyle style) {

@@ -9,6 +9,9 @@ namespace sortscope {
 /// The smallest type that is drawn. What would need smaller is thinned out or left out.
 inline constexpr int smallestType = 9;
 
+/// The least clear space between two labels in a row, as a multiple of their type size.
+inline constexpr double labelGap = 0.45;
+
 struct TextStyle {
     int size = 12;
     QColor color;
@@ -19,10 +22,27 @@ struct TextStyle {
 /// The largest type, up to `size`, at which a text fits a space; 0 if not even the smallest does.
 int typeToFit(const QString& text, Face face, int size, QSizeF space);
 
+/// The same for a label that has neighbours, and is `width` wide in type of size 1. It leaves labelGap of the space
+/// free.
+int typeInRow(double width, int size, QSizeF space);
+/// The width in type of size 1 that is enough for any number up to `greatest`.
+double numberWidth(u64 greatest, Face face);
+
 /// One line in the middle of `space`, in smaller type if need be, and else elided. Returns its width.
 double addLabel(Scene& scene, const QRectF& space, const QString& text, TextStyle style);
 /// The same, but left out rather than elided, as a number must be. Returns whether it fitted.
 bool addWholeLabel(Scene& scene, const QRectF& space, const QString& text, TextStyle style);
+
+/// Labels that are read together. All get one size: the largest at which each leaves a gap in its space.
+class LabelRow {
+public:
+    /// Returns false for a label that does not fit even in the smallest type. It is left out.
+    bool add(const QRectF& space, const QString& text, const TextStyle& style);
+    void draw(Scene& scene) const;
+
+private:
+    std::vector<Text> texts_;
+};
 
 /// The largest type, up to `size`, at which a text fits a space when wrapped.
 int typeToWrap(const QString& text, Face face, int size, QSizeF space);

@@ -2,6 +2,7 @@
 
 #include "ui/views/common/history.h"
 #include "ui/views/common/keys.h"
+#include "ui/views/common/strays.h"
 #include "ui/views/common/summary.h"
 #include "ui/views/gather.h"
 
@@ -45,7 +46,7 @@ public:
             drawRuler(sheet, axis_, takeTop(plot_, 14, 2));
 
         const bool labelled = !sample.summary && sample.range.size() <= mostLabelledColumns &&
-                              sheet.labels.typeFor({axis_.pitch() - 2.4 * clearance(), tallestRow}, 20) > 0;
+                              sheet.labels.typeFor({labelRoom(), tallestRow}, 20) > 0;
         const double least = sample.summary ? summaryRowHeight
                              : !labelled    ? stripRowHeight
                              : low          ? readableRowHeight
@@ -60,7 +61,7 @@ public:
         pitch_ = std::min(plot_.height() / shown_.size(), sample.summary ? 2 * tallestRow : tallestRow);
         gap_ = pitch_ >= labelledRowHeight ? std::clamp(pitch_ * 0.24, 3.5, 12.0) : pitch_ >= 6 ? 1 : 0;
         if (labelled)
-            typeSize_ = sheet.labels.typeFor({axis_.pitch() - 2.4 * clearance(), pitch_ - gap_}, 22);
+            typeSize_ = sheet.labels.typeFor({labelRoom(), pitch_ - gap_}, 22);
         if (labelled && typeSize_ == 0)
             typeSize_ = smallestType;
         plot_.setHeight(pitch_ * shown_.size());
@@ -80,6 +81,8 @@ public:
         // Round a thin row the outline would strike out the pass's name.
         const QRectF outlined = pitch_ >= labelledRowHeight ? lit : lit.adjusted(gutter_.width() + 3, -1, 0, 1);
         sheet_.scene.add(Box{outlined, {}, std::min(4.0, pitch_ / 4), {sheet_.theme.focus, 1.5}});
+        for (u32 pass = shown_.begin; pass < shown_.end && strengthOf(pass) > 0; ++pass)
+            markStrays(sheet_, cellsOf(pass), *history_.after(pass).row, strengthOf(pass));
         drawSelectedPath();
         explain();
     }
@@ -108,6 +111,9 @@ private:
 
     /// Between a divider and the cells beside it.
     double clearance() const { return std::clamp((axis_.pitch() - 12) * 0.2, 1.0, 7.0); }
+
+    /// A label's gap covers the first few units of the clearance.
+    double labelRoom() const { return axis_.pitch() - std::max(0.0, 2 * clearance() - 3); }
 
     QRectF wholeRow(u32 pass) const {
         return {gutter_.left(), plot_.top() + (pass - shown_.begin) * pitch_, plot_.right() + 4 - gutter_.left(),

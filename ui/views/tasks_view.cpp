@@ -1,6 +1,7 @@
 // Tasks: the tree of ranges, a depth to a row, each task under the indices that it covers.
 
 #include "ui/views/common/keys.h"
+#include "ui/views/common/strays.h"
 #include "ui/views/common/summary.h"
 #include "ui/views/gather.h"
 
@@ -35,7 +36,7 @@ public:
         }
         const QRectF ruler = takeTop(plot_, 14, 2);
         names_ = takeLeft(plot_, 52);
-        queues_ = takeRight(plot_, plot_.width() >= 600 ? std::min(plot_.width() * 0.26, 270.0) : 0, 10);
+        queues_ = takeRight(plot_, plot_.width() >= 600 ? std::min(plot_.width() * 0.28, 290.0) : 0, 10);
         axis_ = Slots(plot_, content.viewport.range);
         drawRuler(sheet, axis_, axis_.span(axis_.range, ruler));
         addLabel(sheet.scene, {queues_.left(), ruler.top(), queues_.width(), ruler.height()}, "queues",
@@ -86,11 +87,12 @@ private:
             return;
         if (row.summary)
             drawSummary(sheet_, band, *row.summary, *row.summary, 1, SummaryStyle::Bars);
-        const int size = sheet_.labels.typeFor({axis_.pitch() - 2, band.height()}, 16);
+        const int size = sheet_.labels.typeFor({axis_.pitch(), band.height()}, 16);
         const double inset = axis_.pitch() >= 8 ? 0.5 : 0;
         for (u32 cell = 0; cell < row.values.size(); ++cell)
             drawKeyCell(sheet_, axis_.cell(row.range.begin + cell, band).adjusted(inset, 0, -inset, 0),
                         row.values[cell], size);
+        markStrays(sheet_, band, row, 1);
     }
 
     void drawDepth(u32 depth) {
@@ -105,14 +107,15 @@ private:
             folded += queue.folded;
         }
         const QRectF row = rowOf(depth);
-        const TextStyle style{12, current ? sheet_.theme.ink : sheet_.theme.muted, Align::Left,
+        const TextStyle style{11, current ? sheet_.theme.ink : sheet_.theme.muted, Align::Left,
                               current ? Face::Bold : Face::Regular};
         const double lineHeight = std::max(row.height(), 11.0);
         addWholeLabel(sheet_.scene, {names_.left(), row.center().y() - lineHeight / 2, names_.width() - 4, lineHeight},
                       "depth " + QString::number(depth), style);
         if (queues_.width() > 0)
-            addLabel(sheet_.scene, {queues_.left(), row.center().y() - lineHeight / 2, queues_.width(), lineHeight},
-                     contents.join(", "), style);
+            addWholeLabel(sheet_.scene,
+                          {queues_.left(), row.center().y() - lineHeight / 2, queues_.width(), lineHeight},
+                          elided(contents.join(", "), style.face, style.size, queues_.width()), style);
         if (folded > 0) {
             addLine(sheet_.scene, {row.left(), row.center().y()}, {row.right(), row.center().y()},
                     {current ? sheet_.theme.muted : sheet_.theme.faint, 0.5, true});
@@ -147,7 +150,7 @@ private:
         const int size = box.height() >= 40 ? 14 : 11;
         for (const QString& text :
              {toText(queue.sorter) + ", " + length, initialOf(queue.sorter) + u' ' + length, initialOf(queue.sorter)})
-            if (box.width() < 8 || (textWidth(text, Face::Bold, size) + 4 <= box.width() &&
+            if (box.width() < 8 || (textWidth(text, Face::Bold, size) + labelGap * size <= box.width() &&
                                     addWholeLabel(sheet_.scene, box.adjusted(2, 0, -2, 0), text,
                                                   {size, ink, Align::Centre, running ? Face::Bold : Face::Regular})))
                 break;

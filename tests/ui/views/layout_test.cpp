@@ -38,7 +38,9 @@ QString faultAtAnyCursor(const ViewData& data, ViewState state) {
             state.phase = phase;
             const Scene scene = buildScene(data, state);
             // Labels that travel with their keys pass each other.
-            const QString fault = scene.shapes.empty() ? "nothing is drawn" : test::layoutFault(scene, phase == 0.7);
+            QString fault = scene.shapes.empty() ? "nothing is drawn" : test::layoutFault(scene, phase == 0.7);
+            if (fault.isEmpty() && phase == 1 && data.request.kind != ViewKind::Source)
+                fault = test::labelFault(scene);
             if (!fault.isEmpty())
                 return QStringLiteral("%1 at %2x%3, %4, phase %5: %6")
                     .arg(QString::fromUtf8(viewInfo(data.request.kind).name.data()))

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace sortscope::test {
 
@@ -54,6 +55,43 @@ QString layoutFault(const Scene& scene, bool textsMayCross) {
             if (first->first.intersects(second->first))
                 return QStringLiteral("'%1' overlaps '%2' at %3")
                     .arg(first->second, second->second, QDebug::toString(first->first));
+    return {};
+}
+
+QString labelFault(const Scene& scene) {
+    struct Label {
+        Text text;
+        QRectF bounds;
+    };
+    std::map<int, std::vector<Label>> rows;
+    Label* previous = nullptr;
+    for (const Text& text : shapesOf<Text>(scene)) {
+        // The tag of an equal key is a subscript, and part of its label.
+        if (previous && previous->text.align == Align::Right && text.align == Align::Left &&
+            text.anchor.x() == previous->text.anchor.x()) {
+            previous->bounds |= text.bounds();
+            previous->text.align = Align::Centre;
+        } else if (text.color.alpha() > 0) {
+            previous = &rows[qRound(text.anchor.y() * 4)].emplace_back(Label{text, text.bounds()});
+        }
+    }
+    // What stands beside the plot is no part of its rows.
+    const auto inPlot = [&](const Label& label) { return label.bounds.center().x() <= scene.axis.rect.right(); };
+    for (auto& [y, row] : rows) {
+        std::ranges::sort(row, {}, [](const Label& label) { return label.bounds.left(); });
+        for (std::size_t index = 1; index < row.size(); ++index) {
+            const Label& a = row[index - 1];
+            const Label& b = row[index];
+            const bool alike = a.text.align == Align::Centre && b.text.align == Align::Centre && inPlot(a) == inPlot(b);
+            const char* fault = alike && a.text.size != b.text.size ? "differ in size"
+                                : b.bounds.left() - a.bounds.right() < 0.35 * std::min(a.text.size, b.text.size)
+                                    ? "run together"
+                                    : nullptr;
+            if (fault)
+                return QStringLiteral("'%1' and '%2' %3 at %4")
+                    .arg(a.text.text, b.text.text, fault, QDebug::toString(a.bounds));
+        }
+    }
     return {};
 }
 

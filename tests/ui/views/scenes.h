@@ -24,4 +24,7 @@ QStringList textsOf(const Scene& scene);
 /// Describes the first shape that leaves the scene, or else the first two texts that overlap. Empty if there are none.
 QString layoutFault(const Scene& scene, bool textsMayCross = false);
 
+/// Describes the first two labels in a row that differ in size or leave no clear gap.
+QString labelFault(const Scene& scene);
+
 } // namespace sortscope::test

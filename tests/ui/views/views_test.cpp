@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace sortscope {
 namespace {
@@ -160,34 +159,6 @@ private slots:
         QCOMPARE(3 * negative->rect.height(), positive->rect.height());
     }
 
-    void oneOutlierAmongAMillionIsVisible_data() {
-        QTest::addColumn<int>("view");
-        QTest::addColumn<bool>("low");
-        for (const ViewKind view : {ViewKind::Array, ViewKind::Dots, ViewKind::Passes})
-            for (const bool low : {true, false})
-                QTest::addRow("%s %s", viewInfo(view).name.data(), low ? "low" : "high")
-                    << static_cast<int>(view) << low;
-    }
-
-    void oneOutlierAmongAMillionIsVisible() {
-        QFETCH(int, view);
-        QFETCH(bool, low);
-        const auto pictureOf = [&](const std::vector<std::int32_t>& keys) {
-            Run run = runOf("bitonic", keys);
-            return renderScene(sceneOf(run, static_cast<ViewKind>(view), bare({0}), {.size = {800, 350}}));
-        };
-        std::vector<std::int32_t> keys(1 << 20);
-        std::iota(keys.begin(), keys.end(), 0);
-        const QImage plain = pictureOf(keys);
-        (low ? keys.back() : keys.front()) = low ? 0 : keys.back();
-        const QImage marked = pictureOf(keys);
-        int changed = 0;
-        for (int y = 0; y < plain.height(); ++y)
-            for (int x = 0; x < plain.width(); ++x)
-                changed += std::abs(qGray(plain.pixel(x, y)) - qGray(marked.pixel(x, y))) > 40;
-        QVERIFY2(changed >= 8, qPrintable(QString::number(changed)));
-    }
-
     void pointsFindElementsAndPasses() {
         Run run = runOf("bitonic", {50, 30, 80, 10});
         const ViewRequest doubled{.size = {1600, 900}, .textScale = 2};
@@ -294,6 +265,24 @@ private slots:
         for (const char* pair : {"0, 4", "1, 5", "2, 6", "3, 7"})
             QVERIFY2(textsOf(scene).contains(pair), pair);
         QVERIFY(mentions(scene, "modelled"));
+    }
+
+    void aConflictCountsFromTheLeastWavefronts() {
+        Run run = runOf("bitonic-tiled", generate("small", 64), {{"tile", 64}, {"fuse", 1}});
+        // Step 0 stores consecutive cells. Step 2 has the stride 2, at which lanes 2 and 10 meet in a bank.
+        const Scene copy = sceneOf(run, ViewKind::Threads, {.cursor = {1, 0}});
+        QVERIFY(textsOf(copy).contains("none") && !mentions(copy, "-way"));
+        const Scene layer = sceneOf(run, ViewKind::Threads, {.cursor = {1, 2}});
+        QVERIFY(mentions(layer, "takes 4 wavefronts instead of 2: 2-way bank conflict"));
+        QVERIFY(mentions(layer, "lanes 16–31: 2 wavefronts"));
+    }
+
+    void aDigitIsShownAsItIsWhenDescending() {
+        Run run = runOf("radix", Dataset{std::vector<std::int32_t>{11, 12, 13}}, {}, true);
+        QString digits;
+        for (const Text& text : shapesOf<Text>(sceneOf(run, ViewKind::Array, bare({1}))))
+            digits += text.color == light.action ? text.text : "";
+        QCOMPARE(digits, "123");
     }
 
     void sourceLightsTheStepAndScrolls() {

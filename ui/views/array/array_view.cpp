@@ -3,6 +3,7 @@
 #include "ui/views/array/parts.h"
 #include "ui/views/common/keys.h"
 #include "ui/views/common/memo.h"
+#include "ui/views/common/strays.h"
 #include "ui/views/common/summary.h"
 #include "ui/views/gather.h"
 
@@ -12,6 +13,19 @@ namespace sortscope {
 namespace {
 
 constexpr double paleSummary = 0.55;
+
+void markStrayElements(const ArrayPicture& picture) {
+    const bool moved = picture.sheet.beats.moves >= 0.5;
+    const u32 buffer = moved ? picture.frame.target : picture.frame.source;
+    const Lanes& lanes = picture.lanes;
+    const Lane* lane = lanes.laneOf(buffer);
+    if (!lane || picture.stage.insidePass())
+        return;
+    const BufferState& state = picture.frame.buffers[buffer];
+    markStrays(picture.sheet, lane->body, moved ? state.after : state.before, 1, [&](float level) {
+        return lanes.style == ViewKind::Cells ? lane->body.center().y() : lanes.heightOf(*lane, level);
+    });
+}
 
 struct ArrayContent : ViewContent {
     /// Where the followed element stands before and after the pass, for a summary.
@@ -32,6 +46,7 @@ struct ArrayContent : ViewContent {
         } else {
             drawLinks(picture);
             drawElements(picture);
+            markStrayElements(picture);
         }
         drawMarkers(picture);
         if (!lanes.aside.isEmpty())

@@ -73,11 +73,13 @@ private:
         return widest;
     }
 
-    double nameWidth() const { return transposed_ && columns_ == 1 ? 0 : widestName(!transposed_) * 1.2 + 3; }
+    double nameWidth() const {
+        return transposed_ && columns_ == 1 ? 0 : widestName(!transposed_) * 11 / smallestType + 4.1;
+    }
 
     double cellWidthNeeded() const {
-        const QString digits(QString::number(greatest_).size() + signs_, u'0');
-        return std::max(textWidth(digits, Face::Bold, smallestType), widestName(transposed_)) + 3;
+        const double digits = numberWidth(u64{greatest_} * (signs_ ? 10 : 1), Face::Bold);
+        return std::max(digits * smallestType, widestName(transposed_)) + labelGap * smallestType;
     }
 
     u32 valueAt(u32 row, u32 column) const {
@@ -96,12 +98,12 @@ private:
         const QRectF names = takeLeft(space, nameWidth());
         space.setWidth(std::min(space.width(), across() * std::max(44.0, 1.6 * cellWidthNeeded())));
         const Slots grid(space, {0, across()});
-        const int size = static_cast<int>(std::min(14.0, smallestType * (grid.pitch() - 3) / (cellWidthNeeded() - 3)));
+        const int size = static_cast<int>(std::min(14.0, smallestType * grid.pitch() / cellWidthNeeded()));
         const TextStyle nameStyle{std::clamp(size, smallestType, 11), sheet_.theme.muted, Align::Centre};
         for (u32 x = 0; x < across(); ++x)
             addWholeLabel(sheet_.scene, grid.cell(x, {0, space.top(), 1, height}), nameOf(transposed_, x), nameStyle);
         for (u32 y = 0; y < down(); ++y) {
-            const QRectF band(names.left(), space.top() + (y + 1) * height, names.width() - 3, height);
+            const QRectF band(names.left(), space.top() + (y + 1) * height, names.width() - 4, height);
             if (band.width() > 0)
                 addWholeLabel(sheet_.scene, band, nameOf(!transposed_, y),
                               {nameStyle.size, nameStyle.color, Align::Right});

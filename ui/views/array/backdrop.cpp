@@ -48,8 +48,11 @@ public:
             }
         });
         // Headings change over half way, so that two never show at once.
+        const double opacity = std::ranges::equal(from_, to_) ? 1 : std::abs(2 * blend_ - 1);
+        LabelRow names;
         for (const Chunk& chunk : blend_ < 0.5 ? from_ : to_)
-            drawHeading(chunk, std::ranges::equal(from_, to_) ? 1 : std::abs(2 * blend_ - 1));
+            drawHeading(chunk, opacity, names);
+        names.draw(sheet_.scene);
     }
 
     void drawDividers(bool overSummary) {
@@ -89,14 +92,14 @@ private:
                 visit(chunk, opacity);
     }
 
-    void drawHeading(const Chunk& chunk, double opacity) {
+    void drawHeading(const Chunk& chunk, double opacity, LabelRow& names) {
         const QRectF space = axis_.span(chunk.range, lane_.heading).adjusted(1, 1, -1, 0);
         const QColor color = faded(sheet_.theme.muted, opacity);
         const bool directed = chunk.role == ChunkRole::Forward || chunk.role == ChunkRole::Reverse;
         if (!headed_ || space.height() < 10)
             return;
         if (!chunk.label.empty()) {
-            addWholeLabel(sheet_.scene, space, toText(chunk.label), {13, color, Align::Centre, Face::Bold});
+            names.add(space.adjusted(-1, 0, 1, 0), toText(chunk.label), {13, color, Align::Centre, Face::Bold});
         } else if (directed && chunk.range.size() > 1 && space.width() >= 20) {
             const bool rising = (chunk.role == ChunkRole::Forward) != sheet_.outline.spec.descending;
             const QSizeF size(std::min(space.width() - 8, space.height() * 2.2), space.height() * 0.55);
@@ -151,6 +154,7 @@ void drawLaneName(const ArrayPicture& picture, const Lane& lane) {
 
 void drawTiles(const ArrayPicture& picture, const Lane& lane) {
     Sheet& sheet = picture.sheet;
+    LabelRow names;
     for (const u32 buffer : lane.buffers) {
         const BufferInfo& info = picture.stage.moment.buffers[buffer].info;
         const QRectF span = picture.lanes.axis.span({info.anchor, info.anchor + info.length}, lane.panel());
@@ -159,24 +163,27 @@ void drawTiles(const ArrayPicture& picture, const Lane& lane) {
         const QRectF box = span.adjusted(1, 0, -1, 0);
         sheet.scene.add(
             Box{box, sheet.theme.wash(sheet.theme.shared, 0.12), 0, {sheet.theme.wash(sheet.theme.shared, 0.7), 1}});
-        addWholeLabel(sheet.scene, {box.topLeft(), QSizeF(box.width(), lane.heading.height())},
-                      "block " + grouped(info.block), {11, sheet.theme.shared, Align::Centre, Face::Bold});
+        names.add({box.topLeft(), QSizeF(box.width(), lane.heading.height())}, "block " + grouped(info.block),
+                  {11, sheet.theme.shared, Align::Centre, Face::Bold});
     }
+    names.draw(sheet.scene);
     sheet.explain(Swatch::Outline, sheet.theme.shared, "a block's tile in shared memory");
 }
 
 void drawThreadRuns(const ArrayPicture& picture, const Lane& lane) {
     Sheet& sheet = picture.sheet;
     const QColor color = faded(sheet.theme.focus, picture.stage.insidePass() ? 1 : sheet.beats.pairs);
+    LabelRow names;
     for (const Stage::ThreadRun& run : picture.stage.threadRuns) {
         const QRectF span = picture.lanes.axis.span(run.range, lane.heading).adjusted(2, 0, -2, 0);
         if (span.width() < 14 || color.alpha() == 0)
             continue;
         addLine(sheet.scene, span.topLeft(), span.topRight(), {color, 2});
         const QString name = (span.width() >= 70 ? "thread " : "T") + QString::number(run.thread);
-        addWholeLabel(sheet.scene, span.adjusted(0, 2, 0, 0), name, {12, color, Align::Centre, Face::Bold});
+        names.add(span.adjusted(-2, 2, 2, 0), name, {12, color, Align::Centre, Face::Bold});
         sheet.explain(Swatch::ThickLine, sheet.theme.focus, "one thread's share");
     }
+    names.draw(sheet.scene);
 }
 
 } // namespace

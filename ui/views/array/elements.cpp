@@ -153,7 +153,7 @@ private:
         const QColor ink =
             lanes_.labelsInCells && strength > 0.6 ? Theme::inkOn(fill) : colors.wash(colors.ink, 0.3 + 0.7 * strength);
         drawKeyLabel(sheet_, pose.value, origin, lanes_.typeSize, faded(ink, opacity * pose.labelOpacity),
-                     lanes_.axis.pitch() * lanes_.labelStride * lanes_.labelLines - 1);
+                     lanes_.axis.pitch() * lanes_.labelStride * lanes_.labelLines);
         // A tick says which of its neighbours a thinned label belongs to.
         if (lanes_.labelStride > 1 && pose.value.y() > pose.mark.bottom()) {
             const double top = pose.value.y() - lanes_.typeSize * lineSpacing / 2;
@@ -162,15 +162,17 @@ private:
         }
         if (pose.name.height() <= 0)
             return;
-        const int size = std::max(11, lanes_.typeSize * 3 / 4);
         if (pose.namedByIndex) {
-            addBadge(sheet_.scene, pose.name, QString::number(origin), size,
+            addBadge(sheet_.scene, pose.name, QString::number(origin), lanes_.indexSize,
                      faded(colors.wash(colors.focus, 0.2), opacity));
             sheet_.explain(Swatch::Fill, colors.wash(colors.focus, 0.2),
                            "the index stored; above it, the key it points to");
         } else {
-            addLabel(sheet_.scene, pose.name, sheet_.labels.name(origin),
-                     {size, faded(colors.muted, opacity * strength), Align::Centre});
+            const int size = lanes_.nameSize;
+            const QString name =
+                elided(sheet_.labels.name(origin), Face::Regular, size, lanes_.axis.pitch() - labelGap * size);
+            addWholeLabel(sheet_.scene, pose.name, name,
+                          {size, faded(colors.muted, opacity * strength), Align::Centre});
         }
     }
 

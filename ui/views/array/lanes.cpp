@@ -84,7 +84,7 @@ void Lanes::fitLabels(const Sheet& sheet) {
     const int largest = static_cast<int>(std::clamp(laneHeight / (style == ViewKind::Cells ? 4 : 8.5), 11.0, 30.0));
     const auto typeAcross = [&](u32 columns) {
         const double room = columns * axis.pitch();
-        return sheet.labels.typeFor({room - std::max(2.0, room * 0.18), plot.height()}, largest);
+        return sheet.labels.typeFor({room - std::max(0.0, room - 40) * 0.08, plot.height()}, largest);
     };
     typeSize = typeAcross(1);
     labelsInCells = style == ViewKind::Cells && typeSize > 0;
@@ -144,6 +144,10 @@ void Lanes::stack(const Sheet& sheet, const Stage& stage, bool summarised) {
     }
     if (labelsInCells)
         typeSize = sheet.labels.typeFor({axis.pitch(), body - 3}, typeSize);
+    // Long names take smaller type, all alike, and are then cut. An index is never cut.
+    const int largest = std::max(11, typeSize * 3 / 4);
+    nameSize = std::max({typeInRow(sheet.labels.widestName(), largest, {axis.pitch(), nameLine}), largest * 2 / 3, 10});
+    indexSize = typeInRow(numberWidth(sheet.outline.length - 1, Face::Bold), largest, {axis.pitch(), nameLine});
 }
 
 const Lane* Lanes::laneOf(u32 buffer) const {

@@ -45,6 +45,9 @@ struct Lanes {
     u32 labelLines = 1;
     u32 labelStride = 1;
     bool labelsInCells = false;
+    /// The type of the users' labels, and of stored indices, which is 0 where they have no room.
+    int nameSize = 0;
+    int indexSize = 0;
     /// The room that is kept at each end of the plot for labels that are wider than their slots.
     double overhang = 0;
     /// The level that bars grow from: above 0 if some keys are negative.

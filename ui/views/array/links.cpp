@@ -1,5 +1,6 @@
 // What is drawn between and over the elements: arcs, arrows, pivots, buckets and one thread's event.
 
+#include "core/trace/caption.h"
 #include "ui/views/array/parts.h"
 #include "ui/views/common/keys.h"
 
@@ -160,15 +161,21 @@ void drawPivots(const ArrayPicture& picture) {
 void drawBuckets(const ArrayPicture& picture) {
     Sheet& sheet = picture.sheet;
     const QColor color = faded(sheet.theme.action, picture.stage.insidePass() ? 1 : sheet.beats.pairs);
+    // A digit is shown by its name, which is not its bucket's number when descending. Longer names have no room here.
+    const auto nameOf = [&](u32 bucket) {
+        const QString name = toText(bucketName(picture.frame, bucket));
+        return name.front().isDigit() ? name : QString::number(bucket);
+    };
+    LabelRow names;
     for (const Event& event : picture.stage.buckets) {
         const Lane* lane = picture.lanes.laneOf(event.buffer);
         if (!lane)
             continue;
         const QRectF space = picture.lanes.axis.cell(picture.stage.column({event.buffer, event.index}), lane->heading);
-        if (addWholeLabel(sheet.scene, space.adjusted(1, 0, -1, 0), QString::number(event.other),
-                          {15, color, Align::Centre, Face::Bold}))
+        if (names.add(space, nameOf(event.other), {15, color, Align::Centre, Face::Bold}))
             sheet.explain(Swatch::Digit, sheet.theme.action, "the key's bucket");
     }
+    names.draw(sheet.scene);
 }
 
 void drawCuts(const ArrayPicture& picture) {

@@ -21,7 +21,7 @@ public:
         const double sideWidth = sheet.labels.widest() * largest + 3;
         const QSizeF cell((space.width() - sideWidth) / grid.rightSize, (space.height() - 18) / grid.leftSize);
         if (!grid.origins.empty() && sideWidth < space.width() / 4)
-            typeSize_ = sheet.labels.typeFor({cell.width() - 2, cell.height()}, largest);
+            typeSize_ = sheet.labels.typeFor(cell, largest);
         if (typeSize_ > 0)
             space.adjust(sideWidth, 15, 0, 0);
         rect_ = space.adjusted(3, 3, -3, -3);

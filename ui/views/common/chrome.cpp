@@ -19,6 +19,7 @@ void drawSwatch(Sheet& sheet, const QRectF& rect, const LegendEntry& entry) {
     case Swatch::DashedLine: addLine(scene, left, right, {entry.color, 1.5, true}); break;
     case Swatch::Arrow: addArrow(scene, {left, left, right, right, {entry.color, 1.5}}, 7); break;
     case Swatch::Dot: scene.add(Disc{rect.center(), 4, entry.color}); break;
+    case Swatch::Ring: scene.add(Disc{rect.center(), 4.5, {}, {entry.color, 2}}); break;
     case Swatch::Digit: scene.add(Text{rect.center(), "3", 12, entry.color, Align::Centre, Face::Bold}); break;
     case Swatch::Rising:
     case Swatch::Falling:

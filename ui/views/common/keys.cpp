@@ -34,8 +34,10 @@ KeyLabels::KeyLabels(std::shared_ptr<const Outline> outline) : outline_(std::mov
                 ranks_[origin] = 0;
         anyTags_ = seen.size() < n;
     }
-    for (u32 origin = 0; origin < lesser(n, maxTagged); ++origin)
+    for (u32 origin = 0; origin < lesser(n, maxTagged); ++origin) {
         widest_ = std::max(widest_, width(origin));
+        widestName_ = std::max(widestName_, textWidth(name(origin), Face::Regular, 1));
+    }
     for (const u32 origin : {outline_->scale.leastOrigin, outline_->scale.greatestOrigin})
         if (origin != none)
             widest_ = std::max(widest_, width(origin));
@@ -62,12 +64,12 @@ QString KeyLabels::name(u32 origin) const {
 }
 
 double KeyLabels::width(u32 origin) const {
-    return textWidth(value(origin), Face::Bold, 1) + tagScale * textWidth(tag(origin), Face::Regular, 1);
+    return textWidth(value(origin), outline_->isPadding(origin) ? Face::Regular : Face::Bold, 1) +
+           tagScale * textWidth(tag(origin), Face::Regular, 1);
 }
 
 int KeyLabels::typeFor(QSizeF space, int size) const {
-    const double largest = std::min(space.width() / std::max(widest_, 0.6), space.height() / lineSpacing);
-    return largest < smallestType ? 0 : static_cast<int>(std::min<double>(size, largest));
+    return typeInRow(std::max(widest_, 0.6), size, space);
 }
 
 KeyLook lookOf(const Sheet& sheet, u32 origin) {
@@ -82,23 +84,26 @@ KeyLook lookOf(const Sheet& sheet, u32 origin) {
 }
 
 void drawKeyLabel(Sheet& sheet, QPointF centre, u32 origin, int size, QColor color, double room) {
+    const bool padding = sheet.outline.isPadding(origin);
+    const Face face = padding ? Face::Regular : Face::Bold;
     const QString value = sheet.labels.value(origin);
-    if (sheet.outline.isPadding(origin)) {
-        const QSizeF space(room, size * lineSpacing);
-        addWholeLabel(sheet.scene, QRectF(centre - QPointF(space.width(), space.height()) / 2, space), value,
-                      {std::max(smallestType, size * 3 / 4), faded(sheet.theme.muted, color.alphaF()), Align::Centre});
-        return;
-    }
     const QString tag = sheet.labels.tag(origin);
     const int tagSize = static_cast<int>(size * tagScale);
-    const double valueWidth = textWidth(value, Face::Bold, size);
+    const double valueWidth = textWidth(value, face, size);
     const double width = valueWidth + textWidth(tag, Face::Regular, tagSize);
-    if (width > room + 1e-6)
+    // The type leaves a gap for labels up to the widest that was measured. A wider one must find its own.
+    const double gap = width > sheet.labels.widest() * size + 1e-6 ? labelGap * size : 0;
+    if (width + gap > room + 1e-6)
         return;
-    const QPointF start = centre - QPointF(width / 2, 0);
-    sheet.scene.add(Text{start, value, size, color, Align::Left, Face::Bold});
-    if (!tag.isEmpty())
-        sheet.scene.add(Text{start + QPointF(valueWidth, size * 0.1), tag, tagSize, color});
+    if (tag.isEmpty()) {
+        sheet.scene.add(
+            Text{centre, value, size, padding ? faded(sheet.theme.muted, color.alphaF()) : color, Align::Centre, face});
+        return;
+    }
+    // Both hang on the point where they meet, so that they stay joined in a file that is shown in another font.
+    const QPointF joint = centre + QPointF(valueWidth - width / 2, 0);
+    sheet.scene.add(Text{joint, value, size, color, Align::Right, face});
+    sheet.scene.add(Text{joint + QPointF(0, size * 0.1), tag, tagSize, color});
 }
 
 void drawKeyCell(Sheet& sheet, const QRectF& rect, u32 origin, int size, double strength, double radius) {

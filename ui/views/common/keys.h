@@ -27,8 +27,10 @@ public:
     double width(u32 origin) const;
     /// The greatest such width among the first keys and the extremes, so that type keeps its size from pass to pass.
     double widest() const { return widest_; }
+    /// The same for the user's labels.
+    double widestName() const { return widestName_; }
     bool anyTags() const { return anyTags_; }
-    /// The largest type, up to `size`, in which the widest label fits a space; 0 if none does.
+    /// The largest type, up to `size`, in which the widest label fits a space with a gap; 0 if none does.
     int typeFor(QSizeF space, int size) const;
 
 private:
@@ -36,6 +38,7 @@ private:
     /// By origin: 0 for a key that equals no other, else its place among its equals, from 1.
     std::vector<u16> ranks_;
     double widest_ = 0;
+    double widestName_ = 0;
     bool anyTags_ = false;
 };
 

@@ -32,10 +32,10 @@ const Frame& Gathering::takeFrame(const Viewport& viewport, Recording recording)
 
 void drawRuler(Sheet& sheet, const Slots& axis, const QRectF& band, int size) {
     const double widest = textWidth(QString(grouped(axis.range.end).size(), u'0'), Face::Regular, 1);
-    if (axis.pitch() >= widest * smallestType + 4)
-        size = static_cast<int>(std::min<double>(size, (axis.pitch() - 4) / widest));
+    const int typeForAll = typeInRow(widest, size, {axis.pitch(), band.height()});
+    size = typeForAll > 0 ? typeForAll : size;
     u64 stride = 1;
-    while (stride * axis.pitch() < widest * size + (stride == 1 ? 3.9 : 14) && stride < maxElements)
+    while (typeForAll == 0 && stride * axis.pitch() < widest * size + 14 && stride < maxElements)
         stride *= 2;
     double taken = band.left() - 1;
     for (u64 index = (axis.range.begin + stride - 1) / stride * stride; index < axis.range.end; index += stride) {
@@ -44,7 +44,7 @@ void drawRuler(Sheet& sheet, const Slots& axis, const QRectF& band, int size) {
         const QRectF space = centredWithin({axis.centre(index), band.center().y()}, extent, band);
         if (space.left() > taken && space.right() <= band.right() + 1e-6 &&
             addWholeLabel(sheet.scene, space, text, {size, sheet.theme.muted, Align::Centre}))
-            taken = space.right() + 2;
+            taken = space.right() + labelGap * size - 0.5;
     }
 }
 

@@ -25,6 +25,7 @@ enum class Swatch : u8 {
     DashedLine,
     Arrow,
     Dot,
+    Ring,
     Digit,
     Rising,
     Falling

@@ -1,6 +1,7 @@
 #include "ui/views/common/summary.h"
 
 #include "ui/views/common/keys.h"
+#include "ui/views/common/strays.h"
 
 #include <algorithm>
 #include <bit>
@@ -139,6 +140,8 @@ void drawSummary(Sheet& sheet, const QRectF& rect, const Summary& from, const Su
     }
     markOddCells(image, sheet.theme, blend < 0.5 ? from : to, rows, strength);
     sheet.scene.add(Raster{rect, image});
+    markStrays(sheet, rect, blend < 0.5 ? from : to, strength,
+               [&](float level) { return rect.bottom() - rect.height() * scale.rowOf(level) / height; });
 }
 
 void explainSummary(Sheet& sheet, const Row& row, SummaryStyle style) {

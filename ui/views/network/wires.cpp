@@ -26,8 +26,8 @@ Range wiresThatFit(const Gathering& gathering) {
 }
 
 Wires::Wires(Sheet& sheet, Range wires) : range(wires), plot(sheet.area), sheet_(sheet) {
-    const double numberWidth = textWidth(QString(grouped(range.end).size(), u'0'), Face::Regular, 11);
-    const QRectF numbers = takeLeft(plot, numberWidth + 1, 6);
+    const double widestNumber = textWidth(QString(grouped(range.end).size(), u'4'), Face::Regular, 11);
+    const QRectF numbers = takeLeft(plot, widestNumber + 1, 6);
     const bool grouping =
         std::ranges::any_of(sheet.outline.passes, [](const PassInfo& pass) { return !pass.group.empty(); });
     const double line = plot.height() >= 300 ? 17 : 13;
@@ -36,7 +36,9 @@ Wires::Wires(Sheet& sheet, Range wires) : range(wires), plot(sheet.area), sheet_
     pitch = std::min(plot.height() / range.size(), 72.0);
     plot.setHeight(pitch * range.size());
     typeSize = sheet.labels.typeFor({plot.width() / 8, pitch - std::max(0.5, (pitch - 12) * 0.3)}, 18);
-    chipWidth = typeSize > 0 ? std::max(sheet.labels.widest(), 1.0) * typeSize + 8 : std::clamp(pitch, 6.0, 12.0);
+    const u32 last = sheet.outline.length - 1;
+    const double widest = std::max({sheet.labels.widest(), sheet.labels.width(last), 1.0});
+    chipWidth = typeSize > 0 ? widest * typeSize + std::max(8.0, labelGap * typeSize) : std::clamp(pitch, 6.0, 12.0);
     sheet.scene.axis = {plot, range, true};
 
     const u32 stride = std::bit_ceil(static_cast<u32>(13.2 / pitch) + 1);
@@ -65,6 +67,7 @@ void Wires::drawHeadings(u32 firstPass, Spans spans) const {
     const auto groupOf = [&](std::size_t index) -> const std::string& {
         return sheet_.outline.passes[firstPass + index].group;
     };
+    LabelRow groups;
     for (std::size_t index = 0, start = 0; index < spans.size(); ++index) {
         if (const QRectF column = cutTo(passBand.united(plot), spans[index].first, spans[index].second);
             !column.isEmpty())
@@ -75,11 +78,12 @@ void Wires::drawHeadings(u32 firstPass, Spans spans) const {
         start = index + 1;
         if (groupOf(index).empty() || heading.isEmpty())
             continue;
-        addWholeLabel(sheet_.scene, heading.adjusted(0, 0, 0, -2), toText(groupOf(index)),
-                      {13, sheet_.theme.ink, Align::Centre, Face::Bold});
+        groups.add(heading.adjusted(-2, 0, 2, -2), toText(groupOf(index)),
+                   {13, sheet_.theme.ink, Align::Centre, Face::Bold});
         addLine(sheet_.scene, heading.bottomLeft() - QPointF(0, 1), heading.bottomRight() - QPointF(0, 1),
                 {sheet_.theme.faint, 1});
     }
+    groups.draw(sheet_.scene);
 }
 
 void Wires::drawPassNames(u32 firstPass, Spans spans) const {
@@ -87,8 +91,8 @@ void Wires::drawPassNames(u32 firstPass, Spans spans) const {
     // Either all passes have room for their names, or they are numbered, as many as fit.
     int size = 12;
     for (std::size_t index = 0; index < spans.size() && size > 0; ++index)
-        size = typeToFit(detailOf(index), Face::Bold, size,
-                         {spans[index].second - spans[index].first - 3, passBand.height()});
+        size = typeInRow(textWidth(detailOf(index), Face::Bold, 1), size,
+                         {spans[index].second - spans[index].first, passBand.height()});
     const bool named = size > 0;
     size = named ? size : 11;
     std::vector<QRectF> taken;
@@ -96,8 +100,9 @@ void Wires::drawPassNames(u32 firstPass, Spans spans) const {
         const bool current = firstPass + index == sheet_.pass();
         const QRectF visible = cutTo(passBand, spans[index].first, spans[index].second);
         const QString name = named ? detailOf(index) : QString::number(firstPass + index);
-        const QRectF space = centredWithin(
-            visible.center(), {textWidth(name, Face::Bold, size) + (named ? 2 : 5), passBand.height()}, passBand);
+        const QRectF space =
+            centredWithin(visible.center(),
+                          {textWidth(name, Face::Bold, size) + labelGap * size - 0.01, passBand.height()}, passBand);
         if (visible.isEmpty() || (named && space.width() > visible.width()) ||
             std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(space); }))
             return;

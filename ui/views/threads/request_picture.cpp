@@ -15,11 +15,14 @@ QString describe(const MemoryRequest& request, const BufferInfo& buffer) {
         return what + " takes " + counted(request.cost, "sector") +
                (wasteful ? QStringLiteral(", where %1 would hold the bytes").arg(request.leastCost)
                          : ", the least possible");
-    if (request.cost == 1)
-        return what + " has no bank conflict";
-    return what + " has conflict degree " + QString::number(request.cost) +
-           (wasteful ? QStringLiteral(", where %1 is possible").arg(request.leastCost)
-                     : ", the least for so many bytes");
+    const QString takes = what + " takes " + counted(request.cost, "wavefront");
+    if (!wasteful)
+        return takes + ", with no bank conflict";
+    const bool allAlike = request.cost == request.ways * request.leastCost;
+    return takes + QStringLiteral(" instead of %1: %2%3-way bank conflict")
+                       .arg(request.leastCost)
+                       .arg(allAlike ? "" : "up to ")
+                       .arg(request.ways);
 }
 
 /// Draws the sectors, and returns the x of each lane's cell.
@@ -35,13 +38,15 @@ std::vector<double> drawSectors(Sheet& sheet, const QRectF& band, const QRectF& 
     }
     const double pitch = std::min(band.width() / units, 280.0);
     const double left = band.center().x() - units * pitch / 2;
+    LabelRow numbers;
     for (std::size_t index = 0; index < sectors.size(); ++index) {
         const double x = left + starts[index] * pitch;
         sheet.scene.add(
             Box{{x + 0.5, band.top(), pitch - 1, band.height()}, sheet.theme.panel, 0, {sheet.theme.muted, 1}});
-        addWholeLabel(sheet.scene, {x + 1, names.top(), pitch - 2, names.height()},
-                      (pitch > 100 ? "sector " : "") + grouped(sectors[index]), {11, sheet.theme.muted, Align::Centre});
+        numbers.add({x, names.top(), pitch, names.height()}, (pitch > 100 ? "sector " : "") + grouped(sectors[index]),
+                    {11, sheet.theme.muted, Align::Centre});
     }
+    numbers.draw(sheet.scene);
     std::vector<double> xs;
     const double bytePitch = (pitch - 5) / sectorBytes;
     for (const u64 address : request.addresses) {
@@ -55,29 +60,59 @@ std::vector<double> drawSectors(Sheet& sheet, const QRectF& band, const QRectF& 
     return xs;
 }
 
-std::vector<double> drawBanks(Sheet& sheet, const QRectF& band, const QRectF& names, const MemoryRequest& request,
-                              u32 cellBytes) {
+/// The 32 banks as one group of lanes finds them. The banks of one cell make one box, since they are used alike.
+void drawBanksOfGroup(Sheet& sheet, const Slots& banks, const QRectF& band, const LaneGroup& group, u32 banksPerCell,
+                      LabelRow& counts) {
     const Theme& colors = sheet.theme;
-    const std::vector<u32> words = wordsPerBank(request.addresses, cellBytes);
-    const Slots banks(band, {0, bankCount});
-    for (u32 bank = 0; bank < bankCount; ++bank) {
-        const QColor fill = words[bank] == 0                  ? colors.panel
-                            : words[bank] > request.leastCost ? colors.action
-                                                              : colors.wash(colors.shared, 0.4);
-        const QRectF cell = banks.cell(bank, band).adjusted(0.5, 0, -0.5, 0);
-        sheet.scene.add(Box{cell, fill});
-        if (words[bank] > 0)
-            addWholeLabel(sheet.scene, cell, QString::number(words[bank]),
-                          {13, Theme::inkOn(fill), Align::Centre, Face::Bold});
+    const QColor used = colors.wash(colors.shared, 0.4);
+    for (u32 bank = 0; bank < bankCount; bank += banksPerCell) {
+        const u32 words = group.words[bank];
+        const QColor fill = words == 0 ? colors.panel : words > 1 ? colors.action : used;
+        const QRectF box = banks.span({bank, bank + banksPerCell}, band);
+        sheet.scene.add(Box{box.adjusted(0.5, 0, -0.5, 0), fill});
+        for (u32 inner = bank + 1; inner < bank + banksPerCell; ++inner)
+            addLine(sheet.scene, {banks.edge(inner), band.bottom() - band.height() / 6},
+                    {banks.edge(inner), band.bottom()}, {colors.background, 1});
+        if (words > 0)
+            counts.add(box, QString::number(words), {13, Theme::inkOn(fill), Align::Centre, Face::Bold});
     }
-    drawRuler(sheet, banks, names);
-    sheet.explain(Swatch::Fill, colors.wash(colors.shared, 0.4), "bank, with its distinct words");
-    if (request.cost > request.leastCost)
+    sheet.explain(Swatch::Fill, used,
+                  banksPerCell == 1 ? QStringLiteral("bank, with its distinct words")
+                                    : QStringLiteral("%1 banks, with their distinct cells").arg(banksPerCell));
+    if (group.wavefronts() > 1)
         sheet.explain(Swatch::Fill, colors.action, "conflict");
+}
+
+/// Draws the banks once for each group of lanes that is served together, and returns the x of each lane's cell.
+std::vector<double> drawBanks(Sheet& sheet, const QRectF& band, const QRectF& names, const MemoryRequest& request,
+                              u32 cellBytes, u32 lanes) {
+    std::vector<LaneGroup> groups = laneGroups(request, cellBytes);
+    std::erase_if(groups, [&](const LaneGroup& group) { return group.lanes.begin >= lanes; });
+    const u32 banksPerCell = divideUp(cellBytes, bankBytes);
+    const double gap = band.width() / 80;
+    const double width = (band.width() + gap) / groups.size() - gap;
+    QRectF rest = band;
+    LabelRow counts;
+    LabelRow summaries;
     std::vector<double> xs;
-    xs.reserve(request.addresses.size());
-    for (const u64 address : request.addresses)
-        xs.push_back(banks.centre(address / bankBytes % bankCount));
+    for (const LaneGroup& group : groups) {
+        const Slots banks(takeLeft(rest, width, gap), {0, bankCount});
+        drawBanksOfGroup(sheet, banks, band, group, banksPerCell, counts);
+        const QString served =
+            QStringLiteral("lanes %1–%2: ").arg(group.lanes.begin).arg(lesser(group.lanes.end, lanes) - 1) +
+            (group.wavefronts() == 0 ? "idle" : counted(group.wavefronts(), "wavefront"));
+        if (banksPerCell == 1)
+            drawRuler(sheet, banks, names);
+        else
+            summaries.add(banks.span(banks.range, names), (width >= 260 ? "banks 0–31 for " : "") + served,
+                          {12, sheet.theme.muted, Align::Centre});
+        while (xs.size() < request.lanes.size() && group.lanes.contains(request.lanes[xs.size()])) {
+            const auto bank = static_cast<u32>(request.addresses[xs.size()] / bankBytes % bankCount);
+            xs.push_back(banks.span({bank, bank + banksPerCell}, band).center().x());
+        }
+    }
+    counts.draw(sheet.scene);
+    summaries.draw(sheet.scene);
     return xs;
 }
 
@@ -93,14 +128,16 @@ void drawRequest(Sheet& sheet, QRectF space, const WarpActivity& warp, const Mem
              {roomy ? 15 : 12, colors.ink});
     const double rowHeight = std::clamp(space.height() * 0.2, 13.0, 32.0);
     QRectF laneBand = takeTop(space, rowHeight);
-    const QRectF names = takeBottom(space, 13);
+    const QRectF names = takeBottom(space, roomy ? 18 : 13);
     const QRectF memory = takeBottom(space, rowHeight);
     const double spare = std::max(0.0, laneBand.width() - warp.touched.size() * 96.0);
     laneBand.adjust(spare / 2, 0, -spare / 2, 0);
 
-    const std::vector<double> xs = (buffer.space == MemorySpace::Global ? drawSectors : drawBanks)(
-        sheet, memory, names, request, buffer.cellBytes);
     const Slots lanes(laneBand, {0, static_cast<u32>(warp.touched.size())});
+    const std::vector<double> xs = buffer.space == MemorySpace::Global
+                                       ? drawSectors(sheet, memory, names, request, buffer.cellBytes)
+                                       : drawBanks(sheet, memory, names, request, buffer.cellBytes, lanes.range.end);
+    LabelRow indices;
     for (u32 lane = 0; lane < lanes.range.end; ++lane) {
         const QRectF cell = lanes.cell(lane, laneBand).adjusted(1, 0, -1, 0);
         const auto part = static_cast<std::size_t>(std::ranges::find(request.lanes, lane) - request.lanes.begin());
@@ -108,12 +145,13 @@ void drawRequest(Sheet& sheet, QRectF space, const WarpActivity& warp, const Mem
         if (part == xs.size())
             continue;
         const QString index = QString::number(frame.events[request.events[part]].index);
-        addWholeLabel(sheet.scene, cell,
-                      cell.width() >= 84 ? QStringLiteral("lane %1: [%2]").arg(lane).arg(index) : index,
-                      {13, colors.ink, Align::Centre});
+        indices.add(lanes.cell(lane, laneBand),
+                    cell.width() >= 84 ? QStringLiteral("lane %1: [%2]").arg(lane).arg(index) : index,
+                    {13, colors.ink, Align::Centre});
         addLine(sheet.scene, {cell.center().x(), cell.bottom()}, {xs[part], memory.top()},
                 {colors.focus, strokeAmong(xs.size() * 2, 1.4)});
     }
+    indices.draw(sheet.scene);
 }
 
 } // namespace sortscope

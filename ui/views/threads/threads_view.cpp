@@ -13,7 +13,6 @@
 namespace sortscope {
 namespace {
 
-constexpr u32 hardwareWarp = 32;
 constexpr u32 mostWarpRows = 12;
 
 /// Warps are counted through the recorded blocks.
@@ -100,7 +99,7 @@ public:
         for (const auto& warp : *activities)
             for (const std::vector<u32>& indices : warp->touched)
                 greatest = greater(greatest, indices.empty() ? 0 : indices.back());
-        widestIndex_ = QString(QString::number(greatest).size(), u'0');
+        indexWidth_ = numberWidth(greatest, Face::Regular);
         const double pitch = std::clamp(tableHeight / shown.size(), 14.0, 40.0);
         for (u32 warp = shown.begin; warp < shown.end; ++warp)
             drawWarp(takeTop(space, pitch), *(*activities)[warp - shown.begin], warp == focus && shown.size() > 1);
@@ -149,13 +148,14 @@ private:
             sheet_.scene.add(Box{band, colors.rule});
         for (u32 block = 0; inset > 0 && block < launch_.blocks; ++block)
             sheet_.scene.add(Box{blocks.cell(block, band).adjusted(inset, 0, -inset, 0), colors.rule});
+        LabelRow numbers;
         for (const u32 block : frame_.blocks) {
             const QRectF cell = centredWithin(blocks.cell(block, band).center(),
                                               {std::max(blocks.pitch() - 2 * inset, 3.0), band.height()}, band);
             sheet_.scene.add(Box{cell, colors.focus});
-            addWholeLabel(sheet_.scene, cell, QString::number(block),
-                          {11, Theme::inkOn(colors.focus), Align::Centre, Face::Bold});
+            numbers.add(cell, QString::number(block), {11, Theme::inkOn(colors.focus), Align::Centre, Face::Bold});
         }
+        numbers.draw(sheet_.scene);
         if (frame_.blocks.size() < launch_.blocks)
             sheet_.explain(Swatch::Fill, colors.focus, "blocks in view");
     }
@@ -182,7 +182,7 @@ private:
         drawRuler(sheet_, lanes, lanes.span(lanes.range, band));
         if (costWidth() > 0) {
             addLabel(sheet_.scene, costCell(band, 0), "sectors / request", style);
-            addLabel(sheet_.scene, costCell(band, 1), "conflict degree", style);
+            addLabel(sheet_.scene, costCell(band, 1), "bank conflicts", style);
         }
 
         sheet_.remark("costs are modelled, not measured");
@@ -222,14 +222,15 @@ private:
 
     /// All lanes take the same form, so that they can be compared: one line, two, or the first index alone.
     void drawTouched(QRectF cell, const std::vector<u32>& indices, QColor ink) {
-        cell.adjust(0.5, 0, -0.5, 0);
-        if (const int size = typeToFit(widestIndex_ + u'…' + widestIndex_, Face::Regular, 15, cell.size()); size > 0) {
+        cell.adjust(-1, 0, 1, 0);
+        if (const int size = typeInRow(2 * indexWidth_ + textWidth("…", Face::Regular, 1), 15, cell.size()); size > 0) {
             addWholeLabel(sheet_.scene, cell, describeTouched(indices), {size, ink, Align::Centre});
             return;
         }
-        const bool twoLines = indices.size() > 1 && cell.height() >= 2 * smallestType * lineSpacing;
+        const int lines = cell.height() >= 2 * smallestType * lineSpacing ? 2 : 1;
+        const TextStyle style{typeInRow(indexWidth_, 13, {cell.width(), cell.height() / lines}), ink, Align::Centre};
+        const bool twoLines = indices.size() > 1 && lines == 2;
         const QRectF top = takeTop(cell, cell.height() / (twoLines ? 2 : 1));
-        const TextStyle style{typeToFit(widestIndex_, Face::Regular, 13, top.size()), ink, Align::Centre};
         if (style.size == 0) {
             activeMeaning_ = "active";
             return;
@@ -252,12 +253,13 @@ private:
                     continue;
                 ++requests;
                 total += request.cost;
-                worst = greater(worst, request.cost);
+                worst = greater(worst, request.ways);
                 wasteful = wasteful || request.cost > request.leastCost;
             }
             const QString text = requests == 0                  ? QStringLiteral("–")
                                  : space == MemorySpace::Global ? QString::number(1.0 * total / requests, 'f', 1)
-                                                                : (worst > 1 ? "up to " : "") + QString::number(worst);
+                                 : worst > 1                    ? QStringLiteral("up to %1-way").arg(worst)
+                                                                : QStringLiteral("none");
             addWholeLabel(sheet_.scene, costCell(band, space == MemorySpace::Shared), text,
                           {13, wasteful ? sheet_.theme.action : sheet_.theme.ink, Align::Right,
                            wasteful ? Face::Bold : Face::Regular});
@@ -289,7 +291,8 @@ private:
     std::optional<u32> step_;
     /// An index into Frame::events, or `none`.
     u32 event_ = none;
-    QString widestIndex_;
+    /// Of the longest index, in type of size 1.
+    double indexWidth_ = 0;
     QString activeMeaning_ = "active, with the indices it touches";
 };
 
