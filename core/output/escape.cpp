@@ -40,28 +40,6 @@ std::string escapeXml(std::string_view text) {
     });
 }
 
-std::string escapeLatex(std::string_view text) {
-    return replaceEach(text, [](char c) -> std::string {
-        switch (c) {
-        case '\\': return "\\textbackslash{}";
-        case '^': return "\\textasciicircum{}";
-        case '~': return "\\textasciitilde{}";
-        case '<': return "\\textless{}";
-        case '>': return "\\textgreater{}";
-        case '|': return "\\textbar{}";
-        // The default font encoding has a straight quote in its typewriter face alone.
-        case '"': return "\\texttt{\\char34}";
-        default: break;
-        }
-        if (std::string_view("#$%&_{}").find(c) != std::string_view::npos)
-            return {'\\', c};
-        // Braces stop ligatures, and keep a bracket from being read as an optional argument.
-        if (std::string_view("-`'[]").find(c) != std::string_view::npos)
-            return {'{', c, '}'};
-        return isControl(c) ? " " : "";
-    });
-}
-
 std::string escapeMarkdown(std::string_view text) {
     return replaceEach(text, [](char c) -> std::string {
         if (std::string_view("\\`*_[]<>&|~#$").find(c) != std::string_view::npos)

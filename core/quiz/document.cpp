@@ -122,7 +122,7 @@ std::string markdownOf(const CellGrid& grid) {
 std::string latexOf(const Paragraph& paragraph) {
     std::string text = escapeLatex(paragraph.text);
     switch (paragraph.role) {
-    case ParagraphRole::Title: return fmt::format("\\section*{{{}}}", text);
+    case ParagraphRole::Title: return fmt::format("\\sheettitle{{{}}}", text);
     case ParagraphRole::Heading: return fmt::format("\\subsection*{{{}}}", text);
     case ParagraphRole::Bullet: return fmt::format("\\point{{{}}}", text);
     case ParagraphRole::Answer: return fmt::format("\\textbf{{{}}}", text);
@@ -149,7 +149,7 @@ std::string latexOf(const CellGrid& grid) {
 }
 
 constexpr std::string_view latexPreamble = R"(\documentclass[a4paper]{article}
-\usepackage[T1]{fontenc}
+\ifdefined\Umathcode\else\IfFileExists{lmodern.sty}{\usepackage[T1]{fontenc}\usepackage{lmodern}}{}\fi
 \usepackage[margin=2cm]{geometry}
 \usepackage{graphicx}
 \pagestyle{empty}
@@ -157,13 +157,12 @@ constexpr std::string_view latexPreamble = R"(\documentclass[a4paper]{article}
 \setlength{\parskip}{4pt}
 \setlength{\tabcolsep}{2pt}
 \renewcommand{\arraystretch}{1.6}
+\newcommand{\sheettitle}[1]{{\Large\bfseries\raggedright #1\par}\medskip}
 \newcommand{\point}[1]{\hangindent=1em\makebox[1em][l]{$\bullet$}#1\par}
 \newcommand{\blank}[1]{\medskip #1 \hrulefill\par}
 \newcommand{\heading}[1]{\multicolumn{1}{c}{\scriptsize #1}}
 \newcommand{\cell}[1]{\sbox0{#1}\ifdim\wd0>1.8em\usebox0\else\makebox[1.8em]{#1}\fi}
 \newcommand{\fit}[1]{\sbox2{#1}\ifdim\wd2>\linewidth\resizebox{\linewidth}{!}{\usebox2}\else\usebox2\fi}
-\begin{document}
-
 )";
 
 template <class Format>
@@ -203,7 +202,7 @@ std::string sheetsAsMarkdown(const std::vector<PaperSheet>& sheets) {
 }
 
 std::string sheetsAsLatex(const std::vector<PaperSheet>& sheets) {
-    return fmt::format("{}{}\\end{{document}}\n", latexPreamble,
+    return fmt::format("{}{}\\begin{{document}}\n\n{}\\end{{document}}\n", latexPreamble, latexTextMacros,
                        joinSheets(sheets, "\\clearpage\n\n", [](const auto& block) { return latexOf(block); }));
 }
 

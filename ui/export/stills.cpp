@@ -1,15 +1,12 @@
-// PNG, SVG and PDF, all through the one painter.
+// PNG and PDF, both through the one painter.
 
 #include "ui/export/writers.h"
 #include "ui/scene/painter.h"
 
 #include <QBuffer>
-#include <QFile>
 #include <QImageWriter>
 #include <QPainter>
 #include <QPdfWriter>
-#include <QRegularExpression>
-#include <QSvgGenerator>
 #include <QThreadPool>
 
 #include <algorithm>
@@ -27,23 +24,6 @@ QByteArray pngOf(const Scene& scene) {
     if (!writer.write(pixelsOf(scene)))
         throw SystemError("cannot make a PNG: " + writer.errorString().toStdString());
     return buffer.data();
-}
-
-QString fontFaces(const Scene& scene) {
-    QString rules;
-    for (const Face face : {Face::Regular, Face::Bold, Face::Mono}) {
-        const bool used = std::ranges::any_of(scene.shapes, [face](const Shape& shape) {
-            const auto* text = std::get_if<Text>(&shape);
-            return text && text->face == face;
-        });
-        if (QFile file(fontResource(face)); used && file.open(QIODevice::ReadOnly)) {
-            const QFont font = sceneFont(face, 12);
-            rules +=
-                QStringLiteral("@font-face{font-family:'%1';font-weight:%2;src:url(data:font/sfnt;base64,%3)}\n")
-                    .arg(font.family(), QString::number(font.weight()), QString::fromLatin1(file.readAll().toBase64()));
-        }
-    }
-    return rules;
 }
 
 struct SheetGrid {
@@ -93,35 +73,6 @@ void encodePngs(Storyboard& storyboard, Cursors cursors,
         take(finished, *jobs.front().scene, jobs.front().png.get());
         jobs.pop_front();
     }
-}
-
-QByteArray svgOf(const Scene& scene) {
-    QBuffer buffer;
-    QSvgGenerator generator;
-    generator.setOutputDevice(&buffer);
-    generator.setViewBox(QRectF({}, scene.pixelSize()));
-    QPainter painter(&generator);
-    paintScene(painter, scene);
-    painter.end();
-
-    // Qt can give neither a size in pixels nor fonts, and it opens a group for every change of pen, used or not.
-    // Its text is escaped, so these patterns match markup only.
-    static const QRegularExpression emptyGroup(QStringLiteral("<g [^>]*>\\s*</g>\\s*"));
-    static const QRegularExpression unusedFont(
-        QStringLiteral("\\s*font-family=\"[^>]*>(?=\\s*<(?:path|rect|poly|circle|ellipse|image))"));
-    static const QRegularExpression heading(QStringLiteral("<title>.*?<defs>"),
-                                            QRegularExpression::DotMatchesEverythingOption);
-    QString svg = QString::fromUtf8(buffer.data());
-    svg.remove(emptyGroup).replace(unusedFont, ">").remove(heading);
-    svg.replace("font-family=\"Inter\"", "font-family=\"Inter, Helvetica, Arial, sans-serif\"");
-    svg.replace("font-family=\"JetBrains Mono\"", "font-family=\"JetBrains Mono, monospace\"");
-    svg.insert(svg.indexOf("</defs>"), "<title>" + scene.title.toHtmlEscaped() + "</title>\n<desc>" +
-                                           scene.caption.toHtmlEscaped() + "</desc>\n<defs><style>\n" +
-                                           fontFaces(scene) + "</style>");
-    const QSize size = scene.pixelSize().toSize();
-    svg.insert(svg.indexOf("<svg") + 4,
-               QStringLiteral(" width=\"%1\" height=\"%2\"").arg(size.width()).arg(size.height()));
-    return svg.toUtf8();
 }
 
 Scene handoutSheet(Storyboard& storyboard, Cursors cursors, std::size_t first) {

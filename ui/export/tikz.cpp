@@ -16,28 +16,6 @@ namespace {
 constexpr double pointsPerCm = 72.27 / 2.54;
 constexpr double documentWidthInCm = 16;
 
-/// pdflatex stops at a character that it has no glyph for; this prints the code point there instead.
-constexpr std::string_view anyCharacterMacro =
-    "\\providecommand\\anychar[2]{\\ifdefined\\Umathcode#1\\else\\ifcsname "
-    "u8:\\detokenize{#1}\\endcsname#1\\else\\resizebox{1.5em}{1ex}{[U+#2]}\\fi\\fi}\n";
-
-std::string latexText(const QString& text) {
-    static const std::map<char32_t, std::string_view> signs = {{U'≤', "$\\le$"},   {U'≥', "$\\ge$"}, {U'→', "$\\to$"},
-                                                               {U'←', "$\\gets$"}, {U'µ', "$\\mu$"}, {U'−', "$-$"}};
-    std::string latex;
-    for (const char32_t code : text.toStdU32String()) {
-        const std::string character = QString::fromUcs4(&code, 1).toStdString();
-        if (const auto sign = signs.find(code); sign != signs.end())
-            latex += sign->second;
-        else if (code == U' ')
-            latex += "\\ ";
-        else
-            latex +=
-                code < 128 ? escapeLatex(character) : fmt::format("\\anychar{{{}}}{{{:04X}}}", character, u32{code});
-    }
-    return latex;
-}
-
 class TikzWriter {
 public:
     /// `unit` is a scene unit in points.
@@ -68,11 +46,12 @@ public:
     void operator()(const Text& text) {
         constexpr std::array anchors = {"base west", "base", "base east"};
         constexpr std::array faces = {"\\sffamily", "\\sffamily\\bfseries", "\\ttfamily"};
-        const double size = text.size * unit_ * (text.face == Face::Mono ? 1.14 : 1.05);
-        body_ += fmt::format(
-            "\\node[anchor={},text={},opacity={:.2f},font=\\fontsize{{{:.1f}}}{{0}}{}] at {} {{{}}};\n",
-            anchors[static_cast<std::size_t>(text.align)], nameOf(text.color), text.color.alphaF(), size,
-            faces[static_cast<std::size_t>(text.face)], at({text.anchor.x(), text.baseline()}), latexText(text.text));
+        // Text is set at 10 points and scaled, since a document's fonts may come in a few sizes only.
+        const double scale = text.size * unit_ * (text.face == Face::Mono ? 1.14 : 1.05) / 10;
+        body_ += fmt::format("\\node[anchor={},text={},opacity={:.2f},scale={:.3f}] at {} {{{} {}}};\n",
+                             anchors[static_cast<std::size_t>(text.align)], nameOf(text.color), text.color.alphaF(),
+                             scale, at({text.anchor.x(), text.baseline()}), faces[static_cast<std::size_t>(text.face)],
+                             escapeLatex(text.text.toStdString()));
     }
 
     /// A rectangle for each run of equal pixels.
@@ -139,17 +118,25 @@ std::string tikzPicture(const Scene& scene, double widthInCm) {
     writer(Box{QRectF({}, scene.size), scene.background});
     for (const Shape& shape : scene.shapes)
         std::visit(writer, shape);
-    return fmt::format("\\begin{{tikzpicture}}[x={0:.5f}pt,y=-{0:.5f}pt,inner sep=0pt,outer sep=0pt]\n{1}"
-                       "\\useasboundingbox (0,0) rectangle ({2:.2f},{3:.2f});\n{4}\\end{{tikzpicture}}\n",
-                       unit, anyCharacterMacro, scene.size.width(), scene.size.height(), writer.finish());
+    // A slide keeps a fifth of its height for its title.
+    const std::string shrink = fmt::format(
+        "\\pgfmathsetmacro\\shrink{{min(1,\\linewidth/{:.2f},\\ifdefined\\frametitle0.8*\\fi\\textheight/{:.2f})}}\n",
+        unit * scene.size.width(), unit * scene.size.height());
+    return fmt::format(
+        "\\begin{{tikzpicture}}[x={0:.5f}pt,y=-{0:.5f}pt,inner sep=0pt,outer sep=0pt,"
+        "font=\\normalfont\\fontsize{{10}}{{12}}\\selectfont\\frenchspacing]\n{1}{2}"
+        "\\useasboundingbox[scale=\\shrink] (0,0) rectangle ({3:.2f},{4:.2f});\n"
+        "\\begin{{scope}}[transform canvas={{scale=\\shrink}}]\n{5}\\end{{scope}}\n\\end{{tikzpicture}}\n",
+        unit, latexTextMacros, shrink, scene.size.width(), scene.size.height(), writer.finish());
 }
 
 std::string tikzDocument(const Scene& scene) {
     return fmt::format(
         "% Compile this as it is, or copy the tikzpicture into a document that uses the tikz package.\n"
-        "\\RequirePackage{{fix-cm}}\n\\documentclass{{article}}\n"
+        "\\documentclass{{article}}\n"
         "\\usepackage[paperwidth={:.2f}cm,paperheight={:.2f}cm,margin=2mm]{{geometry}}\n"
-        "\\IfFileExists{{lmodern.sty}}{{\\usepackage[T1]{{fontenc}}\\usepackage{{lmodern}}}}{{}}\n"
+        "\\ifdefined\\Umathcode\\else\\IfFileExists{{lmodern.sty}}{{\\usepackage[T1]{{fontenc}}\\usepackage{{lmodern}}}"
+        "}{{}}\\fi\n"
         "\\usepackage{{tikz}}\n\\pagestyle{{empty}}\n\\begin{{document}}\n\\noindent\n{}\\end{{document}}\n",
         documentWidthInCm + 0.42, documentWidthInCm * scene.size.height() / scene.size.width() + 0.44,
         tikzPicture(scene, documentWidthInCm));

@@ -6,7 +6,7 @@
 
 namespace sortscope {
 
-/// A tikzpicture of that width. It needs only the tikz package.
+/// A tikzpicture of that width, which shrinks to fit a narrower column or a slide. It needs only the tikz package.
 std::string tikzPicture(const Scene& scene, double widthInCm = 16);
 
 /// A document whose one page is the picture.

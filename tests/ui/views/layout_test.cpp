@@ -97,8 +97,8 @@ private slots:
         for (int round = 0; round < rounds; ++round) {
             const AlgorithmInfo& algorithm = algorithms()[below(algorithms().size())];
             const u32 n = 1 + below(lesser(algorithm.maxN, round % 4 == 0 ? 700 : 48));
-            Dataset data =
-                generate(below(2) ? "random" : "few-distinct", n, keyTypes()[below(keyTypes().size())], round);
+            Dataset data = generate(std::array{"random", "few-distinct", "small"}[below(3)], n,
+                                    keyTypes()[below(keyTypes().size())], round);
             for (u32 origin = 0; origin < n && round % 3 == 0; ++origin)
                 data.labels.emplace_back(1 + below(14), 'W');
             Run run = test::runOf(algorithm.name, std::move(data), {}, below(2));

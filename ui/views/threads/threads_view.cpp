@@ -160,7 +160,7 @@ private:
             sheet_.explain(Swatch::Fill, colors.focus, "blocks in view");
     }
 
-    double nameWidth() const { return sheet_.area.width() >= 700 ? 112 : 64; }
+    double nameWidth() const { return sheet_.area.width() >= 700 ? 104 : 64; }
     double costWidth() const { return sheet_.area.width() >= 560 ? 98 : 0; }
 
     Slots lanesIn(QRectF band) const {
@@ -274,7 +274,8 @@ private:
         });
         const auto worst = std::ranges::max_element(warp.requests, {}, [&](const MemoryRequest& request) {
             const bool movesKeys = frame_.buffers[request.buffer].info.content != Content::Table;
-            return std::tuple(request.cost - request.leastCost, movesKeys, request.lanes.size());
+            return std::tuple(greater(request.ways, 1), request.cost - request.leastCost, movesKeys,
+                              request.lanes.size());
         });
         const bool atEvent = current != warp.requests.end();
         drawRequest(sheet_, space, warp, atEvent ? *current : *worst,
