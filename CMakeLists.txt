@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(sortscope VERSION 0.1.0 DESCRIPTION "Step through GPU sorting algorithms" LANGUAGES CXX)
 
 option(SORTSCOPE_CUDA "Build the CUDA backend where nvcc is found" ON)
+option(SORTSCOPE_COMMON_CARDS "Compile for all the common cards, not only for this machine's" OFF)
 option(SORTSCOPE_TESTS "Build the tests" ON)
 option(SORTSCOPE_UNITY "Compile each folder as one unit: a quicker full build, a slower edit" OFF)
 option(SORTSCOPE_FUZZ "Build the parsers' fuzzer and nothing else" OFF)

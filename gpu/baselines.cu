@@ -97,6 +97,12 @@ public:
         : baseline_(baseline), n_(static_cast<u32>(codes.size())) {
         const bool isBitonic = baseline == Baseline::PlainBitonic || baseline == Baseline::PlainTiledBitonic;
         length_ = isBitonic ? greater(std::bit_ceil(n_), baseline == Baseline::PlainBitonic ? 2 : plainTile) : n_;
+        // `radix` skips the digits in which all keys agree, so CUB is told of them too.
+        u64 differing = 0;
+        for (const u64 code : codes)
+            differing |= code ^ codes.front();
+        endBit_ = static_cast<int>(std::bit_width(differing));
+        beginBit_ = std::min(std::countr_zero(differing), endBit_);
         std::vector<Code> keys(codes.begin(), codes.end());
         keys.resize(length_, ~Code{0});
         std::vector<u32> origins(length_);
@@ -145,7 +151,7 @@ private:
         result_ = baseline_ == Baseline::CubRadix;
         checkCuda(baseline_ == Baseline::CubRadix
                       ? cub::DeviceRadixSort::SortPairs(scratch_.get(), scratchBytes_, keys_[0].get(), keys_[1].get(),
-                                                        origins_[0].get(), origins_[1].get(), n_)
+                                                        origins_[0].get(), origins_[1].get(), n_, beginBit_, endBit_)
                       : cub::DeviceMergeSort::StableSortPairs(scratch_.get(), scratchBytes_, keys_[0].get(),
                                                               origins_[0].get(), n_, Less{}),
                   "launching a baseline");
@@ -175,6 +181,8 @@ private:
     Baseline baseline_;
     u32 n_;
     u32 length_;
+    int beginBit_;
+    int endBit_;
     DeviceArray<Code> inputKeys_;
     DeviceArray<u32> inputOrigins_;
     DeviceArray<Code> keys_[2];

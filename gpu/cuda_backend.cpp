@@ -7,7 +7,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <mutex>
+#include <shared_mutex>
 #include <unordered_set>
 
 namespace sortscope {
@@ -17,10 +19,21 @@ namespace {
 constexpr u64 stagingBytes = 32 << 20;
 constexpr int oldestArchitecture = 75;
 
+/// All backends of the process feed one stream. Whatever is being timed holds this alone, so that no other thread's
+/// work gets between its start and its end.
+std::shared_mutex streamMutex;
+
+/// For a call that may put work on the stream, or wait for it.
+template <class Function, class... Arguments>
+cudaError_t untimed(Function function, Arguments... arguments) {
+    const std::shared_lock lock(streamMutex);
+    return function(arguments...);
+}
+
 template <class Handle, cudaError_t (*Destroy)(Handle*)>
 struct Destroyer {
     // A failure here has already been reported by the call that broke the context.
-    void operator()(Handle* handle) const { static_cast<void>(Destroy(handle)); }
+    void operator()(Handle* handle) const { static_cast<void>(untimed(Destroy, handle)); }
 };
 using EventHandle = std::unique_ptr<CUevent_st, Destroyer<CUevent_st, cudaEventDestroy>>;
 using PinnedMemory = std::unique_ptr<void, Destroyer<void, cudaFreeHost>>;
@@ -69,13 +82,13 @@ public:
     u64 freeBytes() override {
         std::size_t free = 0;
         std::size_t total = 0;
-        checkCuda(cudaMemGetInfo(&free, &total), "reporting its memory");
+        checkCuda(untimed(cudaMemGetInfo, &free, &total), "reporting its memory");
         return free;
     }
 
     void* allocate(u64 size) override {
         void* memory = nullptr;
-        checkCuda(cudaMalloc(&memory, size), "allocating memory");
+        checkCuda(untimed([&] { return cudaMalloc(&memory, size); }), "allocating memory");
         return memory;
     }
 
@@ -83,40 +96,58 @@ public:
 
     void fill(void* memory, u8 byte, u64 size) override {
         if (size > 0)
-            checkCuda(cudaMemsetAsync(memory, byte, size), "clearing a buffer");
+            checkCuda(untimed(cudaMemsetAsync, memory, byte, size, nullptr), "clearing a buffer");
     }
 
     void copy(void* to, const void* from, u64 size) override {
         if (size > 0)
-            checkCuda(cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToDevice), "copying a buffer");
+            checkCuda(untimed(cudaMemcpyAsync, to, from, size, cudaMemcpyDeviceToDevice, nullptr), "copying a buffer");
     }
 
     void read(const void* memory, u64 size, const Reader& reader) override {
         inPinnedPieces(size, [&](void* pinned, u64 offset, u64 piece) {
-            checkCuda(cudaMemcpy(pinned, static_cast<const std::byte*>(memory) + offset, piece, cudaMemcpyDeviceToHost),
-                      "copying results back");
+            {
+                const std::shared_lock lock(streamMutex);
+                copyBack(pinned, memory, offset, piece);
+            }
             reader(pinned, offset, piece);
         });
+    }
+
+    std::optional<double> timeRead(const void* memory, u64 size) override {
+        std::chrono::duration<double, std::milli> taken{};
+        inPinnedPieces(size, [&](void* pinned, u64 offset, u64 piece) {
+            const std::scoped_lock alone(streamMutex);
+            checkCuda(cudaDeviceSynchronize(), "running a kernel");
+            const auto start = std::chrono::steady_clock::now();
+            copyBack(pinned, memory, offset, piece);
+            taken += std::chrono::steady_clock::now() - start;
+        });
+        return taken.count();
     }
 
     void write(void* memory, u64 size, const Writer& writer) override {
         inPinnedPieces(size, [&](void* pinned, u64 offset, u64 piece) {
             writer(pinned, offset, piece);
-            checkCuda(cudaMemcpy(static_cast<std::byte*>(memory) + offset, pinned, piece, cudaMemcpyHostToDevice),
-                      "receiving data");
+            checkCuda(
+                untimed(cudaMemcpy, static_cast<std::byte*>(memory) + offset, pinned, piece, cudaMemcpyHostToDevice),
+                "receiving data");
         });
     }
 
     void launch(const Launch& launch) override {
-        const std::scoped_lock lock(mutex_);
+        const std::shared_lock lock(streamMutex);
         start(kernels_.at(launch.kernel).plain, launch, launch.shape.blocks, &launch.backwards);
     }
 
     double timeLaunch(const Launch& launch) override {
         const std::scoped_lock lock(mutex_);
-        checkCuda(cudaEventRecord(started_.get()), "timing a kernel");
-        start(kernels_.at(launch.kernel).plain, launch, launch.shape.blocks, &launch.backwards);
-        checkCuda(cudaEventRecord(ended_.get()), "timing a kernel");
+        {
+            const std::scoped_lock alone(streamMutex);
+            checkCuda(cudaEventRecord(started_.get()), "timing a kernel");
+            start(kernels_.at(launch.kernel).plain, launch, launch.shape.blocks, &launch.backwards);
+            checkCuda(cudaEventRecord(ended_.get()), "timing a kernel");
+        }
         checkCuda(cudaEventSynchronize(ended_.get()), "running a kernel");
         float milliseconds = 0;
         checkCuda(cudaEventElapsedTime(&milliseconds, started_.get(), ended_.get()), "timing a kernel");
@@ -127,6 +158,7 @@ public:
         const std::scoped_lock lock(mutex_);
         const void* function = kernels_.at(launch.kernel).probed;
         prepare(function);
+        const std::shared_lock onStream(streamMutex);
         start(function, launch, recorder.blockCount, &recorder);
     }
 
@@ -141,6 +173,7 @@ private:
     void prepare(const void* function) {
         if (!prepared_.insert(function).second)
             return;
+        const std::shared_lock lock(streamMutex);
         cudaFuncAttributes attributes{};
         checkCuda(cudaFuncGetAttributes(&attributes, function), "loading a kernel");
         const auto dynamicBytes = static_cast<int>(maxSharedBytes - attributes.sharedSizeBytes);
@@ -155,6 +188,11 @@ private:
             "launching a kernel");
     }
 
+    static void copyBack(void* pinned, const void* memory, u64 offset, u64 size) {
+        checkCuda(cudaMemcpy(pinned, static_cast<const std::byte*>(memory) + offset, size, cudaMemcpyDeviceToHost),
+                  "copying results back");
+    }
+
     void inPinnedPieces(u64 size, const auto& transfer) {
         const std::scoped_lock lock(mutex_);
         for (u64 offset = 0; offset < size; offset += stagingBytes)
@@ -163,7 +201,7 @@ private:
 
     static PinnedMemory allocateStaging() {
         void* memory = nullptr;
-        checkCuda(cudaMallocHost(&memory, stagingBytes), "pinning host memory");
+        checkCuda(untimed([&] { return cudaMallocHost(&memory, stagingBytes); }), "pinning host memory");
         return PinnedMemory(memory);
     }
 
@@ -183,6 +221,9 @@ void checkCuda(cudaError_t status, const char* doing) {
         return;
     // Clears an error that the context survives, such as running out of memory.
     static_cast<void>(cudaGetLastError());
+    if (status == cudaErrorUnsupportedPtxVersion || status == cudaErrorNoKernelImageForDevice)
+        throw DeviceError("this build has no code that this card and driver can run; delete build/ and build it on "
+                          "this machine, or update the NVIDIA driver");
     throw DeviceError(fmt::format("the GPU failed while {}: {}", doing, cudaGetErrorString(status)));
 }
 

@@ -72,10 +72,19 @@ constexpr u32 maxThreadsOf() {
         return 256;
 }
 
+/// The threads that one SM of the card being compiled for can hold. ptxas refuses a bound that asks for more.
+#if __CUDA_ARCH__ == 750
+inline constexpr u32 residentThreads = 1024;
+#elif __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000 || __CUDA_ARCH__ == 1030
+inline constexpr u32 residentThreads = 2048;
+#else
+inline constexpr u32 residentThreads = 1536;
+#endif
+
 template <class Kernel>
 constexpr u32 minResidentBlocksOf() {
     if constexpr (requires { Kernel::minResidentBlocks; })
-        return Kernel::minResidentBlocks;
+        return lesser(Kernel::minResidentBlocks, residentThreads / maxThreadsOf<Kernel>());
     else
         return 0;
 }

@@ -4,7 +4,7 @@
 namespace sortscope {
 
 std::shared_ptr<Backend> openCudaBackend() {
-    throw DeviceError("this build of sortscope was made without the CUDA Toolkit");
+    throw DeviceError("this build of sortscope has no CUDA, because " SORTSCOPE_NO_CUDA_REASON);
 }
 
 } // namespace sortscope

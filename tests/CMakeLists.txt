@@ -31,8 +31,12 @@ sortscope_tests(ui sortscope_ui Qt6::Svg)
 sortscope_tests(app)
 # These start the real program, which lies beside them.
 add_dependencies(app_tests sortscope)
+add_dependencies(gpu_tests sortscope)
 
 # The system's Python comes first, since that is the one that ./dev gives NumPy.
 find_program(SORTSCOPE_PYTHON python3 HINTS /usr/bin)
 add_test(NAME app/data_formats_test
     COMMAND ${SORTSCOPE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/app/data_formats_test.py $<TARGET_FILE:sortscope>)
+
+add_test(NAME build/cuda_choice_test
+    COMMAND ${SORTSCOPE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/build/cuda_choice_test.py ${CMAKE_COMMAND})

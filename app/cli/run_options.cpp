@@ -2,7 +2,6 @@
 
 #include "core/keys/generate.h"
 #include "core/network/read.h"
-#include "gpu/cuda_backend.h"
 
 #include <fmt/format.h>
 
@@ -165,22 +164,13 @@ RunRequest readRunRequest(const Arguments& arguments, InputNeed need) {
     return request;
 }
 
-std::shared_ptr<Backend> openBackend(BackendChoice choice) {
-    try {
-        return choice == BackendChoice::Cpu ? openCpuBackend() : openCudaBackend();
-    } catch (const DeviceError& error) {
-        if (choice == BackendChoice::Cuda)
-            throw DeviceError(fmt::format("cannot use CUDA: {}", error.what()));
-        tell(fmt::format("running on the CPU: {}", error.what()));
-        return openCpuBackend();
-    }
-}
-
-Run startRun(const RunRequest& request, u64 memoryBudget) {
-    Run run(request.spec, openBackend(request.backend), memoryBudget, terminalProgress("starting"));
-    if (request.lesson)
-        verifyLesson(*request.lesson, run, terminalProgress("checking the lesson"));
-    return run;
+void withRun(const RunRequest& request, u64 memoryBudget, const std::function<void(Run&)>& work) {
+    onBackend(request.backend, [&](const std::shared_ptr<Backend>& backend) {
+        Run run(request.spec, backend, memoryBudget, terminalProgress("starting"));
+        if (request.lesson)
+            verifyLesson(*request.lesson, run, terminalProgress("checking the lesson"));
+        work(run);
+    });
 }
 
 Range readPasses(const Arguments& arguments, const Outline& outline) {

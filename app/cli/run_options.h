@@ -1,12 +1,11 @@
 #pragma once
 
+#include "app/cli/backend_choice.h"
 #include "app/cli/command.h"
 #include "core/input/read.h"
 #include "core/lesson/lesson.h"
 
 namespace sortscope {
-
-enum class BackendChoice : u8 { Auto, Cuda, Cpu };
 
 /// What the RUN options ask for.
 struct RunRequest {
@@ -35,11 +34,9 @@ RunRequest readRunRequest(const Arguments& arguments, InputNeed need = InputNeed
 /// --type, --column and --label.
 ReadOptions readOptions(const Arguments& arguments);
 
-/// Auto falls back to the CPU, and says so. Throws DeviceError for Cuda without a usable GPU.
-std::shared_ptr<Backend> openBackend(BackendChoice choice);
-
-/// Opens the backend and starts a run, which without a budget should only go forwards. A lesson is verified first.
-Run startRun(const RunRequest& request, u64 memoryBudget = 0);
+/// Starts a run, verifies its lesson, and hands it to `work`, as onBackend() does. Without a budget it should only go
+/// forwards.
+void withRun(const RunRequest& request, u64 memoryBudget, const std::function<void(Run&)>& work);
 
 /// --passes A-B, A- or A, or --pass K, as a half-open range; all passes without either. Throws InputError past the
 /// last.

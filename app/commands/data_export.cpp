@@ -19,22 +19,34 @@ TraceCells readCells(const Arguments& arguments) {
                                        : TraceCells::Keys;
 }
 
-void runAndTrace(const RunRequest& request, const Arguments& arguments, TraceFormat format, const std::string& path) {
-    Run run = startRun(request);
+void traceRun(Run& run, const RunRequest& request, const Arguments& arguments, TraceFormat format,
+              const std::string& path) {
     TraceOptions options{.format = format,
                          .passes = readPasses(arguments, *run.outline()),
                          .steps = arguments.text("--grain") == "step",
                          .cells = readCells(arguments)};
     if (request.lesson && request.lesson->recorded)
         options.recorded = &*request.lesson->recorded;
-    // A percentage would land in the middle of a trace on the terminal.
-    tellOfSeries(saveTrace(run, options, path, path == "-" ? Progress() : terminalProgress("writing")));
+    if (path != "-")
+        return tellOfSeries(saveTrace(run, options, path, terminalProgress("writing")));
+    // What is printed cannot be taken back, so the first pass shows beforehand whether the card has room for its log.
+    const Outline& outline = *run.outline();
+    if (outline.backend.kind == BackendKind::Cuda && format != TraceFormat::Csv && format != TraceFormat::Markdown)
+        run.comparators(lesser(greater(options.passes.begin, 1), outline.lastPass()));
+    try {
+        saveTrace(run, options, path);
+    } catch (const DeviceError& error) {
+        throw SystemError(error.what());
+    }
 }
 
-void saveRunAsLesson(const RunRequest& request, const Arguments& arguments, const std::string& path) {
+void runAndTrace(const RunRequest& request, const Arguments& arguments, TraceFormat format, const std::string& path) {
+    withRun(request, 0, [&](Run& run) { traceRun(run, request, arguments, format, path); });
+}
+
+void saveRunAsLesson(Run& run, const RunRequest& request, const Arguments& arguments, const std::string& path) {
     if (arguments.has("--passes"))
         throw InputError("a lesson holds every pass; --pass sets the one that it opens at");
-    Run run = startRun(request);
     const u32 pass = readPasses(arguments, *run.outline()).begin;
     const Outline& outline = *run.outline();
     Lesson lesson = request.lesson.value_or(Lesson{outline.title() + ": " + outline.data().name, request.spec});
@@ -95,7 +107,7 @@ ExitStatus exportData(const RunRequest& request, const Arguments& arguments) {
     if (const std::optional<TraceFormat> format = traceFormatFor(extensionOfPath(path)))
         runAndTrace(request, arguments, *format, path);
     else
-        saveRunAsLesson(request, arguments, path);
+        withRun(request, 0, [&](Run& run) { saveRunAsLesson(run, request, arguments, path); });
     return ExitStatus::Done;
 }
 

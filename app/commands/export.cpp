@@ -91,15 +91,15 @@ ExitStatus exportCommand(const Arguments& arguments) {
     pictures.seconds = readSeconds(arguments);
 
     const RunRequest request = readRunRequest(arguments);
-    // Views look at the passes round the cursor, so the run keeps checkpoints.
-    Run run = startRun(request, request.memoryBudget);
-    readPlace(arguments, run, pictures);
     if (request.lesson) {
         pictures.notes = request.lesson->notes;
         pictures.recorded = request.lesson->recorded;
     }
-    const std::array runs = {&run};
-    tellOfSeries(exportPictures(runs, pictures, terminalProgress("exporting")));
+    // Views look at the passes round the cursor, so the run keeps checkpoints.
+    withRun(request, request.memoryBudget, [&](Run& run) {
+        readPlace(arguments, run, pictures);
+        tellOfSeries(exportPictures(std::array{&run}, pictures, terminalProgress("exporting")));
+    });
     return ExitStatus::Done;
 }
 

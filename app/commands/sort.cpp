@@ -23,13 +23,17 @@ bool leavesKeysUnsorted(Run& run) {
 }
 
 ExitStatus sortCommand(const Arguments& arguments) {
-    Run run = startRun(readRunRequest(arguments));
-    if (run.outline()->spec.network && leavesKeysUnsorted(run))
-        return ExitStatus::Difference;
-    OutputFile out("-");
-    writeResult(run, arguments.has("--origins"), out);
-    out.commit();
-    return ExitStatus::Done;
+    ExitStatus status = ExitStatus::Done;
+    withRun(readRunRequest(arguments), 0, [&](Run& run) {
+        if (run.outline()->spec.network && leavesKeysUnsorted(run)) {
+            status = ExitStatus::Difference;
+            return;
+        }
+        OutputFile out("-");
+        writeResult(run, arguments.has("--origins"), out);
+        out.commit();
+    });
+    return status;
 }
 
 const bool sortAdded = addCommand({.name = "sort",

@@ -25,7 +25,9 @@ ExitStatus runWorksheet(const Arguments& arguments) {
         request.n = static_cast<u32>(arguments.number("-n", WorksheetRequest::minKeys, maxQuizCells));
 
     const Progress progress = terminalProgress("Writing the worksheets");
-    saveWorksheet(makeWorksheet(request, openBackend(run.backend), progress), path, keyPath, progress);
+    onBackend(run.backend, [&](const std::shared_ptr<Backend>& backend) {
+        saveWorksheet(makeWorksheet(request, backend, progress), path, keyPath, progress);
+    });
     if (!arguments.has("--key") && !keyPath.isEmpty())
         tell("the answer key is in " + keyPath.toStdString());
     return ExitStatus::Done;

@@ -8,6 +8,7 @@
 #include <chrono>
 #include <mutex>
 #include <new>
+#include <shared_mutex>
 
 #ifdef _WIN32
 #define NOMINMAX
@@ -21,6 +22,15 @@ namespace sortscope {
 namespace {
 
 constexpr u64 hugePage = 2 << 20;
+
+/// All backends of the process share the cores. A launch that is being timed holds this alone.
+std::shared_mutex coresMutex;
+
+/// A brief launch takes one core for microseconds, so it neither waits for others nor holds them up.
+template <class Lock>
+Lock turnOf(const Launch& launch) {
+    return launch.isBrief ? Lock() : Lock(coresMutex);
+}
 
 u64 physicalBytes() {
 #ifdef _WIN32
@@ -99,14 +109,14 @@ public:
     }
 
     void launch(const Launch& launch) override {
-        const CpuKernel& kernel = kernels_.at(launch.kernel);
-        parallelFor(launch.shape.blocks, grainOf(launch),
-                    [&](Range blocks) { kernel.run(launch.arguments.get(), launch.shape, blocks); });
+        const auto turn = turnOf<std::shared_lock<std::shared_mutex>>(launch);
+        runBlocks(launch);
     }
 
     double timeLaunch(const Launch& launch) override {
+        const auto turn = turnOf<std::unique_lock<std::shared_mutex>>(launch);
         const auto start = std::chrono::steady_clock::now();
-        this->launch(launch);
+        runBlocks(launch);
         return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
     }
 
@@ -120,6 +130,7 @@ public:
                 runBlock(i);
             return;
         }
+        const auto turn = turnOf<std::shared_lock<std::shared_mutex>>(launch);
         std::mutex mutex;
         parallelFor(recorder.blockCount, grainOf(launch), [&](Range blocks) {
             Tally sum;
@@ -133,6 +144,12 @@ public:
     void finish() override {}
 
 private:
+    void runBlocks(const Launch& launch) const {
+        const CpuKernel& kernel = kernels_.at(launch.kernel);
+        parallelFor(launch.shape.blocks, grainOf(launch),
+                    [&](Range blocks) { kernel.run(launch.arguments.get(), launch.shape, blocks); });
+    }
+
     /// A block with a large tile, or of a few threads with long ranges, is work enough for a core.
     static u32 grainOf(const Launch& launch) {
         if (launch.isBrief)

@@ -47,9 +47,12 @@ public:
     virtual void read(const void* memory, u64 size, const Reader& reader) = 0;
     virtual void write(void* memory, u64 size, const Writer& writer) = 0;
 
+    /// The milliseconds that a read takes, where it is a copy.
+    virtual std::optional<double> timeRead(const void* /*memory*/, u64 /*size*/) { return std::nullopt; }
+
     /// May return before the kernel ends.
     virtual void launch(const Launch& launch) = 0;
-    /// Waits for the kernel, and returns its milliseconds.
+    /// Waits for the kernel, and returns its milliseconds. No other thread's launch is part of them.
     virtual double timeLaunch(const Launch& launch) = 0;
     virtual void launchProbed(const Launch& launch, const Recorder& recorder) = 0;
     /// Waits for everything asked for so far.

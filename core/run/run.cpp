@@ -3,7 +3,6 @@
 #include "core/engine/frame_builder.h"
 
 #include <algorithm>
-#include <chrono>
 
 namespace sortscope {
 namespace {
@@ -142,12 +141,7 @@ void Run::Parts::measure(u32 pass, const Progress& progress) {
     const Snapshot snapshot = timeline.seek(pass, {});
     const BufferId array = arrayAfter(pass);
     PassMetrics& metrics = program.metrics()[pass];
-    if (outline->backend.kind == BackendKind::Cuda) {
-        program.backend().finish();
-        const auto start = std::chrono::steady_clock::now();
-        program.backend().read(snapshot.data(array), program.buffer(array).memory.size(), [](const void*, u64, u64) {});
-        metrics.copyMs = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-    }
+    metrics.copyMs = program.backend().timeRead(snapshot.data(array), program.buffer(array).memory.size());
     const PassShape shape = outline->passes[pass].shape;
     const bool writesOut = shape == PassShape::Merge || shape == PassShape::Scatter;
     metrics.counts = {.comparisons = tally.fields[Tally::Comparisons],

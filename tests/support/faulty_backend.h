@@ -34,6 +34,7 @@ public:
     void copy(void* to, const void* from, u64 size) override { working().copy(to, from, size); }
     void read(const void* memory, u64 size, const Reader& reader) override { working().read(memory, size, reader); }
     void write(void* memory, u64 size, const Writer& writer) override { working().write(memory, size, writer); }
+    std::optional<double> timeRead(const void* memory, u64 size) override { return working().timeRead(memory, size); }
     void launch(const Launch& launch) override { launching().launch(launch); }
     double timeLaunch(const Launch& launch) override { return launching().timeLaunch(launch); }
     void launchProbed(const Launch& launch, const Recorder& recorder) override {
