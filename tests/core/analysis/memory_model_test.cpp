@@ -52,7 +52,7 @@ private slots:
         QFile file(test::dataPath("wavefronts.json"));
         QVERIFY(file.open(QIODevice::ReadOnly));
         const QJsonArray patterns = QJsonDocument::fromJson(file.readAll()).array();
-        QVERIFY(patterns.size() >= 66);
+        QVERIFY(patterns.size() >= 224);
         for (const auto& entry : patterns) {
             const QJsonObject pattern = entry.toObject();
             const int bytes = pattern["bytes"].toInt();
