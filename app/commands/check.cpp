@@ -18,10 +18,11 @@ ExitStatus runCheck(const Arguments& arguments) {
     const auto backend = openBackend(request.backend);
     const auto blockSize =
         static_cast<u32>(arguments.has("--block-size") ? arguments.number("--block-size", 1, 1024) : 0);
+    const bool strict = arguments.has("--strict");
     std::optional<CheckedDump> checked;
     if (arguments.has("DUMP")) {
         const CheckOptions options{arguments.has("--origins"), readOptions(arguments).type, blockSize,
-                                   request.memoryBudget};
+                                   request.memoryBudget, strict};
         checked = checkDump(Source::file(arguments.text("DUMP")), request.spec, backend, options,
                             terminalProgress("Checking"));
         request.spec = checked->result.outline->spec;
@@ -34,7 +35,6 @@ ExitStatus runCheck(const Arguments& arguments) {
     }
     if (!checked)
         return ExitStatus::Done;
-    const bool strict = arguments.has("--strict");
     writeFile("-", json ? checkJson(*checked, strict) : checkText(*checked, strict));
     return checked->result.passes(strict) ? ExitStatus::Done : ExitStatus::Difference;
 }

@@ -1,277 +1,292 @@
 #include "core/check/check.h"
 
+#include "core/check/conventions.h"
 #include "core/check/diagnose.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <unordered_map>
 
 namespace sortscope {
 namespace {
 
-/// Another convention is blamed for a dump's start only if it explains this many more rows: one could be chance.
-constexpr std::size_t rowsToSuggestConvention = 2;
+/// Trying other settings means a whole run for each, which is only quick at the sizes that people print.
+constexpr u64 maxKeysForOtherSettings = 1U << 16;
+/// A replay of more cells than this takes too long, for a dump of only the input and the result.
+constexpr u64 maxCellsForIdleReplay = 1U << 22;
+
+/// Values for the settings that were left on `auto`: each on its own, and all together while they are few.
+std::vector<Settings> otherSettings(const Outline& outline) {
+    std::vector<Settings> all = {{}};
+    for (const SettingInfo& setting : outline.algorithm->settings) {
+        if (outline.spec.settings.contains(setting.name) || !mayDiffer(setting))
+            continue;
+        const std::vector<Settings> earlier = all;
+        for (const u32 value : setting.suggestions)
+            for (Settings settings : earlier)
+                if (settings[setting.name] = value; value != outline.settings.at(setting.name))
+                    all.push_back(std::move(settings));
+    }
+    all.erase(all.begin());
+    std::ranges::stable_sort(all, {}, &Settings::size);
+    if (all.size() > 400 || all.size() * outline.n > maxKeysForOtherSettings)
+        std::erase_if(all,
+                      [&](const Settings& each) { return each.size() > 1 || outline.n > maxKeysForOtherSettings; });
+    return all;
+}
 
 class Checker {
 public:
-    Checker(const Dump& dump, const std::shared_ptr<Run>& run, const std::shared_ptr<Backend>& backend,
-            const CheckOptions& options, const Progress& progress)
-        : outline_(run->outline()), blockSize_(options.blockSize),
-          seen_(observe(dump, *run, options.indicesOnly)), context_{backend, options.memoryBudget, seen_, progress},
-          matcher_(dump, seen_, outline_->n), diagnosis_(dump, seen_, *outline_, matcher_) {
-        references_.push_back(referenceOf(run, context_));
-    }
+    Checker(Dump& dump, const std::shared_ptr<Run>& run, const CheckOptions& options, const Progress& progress)
+        : dump_(dump), outline_(*run->outline()), options_(options), progress_(progress),
+          seen_(observe(dump, outline_, options.indicesOnly)), diagnosis_(dump, seen_, outline_),
+          conventions_(conventionsOf(outline_)), rows_(static_cast<u32>(seen_.rows.size())),
+          own_(runWay(run, seen_, progress)), result_{.outline = run->outline(), .valuesChecked = seen_.hasOrigins} {}
 
     CheckResult check() {
-        alignment_ = matcher_.align(reference(), Compared::Elements);
-        const bool backwards = !alignment_.allRight() && wrongRow() <= 1 && sortsTheOtherWay();
-        if (!alignment_.allRight() && !backwards)
-            chooseConvention();
-        if (!alignment_.allRight() && !backwards)
-            followSchedule();
-
-        CheckResult result{.outline = outline_,
-                           .convention = reference().convention,
-                           .conventionDescription = reference().description,
-                           .lastPass = reference().lastPass(),
-                           .rightPasses = alignment_.passes,
-                           .valuesChecked = seen_.hasOrigins};
-        if (!alignment_.allRight()) {
-            result.outcome = CheckOutcome::Fault;
-            result.fault = findFault(backwards);
-        } else if (matcher_.differences(rowCount() - 1, reference().row(result.lastPass).values, Compared::Keys, 1) >
-                   0) {
-            result.outcome = CheckOutcome::Unfinished;
-        } else if (scheduledFrom_ != none) {
-            result.outcome = CheckOutcome::InvariantsHold;
-        } else if (!result.convention.empty()) {
-            result.outcome = CheckOutcome::OtherConvention;
+        const bool endsSorted = diagnosis_.isSorted(rows_ - 1) && !diagnosis_.damage(rows_ - 1);
+        WrongRow wrong{.row = rows_};
+        if (!judgeByEnds(endsSorted, wrong)) {
+            fitAllWays();
+            wrong = findWrongRow(fits_, dump_, seen_, progress_);
+            if (wrong.row < rows_ && conventions_.freedom != Freedom::None)
+                allowFreedom(wrong, endsSorted);
         }
-        if (scheduledFrom_ == none)
-            result.passesLeftOut =
-                static_cast<u32>(changesLeftOut(result.fault ? result.fault->pass : result.lastPass + 1).size());
-        result.excerpt = makeExcerpt(result.fault);
-        return result;
+        // Rows that never change are no start of a sort.
+        if (wrong.row == rows_ && !endsSorted && rows_ > 1 && std::ranges::count(seen_.rows, seen_.rows[0]) == rows_ &&
+            startsWithInput())
+            wrong.row = rows_ - 1;
+
+        const auto read = std::ranges::find_if(
+            fits_, [&](const Fit& each) { return !wrong.candidates.empty() && &each.way == wrong.candidates[0].way; });
+        const Fit& fit = read == fits_.end() ? fits_[0] : *read;
+        result_.lastPass = fit.way.lastPass();
+        result_.rightPasses = fit.rightPasses();
+        result_.rightPasses.resize(lesser(fit.rightRows(), wrong.row));
+        // With a fault, a convention is named only if the rows single it out.
+        if (wrong.candidates.size() == 1 || wrong.row == rows_ || fit.rightRows() > 1) {
+            result_.convention = fit.way.convention;
+            result_.conventionDescription = fit.way.description;
+        }
+        Arrangement agreed;
+        if (wrong.row < rows_) {
+            agreed = diagnosis_.agreedRow(wrong);
+            Fault& fault = result_.fault.emplace(diagnosis_.fault(wrong, agreed));
+            if (fault.owner)
+                fault.owner = inUsersGrid(*fault.owner, fit.way.passes[fault.pass].launch, options_.blockSize);
+        }
+        result_.outcome = result_.fault                 ? CheckOutcome::Fault
+                          : !endsSorted                 ? CheckOutcome::Unfinished
+                          : byInvariants_               ? CheckOutcome::InvariantsHold
+                          : !result_.convention.empty() ? CheckOutcome::OtherConvention
+                                                        : CheckOutcome::Match;
+        if (!byInvariants_)
+            result_.passesLeftOut = countLeftOut(fit);
+        makeExcerpt(fit.way, agreed);
+        return std::move(result_);
     }
 
 private:
-    Reference& reference() const { return *references_.back(); }
-    u32 rowCount() const { return static_cast<u32>(seen_.rows.size()); }
-    u32 wrongRow() const { return static_cast<u32>(alignment_.passes.size()); }
-
-    void chooseConvention() {
-        Alignment byKeys = seen_.hasOrigins ? matcher_.align(reference(), Compared::Keys) : alignment_;
-        if (!byKeys.allRight() && isRearrangement(static_cast<u32>(byKeys.passes.size()))) {
-            std::size_t toBeat = byKeys.passes.size() + rowsToSuggestConvention;
-            for (const auto& make : otherConventions(outline_, context_)) {
-                auto other = make();
-                if (!other)
-                    continue;
-                Alignment alignment =
-                    matcher_.align(*other, other->mustMatchWhole ? Compared::Elements : Compared::Keys);
-                if (!alignment.allRight() && (other->mustMatchWhole || alignment.passes.size() < toBeat))
-                    continue;
-                toBeat = alignment.passes.size() + 1;
-                byKeys = std::move(alignment);
-                references_.push_back(std::move(other));
-                alignment_ = seen_.hasOrigins ? matcher_.align(reference(), Compared::Elements) : byKeys;
-                if (byKeys.allRight())
-                    break;
-            }
-        }
-        if (alignment_.passes.size() >= byKeys.passes.size())
-            return;
-        for (auto& other : reference().otherTieRules()) {
-            if (Alignment alignment = matcher_.align(*other, Compared::Elements);
-                alignment.passes.size() >= byKeys.passes.size()) {
-                alignment_ = std::move(alignment);
-                references_.push_back(std::move(other));
-                return;
-            }
-        }
+    bool startsWithInput() const {
+        for (u32 index = 0; index < seen_.rows[0].ranks.size(); ++index)
+            if (!seen_.holds(0, index, index))
+                return false;
+        return true;
     }
 
-    /// No convention loses a key, so a row that does is not worth trying them for.
-    bool isRearrangement(u32 row) const {
-        std::vector<u32> printed = seen_.rows[row].ranks;
-        std::vector<u32> input = seen_.ranks;
-        std::sort(printed.begin(), printed.end());
-        std::sort(input.begin(), input.end());
-        return printed.size() < input.size() || printed == input;
-    }
-
-    /// A task-queue sort may fill its buckets through atomics, in any order. The next pivots depend on that order, and
-    /// so does every pass until the buckets are sorted. If the first wrong row follows such a scatter, this
-    /// holds the rows from there to what is certain: no key is lost or leaves its bucket, and the merges are
-    /// exact.
-    void followSchedule() {
-        const std::vector<PassInfo>& passes = reference().passes();
-        u32 scatter = alignment_.passes.empty() ? 0 : alignment_.passes.back() + 1;
-        while (scatter < passes.size() && passes[scatter].shape != PassShape::Scatter)
-            ++scatter;
-        // Another order makes other tasks, so the number of rows says nothing about which pass this one is.
-        if (!outline_->algorithm->hasTasks || scatter >= passes.size() ||
-            (scatter > alignment_.guesses[0] && scatter > matcher_.nearestPass(reference(), wrongRow(), 0)))
-            return;
-
-        scheduledFrom_ = wrongRow();
-        buckets_ = reference().row(scatter);
-        std::erase_if(buckets_.chunks, [](const Chunk& chunk) { return chunk.label.empty(); });
-        alignment_.guesses.clear();
-        for (u32 row = scheduledFrom_, last = scatter; row < rowCount(); ++row) {
-            const auto distanceTo = [&](u32 pass) {
-                return matcher_.differences(row, expectedRow(row, pass).values, Compared::Elements);
-            };
-            u32 pass = matcher_.nearestPass(reference(), row, last);
-            if (passes[pass].shape == PassShape::Merge) {
-                if (passes[last].shape != PassShape::Merge && distanceTo(last) <= distanceTo(pass))
-                    pass = last;
-            } else if (row == scheduledFrom_ &&
-                       distanceTo(pass) < matcher_.differences(row, reference().row(pass).values, Compared::Elements)) {
-                // It is nearer to that pass only by the chance of its order.
-                pass = scatter;
-            }
-            if (distanceTo(pass) > 0) {
-                alignment_.guesses = {pass};
-                return;
-            }
-            alignment_.passes.push_back(last = pass);
-        }
-    }
-
-    /// What the reference has, or for a row that depends on scheduling, the nearest that it could have had.
-    Row expectedRow(u32 row, u32 pass) const {
-        if (scheduledFrom_ == none || row < scheduledFrom_)
-            return reference().row(pass);
-        if (reference().passes()[pass].shape != PassShape::Merge)
-            return withinBuckets(row, buckets_);
-        // The keys of a merge are certain. Each stretch of equal ones may come in any order.
-        Row merged = reference().row(pass);
-        Row ties{.range = merged.range, .values = merged.values};
-        for (const Chunk& chunk : merged.chunks)
-            for (u32 index = chunk.range.begin; index < chunk.range.end; ++index)
-                if (index == chunk.range.begin ||
-                    seen_.ranks[merged.values[index]] != seen_.ranks[merged.values[index - 1]])
-                    ties.chunks.push_back({{index, index + 1}});
-                else
-                    ++ties.chunks.back().range.end;
-        merged.values = withinBuckets(row, ties).values;
-        return merged;
-    }
-
-    /// Reorders each chunk of `expected` to agree with the row in as many cells as it can.
-    Row withinBuckets(u32 row, Row expected) const {
-        const ObservedRow& actual = seen_.rows[row];
-        const auto wanted = [&](u32 index) {
-            return actual.origins.empty() ? actual.ranks[index] : actual.origins[index];
-        };
-        const auto identity = [&](u32 origin) { return actual.origins.empty() ? seen_.ranks[origin] : origin; };
-        for (const Chunk& chunk : expected.chunks) {
-            std::unordered_multimap<u32, u32> spare;
-            std::vector<u32> open;
-            for (u32 index = chunk.range.begin; index < chunk.range.end; ++index) {
-                if (identity(expected.values[index]) != wanted(index)) {
-                    spare.emplace(identity(expected.values[index]), expected.values[index]);
-                    open.push_back(index);
-                }
-            }
-            std::erase_if(open, [&](u32 index) {
-                const auto found = spare.find(wanted(index));
-                if (found == spare.end())
-                    return false;
-                expected.values[index] = spare.extract(found).mapped();
-                return true;
-            });
-            std::vector<u32> left;
-            left.reserve(spare.size());
-            for (const auto& entry : spare)
-                left.push_back(entry.second);
-            std::sort(left.begin(), left.end());
-            for (std::size_t i = 0; i < open.size(); ++i)
-                expected.values[open[i]] = left[i];
-        }
-        return expected;
-    }
-
-    Fault findFault(bool backwards) {
-        const u32 pass = alignment_.guesses[0];
-        Fault fault = diagnosis_.fault(reference(), wrongRow(), pass, expectedRow(wrongRow(), pass));
-        if (fault.owner)
-            fault.owner = inUsersGrid(*fault.owner, reference().passes()[pass].launch, blockSize_);
-        const u32 lastRight = alignment_.passes.empty() ? 0 : alignment_.passes.back();
-        for (const u32 leftOut : changesLeftOut(pass))
-            if (leftOut > lastRight)
-                fault.earliestPass = lesser(fault.earliestPass, leftOut);
-        if (pass > 0 && backwards) {
-            fault.kind = FaultKind::WrongDirection;
-            fault.explanation = outline_->spec.descending
-                                    ? "Every row is right for an ascending sort, but the run is descending."
-                                    : "Every row is right for a descending sort, but the run is ascending.";
-        }
-        return fault;
-    }
-
-    bool sortsTheOtherWay() const {
-        std::vector<u32> last = seen_.rows.back().ranks;
-        std::erase(last, seen_.paddingRank);
-        if (!std::is_sorted(last.rbegin(), last.rend()) || std::is_sorted(last.begin(), last.end()))
+    /// A dump of only the input and the result shows nothing of the way between. Small ones are still fitted, since
+    /// their last row may be that of an early pass.
+    bool judgeByEnds(bool endsSorted, WrongRow& wrong) {
+        const bool hasInput = startsWithInput();
+        if (rows_ > (hasInput ? 2 : 1))
             return false;
-        RunSpec spec = outline_->spec;
-        spec.descending = !spec.descending;
-        auto run = std::make_shared<Run>(spec, context_.backend, context_.memoryBudget, context_.progress);
-        return matcher_.align(*referenceOf(std::move(run), context_), Compared::Keys).allRight();
+        const bool tiesAreRight = !outline_.algorithm->stable || diagnosis_.ordersTies(rows_ - 1, false);
+        const bool isLarge = u64{outline_.length} * outline_.passes.size() > maxCellsForIdleReplay;
+        if (endsSorted && !tiesAreRight ? !isLarge || diagnosis_.ordersTies(rows_ - 1, true) : !isLarge && !endsSorted)
+            return false;
+        replays_ = !isLarge || options_.strict;
+        fits_.push_back({own_, {}});
+        if (hasInput)
+            fits_[0].passes.push_back({0, 1});
+        if (fits_[0].rightRows() < rows_ && endsSorted && tiesAreRight)
+            fits_[0].passes.push_back({own_.lastPass(), own_.lastPass() + 1});
+        wrong.row = fits_[0].rightRows();
+        return true;
     }
 
-    /// The passes before `end` that change the array and have no row.
-    std::vector<u32> changesLeftOut(u32 end) const {
-        std::vector<u32> leftOut;
-        const auto shown = [&](u32 pass) {
-            return std::binary_search(alignment_.passes.begin(), alignment_.passes.end(), pass);
-        };
-        std::vector<u32> before;
-        for (u32 pass = 1, beforePass = none; pass < end; ++pass) {
-            if (shown(pass) || !movesElements(reference().passes()[pass].shape))
-                continue;
-            if (beforePass != pass - 1)
-                before = reference().row(pass - 1).values;
-            std::vector<u32> after = reference().row(pass).values;
-            const auto same = [&](u32 a, u32 b) {
-                return seen_.hasOrigins ? a == b : seen_.ranks[a] == seen_.ranks[b];
-            };
-            if (!std::equal(before.begin(), before.end(), after.begin(), same))
-                leftOut.push_back(pass);
-            before = std::move(after);
-            beforePass = pass;
+    /// Keeps the ways that explain the most rows. Of those that explain all, it keeps the run's own, or else the one
+    /// that has the fewest passes without a row.
+    void consider(Way way) {
+        if (settled_)
+            return;
+        Fit fit = fitWay(std::move(way), seen_, Compared::Elements, progress_);
+        std::vector<Way> tieRules;
+        if (seen_.hasOrigins && fit.rightRows() < rows_ && fit.way.otherTieRules &&
+            fitWay(fit.way, seen_, Compared::Keys, progress_).rightRows() > fit.rightRows())
+            tieRules = fit.way.otherTieRules(fit.way);
+        const u32 best = fits_.empty() ? 0 : fits_[0].rightRows();
+        if (fit.rightRows() == rows_) {
+            settled_ = fits_.empty() || fit.unshownPasses().empty();
+            if (best < rows_ || fit.unshownPasses().size() < fits_[0].unshownPasses().size())
+                fits_ = {std::move(fit)};
+        } else if (fit.rightRows() >= best) {
+            fits_.resize(fit.rightRows() > best ? 0 : fits_.size());
+            fits_.push_back(std::move(fit));
         }
-        return leftOut;
+        for (Way& other : tieRules)
+            consider(std::move(other));
     }
 
-    Excerpt makeExcerpt(const std::optional<Fault>& fault) const {
-        Excerpt excerpt;
-        const u32 first = fault ? fault->index / Excerpt::maxIndices * Excerpt::maxIndices : 0;
-        excerpt.indices = {first, lesser(first + Excerpt::maxIndices, outline_->length)};
-        std::vector<u32> passes = alignment_.passes;
-        passes.insert(passes.end(), alignment_.guesses.begin(), alignment_.guesses.end());
-        const u32 begin = fault ? fault->row - lesser(fault->row, Excerpt::maxRows / 2) : 0;
-        for (u32 row = begin; row < passes.size() && row < begin + Excerpt::maxRows; ++row)
-            excerpt.rows.push_back(diagnosis_.excerpt(reference(), row, passes[row],
-                                                      expectedRow(row, passes[row]).values, excerpt.indices));
+    void fitAllWays() {
+        consider(own_);
+        const auto backend = openCpuBackend();
+        for (Settings settings : settled_ ? std::vector<Settings>() : otherSettings(outline_)) {
+            std::string description = settings.size() == 1 ? "the setting" : "the settings";
+            for (const auto& [name, value] : settings)
+                description += fmt::format(" {}={}", name, value);
+            RunSpec spec = outline_.spec;
+            spec.settings.merge(settings);
+            try {
+                if (!settled_)
+                    consider(named(runWay(std::make_shared<Run>(spec, backend, 0, progress_), seen_, progress_),
+                                   "settings", description));
+            } catch (const InputError&) {
+                // These values do not go together.
+                continue;
+            }
+        }
+        if (!settled_ && conventions_.otherWays && outline_.n > 1)
+            conventions_.otherWays(outline_, seen_, [this](Way way) { consider(std::move(way)); });
+    }
+
+    /// A partition adds to the places before which no key is greater than any after, and takes none away.
+    bool keepsPartitions(u32 row) const {
+        const auto cutsOf = [&](const std::vector<u32>& ranks) {
+            std::vector<u32> least(ranks.size() + 1, none);
+            for (std::size_t index = ranks.size(); index-- > 0;)
+                least[index] = lesser(ranks[index], least[index + 1]);
+            std::vector<u32> cuts;
+            for (u32 index = 0, greatest = 0; index < ranks.size(); ++index)
+                if (greatest = greater(greatest, ranks[index]); greatest <= least[index + 1])
+                    cuts.push_back(index);
+            return cuts;
+        };
+        return std::ranges::includes(cutsOf(seen_.rows[row].ranks),
+                                     cutsOf(row > 0 ? seen_.rows[row - 1].ranks : seen_.ranks));
+    }
+
+    /// The first row from `first` on that leaves the buckets of the next scatter, and has not the keys of a later pass.
+    /// Another order in a bucket gives other pivots, so nothing more is certain until the buckets are sorted.
+    u32 firstOutsideBuckets(const Fit& fit, u32 first) const {
+        std::vector<bool> right(rows_);
+        bool scattered = false;
+        replay(fit.way, seen_, progress_, [&](u32 pass, const Arrangement& origins) {
+            if (!scattered && (first == 0 || pass > fit.passes[first - 1].begin)) {
+                const std::vector<Range> buckets = fit.way.buckets(pass, origins);
+                scattered = !buckets.empty();
+                for (u32 row = first; row < rows_; ++row)
+                    right[row] = sameInBuckets(seen_, row, origins, buckets);
+            } else if (scattered && right[first]) {
+                for (u32 row = first; row < rows_; ++row)
+                    right[row] = right[row] || seen_.matches(row, origins, Compared::Keys);
+            }
+            return true;
+        });
+        return static_cast<u32>(std::find(right.begin() + first, right.end(), false) - right.begin());
+    }
+
+    /// Holds the rows from the wrong one on to invariants instead, unless that row breaks them too.
+    void allowFreedom(WrongRow& wrong, bool endsSorted) {
+        const bool partitions = conventions_.freedom == Freedom::Partitions;
+        const u32 end = partitions ? rows_ : firstOutsideBuckets(fits_[0], wrong.row);
+        u32 row = wrong.row;
+        while (row < end && !diagnosis_.damage(row) && (!partitions || keepsPartitions(row)))
+            ++row;
+        row = row == rows_ && !endsSorted ? rows_ - 1 : row;
+        // Rows before and after that follow the known scheme show that the program has no other.
+        if (row == wrong.row ||
+            (partitions && !wrong.candidates.empty() && wrong.candidates[0].confirmed && wrong.candidates[0].from > 0))
+            return;
+        byInvariants_ = true;
+        wrong = {row, {}};
+    }
+
+    u32 countLeftOut(const Fit& fit) const {
+        std::vector<u32> unshown = fit.unshownPasses();
+        if (const auto& fault = result_.fault) {
+            const u32 lastRight = result_.rightPasses.empty() ? 0 : result_.rightPasses.back();
+            std::erase_if(
+                unshown, [&](u32 pass) { return pass >= (fault->latestPass == none ? lastRight : fault->latestPass); });
+        }
+        if (unshown.empty() || !replays_)
+            return static_cast<u32>(unshown.size());
+        u32 count = 0;
+        Arrangement before;
+        replay(fit.way, seen_, progress_, [&](u32 pass, const Arrangement& origins) {
+            count += std::ranges::binary_search(unshown, pass) &&
+                     !seen_.matches(rows_ - 1, origins, Compared::Elements) &&
+                     !std::ranges::equal(before, origins, [&](u32 a, u32 b) { return seen_.alike(a, b); });
+            before = origins;
+            return pass < unshown.back();
+        });
+        return count;
+    }
+
+    void makeExcerpt(const Way& way, const Arrangement& agreed) {
+        const std::optional<Fault>& fault = result_.fault;
+        Excerpt& excerpt = result_.excerpt;
+        const u32 first = fault && fault->index != none ? fault->index / Excerpt::maxIndices * Excerpt::maxIndices : 0;
+        const u32 end = fault ? fault->row + 1 : lesser(rows_, Excerpt::maxRows);
+        const u32 begin = end - lesser(end, Excerpt::maxRows);
+        excerpt.indices = {first,
+                           lesser(first + Excerpt::maxIndices, static_cast<u32>(seen_.rows[end - 1].ranks.size()))};
         excerpt.faultRow = fault ? fault->row - begin : none;
-        return excerpt;
+        for (const Arrangement right; excerpt.rows.size() < end - begin;) {
+            const u32 row = begin + static_cast<u32>(excerpt.rows.size());
+            const bool isWrong = fault && row == fault->row;
+            excerpt.rows.push_back(diagnosis_.excerpt(row, isWrong ? agreed : right, excerpt.indices));
+            const u32 pass = isWrong                            ? fault->latestPass
+                             : row < result_.rightPasses.size() ? result_.rightPasses[row]
+                                                                : none;
+            if (pass != none)
+                excerpt.rows.back().title = fmt::format("{}  {}", pass, way.passes[pass].label());
+        }
     }
 
-    std::shared_ptr<const Outline> outline_;
-    u32 blockSize_;
+    const Dump& dump_;
+    const Outline& outline_;
+    const CheckOptions& options_;
+    const Progress& progress_;
     Observation seen_;
-    ReferenceContext context_;
-    RowMatcher matcher_;
     Diagnosis diagnosis_;
-    /// The last is the one in use. It may refer to earlier ones.
-    std::vector<std::unique_ptr<Reference>> references_;
-    Alignment alignment_;
-    /// The first row that depends on scheduling, or `none`, and the buckets that its keys must stay in.
-    u32 scheduledFrom_ = none;
-    Row buckets_;
+    Conventions conventions_;
+    u32 rows_;
+    Way own_;
+    CheckResult result_;
+    /// All have equally many right rows.
+    std::vector<Fit> fits_;
+    /// No other way can be better.
+    bool settled_ = false;
+    bool replays_ = true;
+    bool byInvariants_ = false;
 };
+
+CheckedDump checkOnce(const Source& source, RunSpec spec, const std::shared_ptr<Backend>& backend,
+                      const CheckOptions& options, bool skipsHeader, const Progress& progress) {
+    CheckedDump checked{.inputFromDump = !spec.data};
+    if (checked.inputFromDump) {
+        checked.dump = readDump(source, std::nullopt, skipsHeader, progress);
+        spec.data = std::make_shared<Dataset>(firstRowAsInput(checked.dump, options.type));
+    }
+    const auto run = std::make_shared<Run>(std::move(spec), backend, options.memoryBudget, progress);
+    if (!checked.inputFromDump)
+        checked.dump = readDump(source, DumpWidth{run->outline()->n, run->outline()->length}, skipsHeader, progress);
+    checked.result = Checker(checked.dump, run, options, progress).check();
+    checked.dump.text = {};
+    for (DumpRow& row : checked.dump.rows)
+        row.keys = row.values = std::vector<u32>();
+    return checked;
+}
 
 } // namespace
 
@@ -283,17 +298,25 @@ bool CheckResult::passes(bool strict) const {
 
 CheckedDump checkDump(const Source& source, RunSpec spec, const std::shared_ptr<Backend>& backend,
                       const CheckOptions& options, const Progress& progress) {
-    CheckedDump checked{.inputFromDump = !spec.data};
-    if (checked.inputFromDump) {
-        if (options.indicesOnly)
-            throw InputError("a dump of indices does not hold the keys: give the input too");
-        checked.dump = readDump(source, std::nullopt, progress);
-        spec.data = std::make_shared<Dataset>(firstRowAsInput(checked.dump, options.type));
+    if (!spec.data && options.indicesOnly)
+        throw InputError("a dump of indices does not hold the keys: give the input too");
+    CheckedDump checked = checkOnce(source, spec, backend, options, false, progress);
+    const std::optional<Fault>& fault = checked.result.fault;
+    // A first row 0 1 2 ... is a header, or an input that is already sorted.
+    if (checked.dump.mayHaveHeader && fault && fault->row <= (spec.data ? 0 : 1)) {
+        CheckedDump other = checkOnce(source, spec, backend, options, true, progress);
+        const std::vector<u32>& right = other.result.rightPasses;
+        if (spec.data ||
+            (right.size() > 1 && other.result.excerpt.rows[0].actual != other.result.excerpt.rows.back().actual))
+            return other;
+        throw checked.dump.errorAt(checked.dump.rows[0], "this row may number the columns, or be the input: give the "
+                                                         "input too, or put \"index:\" or \"input:\" before the row");
     }
-    const auto run = std::make_shared<Run>(std::move(spec), backend, options.memoryBudget, progress);
-    if (!checked.inputFromDump)
-        checked.dump = readDump(source, DumpWidth{run->outline()->n, run->outline()->length}, progress);
-    checked.result = Checker(checked.dump, run, backend, options, progress).check();
+    const Outline& outline = *checked.result.outline;
+    if (fault && !spec.data && conventionsOf(outline).readsBits && outline.data().type() >= KeyType::Float32 &&
+        fault->kind != FaultKind::LostKey && fault->row == 1 && fault->origin == none)
+        throw checked.dump.errorAt(checked.dump.rows[0], "this sort reads every bit of a key, and printed floats may "
+                                                         "be rounded: give the input too, or print them with %.9g");
     return checked;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/check/reference.h"
+#include "core/check/way.h"
 
 namespace sortscope {
 
@@ -19,26 +19,32 @@ enum class FaultKind : u8 {
     Misplaced,
 };
 
-/// The first place where a dump is wrong.
+/// The first row of a dump that is wrong. What the rows do not prove is `none`, or empty.
 struct Fault {
     FaultKind kind = FaultKind::Misplaced;
-    u32 pass = 0;
-    /// Less than `pass` if the dump leaves out the passes before it, where the cause may then lie.
-    u32 earliestPass = 0;
-    std::string passLabel;
     /// An index into Dump::rows.
     u32 row = 0;
-    u32 index = 0;
-    u32 wrongCells = 0;
+    /// The pass after which the array is first wrong.
+    u32 pass = none;
+    /// The passes in which the cause must lie.
+    u32 earliestPass = none;
+    u32 latestPass = none;
+    /// Of latestPass.
+    std::string passLabel;
+    /// Among the cells that the row prints.
+    u32 index = none;
+    u32 wrongCells = none;
     /// The origin of the element that belongs there.
     u32 origin = none;
+    /// The last row was compared with the sorted array, since its pass is not known.
+    bool againstSorted = false;
     /// The keys, and their values if the dump has any.
     std::string expected;
     std::string actual;
     std::string expectedValue;
     std::string actualValue;
     std::optional<Owner> owner;
-    /// What went wrong, in a sentence or two.
+    /// What went wrong, and a hint for each sign of a known mistake.
     std::string explanation;
 };
 
@@ -47,18 +53,20 @@ struct ExcerptCell {
     std::string value;
     /// See KeyScale. Empty for padding and for what is no key.
     std::optional<float> level;
+
+    bool operator==(const ExcerptCell&) const = default;
 };
 
 struct ExcerptRow {
-    u32 pass = 0;
-    std::string passLabel;
-    u32 line = 0;
+    /// "4  size 8, stride 4", or "line 5" if the pass is not known.
+    std::string title;
+    /// A key is "?" where it is not known.
     std::vector<ExcerptCell> expected;
     std::vector<ExcerptCell> actual;
     std::vector<bool> differs;
 };
 
-/// Both runs around the fault, or from their start.
+/// Both runs up to the fault, or from their start.
 struct Excerpt {
     static constexpr u32 maxIndices = 32;
     static constexpr u32 maxRows = 64;
@@ -74,7 +82,7 @@ enum class CheckOutcome : u8 {
     Match,
     /// Every row is that of another valid convention.
     OtherConvention,
-    /// The order inside buckets is another, as the scheduling of atomics may make it, and all invariants hold.
+    /// The sort has a freedom that no known way covers, and all invariants hold.
     InvariantsHold,
     /// No row is wrong, but the last is not sorted.
     Unfinished,
@@ -85,13 +93,13 @@ struct CheckResult {
     CheckOutcome outcome = CheckOutcome::Match;
     /// The run that the dump was checked against.
     std::shared_ptr<const Outline> outline;
-    /// See Reference. With a fault, the convention that the rows before it follow.
+    /// See Way. With a fault, the convention that the rows before it follow.
     std::string convention;
     std::string conventionDescription;
     /// The passes of that convention, and which of them the rows that are right stand for.
     u32 lastPass = 0;
     std::vector<u32> rightPasses;
-    /// The passes that change the array, and that no row shows.
+    /// The passes that change the array, and that no row shows. For a large run that was not replayed, all that could.
     u32 passesLeftOut = 0;
     bool valuesChecked = false;
     std::optional<Fault> fault;
@@ -109,9 +117,12 @@ struct CheckOptions {
     /// The threads in each of the user's blocks: see inUsersGrid().
     u32 blockSize = 0;
     u64 memoryBudget = defaultMemoryBudget;
+    /// Count the passes that are left out exactly, at any cost.
+    bool strict = false;
 };
 
 struct CheckedDump {
+    /// Without its text and its cells.
     Dump dump;
     CheckResult result;
     bool inputFromDump = false;

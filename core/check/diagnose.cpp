@@ -1,15 +1,18 @@
 #include "core/check/diagnose.h"
 
-#include <fmt/core.h>
+#include "core/base/text.h"
+#include "core/check/conventions.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace sortscope {
 
 std::string Diagnosis::keyText(u32 rank) const {
-    if (rank > seen_.paddingRank)
-        return dump_.tokens[rank - seen_.paddingRank - 1].text;
-    return rank == seen_.paddingRank ? "pad" : outline_.data().text(seen_.firstOrigins[rank]);
+    return rank >= seen_.paddingRank ? seen_.otherTexts[rank - seen_.paddingRank]
+                                     : outline_.data().text(seen_.firstOrigins[rank]);
 }
 
 std::string Diagnosis::valueText(u32 origin) const {
@@ -17,173 +20,281 @@ std::string Diagnosis::valueText(u32 origin) const {
         return "";
     const ObservedRow& first = seen_.rows[0];
     const bool printed = origin < first.origins.size() && first.origins[origin] == origin && !seen_.indicesOnly;
-    return printed ? dump_.tokens[dump_.rows[0].values[origin]].text : std::to_string(origin);
+    return printed ? std::string(dump_.cell(dump_.rows[0].values[origin])) : std::to_string(origin);
 }
 
-std::string Diagnosis::printedValue(u32 row, const ObservedRow& actual, u32 index) const {
+std::string Diagnosis::printedValue(u32 row, u32 index) const {
+    const ObservedRow& actual = seen_.rows[row];
     if (actual.origins.empty() || actual.ranks[index] == seen_.paddingRank)
         return "";
-    const std::vector<u32>& cells = dump_.rows[row].values;
-    if (actual.origins[index] != none)
-        return valueText(actual.origins[index]);
-    return cells.size() == actual.ranks.size() ? dump_.tokens[cells[index]].text : "?";
+    return seen_.indicesOnly ? valueText(actual.origins[index])
+                             : std::string(dump_.cell(dump_.rows[row].values[index]));
 }
 
-bool Diagnosis::explainLoss(const ObservedRow& actual, const Row& expected, Fault& fault) const {
-    std::vector<int> surplus(seen_.paddingRank + 1 + dump_.tokens.size());
-    for (u32 index = 0; index < actual.ranks.size(); ++index) {
-        ++surplus[actual.ranks[index]];
-        --surplus[seen_.ranks[expected.values[index]]];
+std::optional<Fault> Diagnosis::damage(u32 row) const {
+    const ObservedRow& actual = seen_.rows[row];
+    const auto cells = static_cast<u32>(actual.ranks.size());
+    const auto faultOf = [&](FaultKind kind, std::string explanation, u32 index = none) {
+        return Fault{.kind = kind, .row = row, .index = index, .explanation = std::move(explanation)};
+    };
+    // A row that shows padding among its n cells hides as many keys beyond them.
+    const u32 known = actual.showsPadding ? outline_.length : cells;
+    std::vector<int> spare(seen_.paddingRank + seen_.otherTexts.size());
+    for (u32 origin = 0; origin < known; ++origin)
+        ++spare[seen_.ranks[origin]];
+    u32 extra = none;
+    u32 extras = 0;
+    for (u32 index = 0; index < cells; ++index)
+        if (--spare[actual.ranks[index]] < 0 && extras++ == 0)
+            extra = index;
+    if (extras > 0) {
+        const u32 rank = actual.ranks[extra];
+        const bool isKey = rank < seen_.paddingRank || (rank == seen_.paddingRank && actual.showsPadding);
+        const auto lost =
+            static_cast<u32>(std::ranges::find_if(spare, [](int count) { return count > 0; }) - spare.begin());
+        const auto isTied = [&](u32 key) {
+            return std::count(seen_.ranks.begin(), seen_.ranks.begin() + seen_.n, key) > 1;
+        };
+        // Keys that are ranked by counting collide only with their equals, and one of each value is left.
+        bool onlyTies = known == cells && isTied(lost);
+        for (u32 key = 0; key < seen_.paddingRank && onlyTies && extras <= 64; ++key)
+            onlyTies = spare[key] <= 0 || (isTied(key) && std::ranges::count(actual.ranks, key) > 0);
+        return faultOf(FaultKind::LostKey,
+                       fmt::format("{} is lost{}, and {} {}.{}", known == cells ? keyText(lost) : "A key",
+                                   extras > 1 ? withNumbers(" with {} more", {extras - 1}) : "", keyText(rank),
+                                   isKey ? "is there too often" : "is no key of the input",
+                                   onlyTies && extras > 1 && extras <= 64
+                                       ? " Only keys that have an equal are lost: check that ties get different places."
+                                       : ""),
+                       isKey ? none : extra);
     }
-    const auto lost = std::find_if(expected.values.begin() + fault.index, expected.values.end(),
-                                   [&](u32 origin) { return surplus[seen_.ranks[origin]] < 0; });
-    if (lost == expected.values.end())
-        return false;
-    const u32 extra = *std::find_if(actual.ranks.begin() + fault.index, actual.ranks.end(),
-                                    [&](u32 rank) { return surplus[rank] > 0; });
-    int missing = 0;
-    for (const int count : surplus)
-        missing += std::max(count, 0);
-
-    fault.kind = FaultKind::LostKey;
-    fault.explanation = fmt::format(
-        "{} is lost{}, and {} {}", keyText(seen_.ranks[*lost]),
-        missing > 1 ? fmt::format(" with {} more", missing - 1) : "", keyText(extra),
-        extra > seen_.paddingRank
-            ? "is no key of the input. Look for a read outside the array, or of memory that nothing has written."
-            : "is there once too often. Look for a half-done swap, two threads that write one cell, or a missing "
-              "barrier.");
-    return true;
-}
-
-bool Diagnosis::explainValues(const ObservedRow& actual, const Row& expected, Fault& fault) const {
-    if (actual.origins.empty())
-        return false;
-    std::vector<bool> present(outline_.n);
-    u32 repeated = none;
-    for (u32 index = 0; index < actual.ranks.size(); ++index) {
+    std::vector<bool> present(actual.origins.empty() ? 0 : outline_.n);
+    for (u32 index = 0; index < actual.origins.size(); ++index) {
         const u32 origin = actual.origins[index];
-        if (actual.ranks[index] == seen_.ranks.back() && outline_.length > outline_.n && origin >= outline_.n)
+        if (known > outline_.n && actual.ranks[index] == seen_.ranks.back())
             continue;
-        if (origin == none || seen_.ranks[origin] != actual.ranks[index]) {
-            fault.kind = FaultKind::PartedValue;
-            fault.explanation = fmt::format(
-                "At index {}, key {} carries the value {}, which belongs to {}. Move keys and values together.", index,
-                keyText(actual.ranks[index]), printedValue(fault.row, actual, index),
-                origin == none ? "no key" : "key " + keyText(seen_.ranks[origin]));
-            return true;
-        }
-        repeated = present[origin] ? origin : repeated;
+        if (origin == none || seen_.ranks[origin] != actual.ranks[index])
+            return faultOf(FaultKind::PartedValue,
+                           fmt::format("At index {}, key {} carries the value {}, which belongs to {}.", index,
+                                       keyText(actual.ranks[index]), printedValue(row, index),
+                                       origin == none ? "no key" : "key " + keyText(seen_.ranks[origin])),
+                           index);
+        if (present[origin])
+            return faultOf(FaultKind::LostKey,
+                           fmt::format("Key {} with the value {} is there twice, in place of an equal key with another "
+                                       "value.",
+                                       keyText(seen_.ranks[origin]), valueText(origin)));
         present[origin] = true;
     }
-    if (repeated != none) {
-        fault.kind = FaultKind::LostKey;
-        fault.explanation =
-            fmt::format("Key {} with the value {} is there twice, in place of an equal key with another value.",
-                        keyText(seen_.ranks[repeated]), valueText(repeated));
-        return true;
+    return std::nullopt;
+}
+
+bool Diagnosis::isSorted(u32 row) const {
+    const std::vector<u32>& ranks = seen_.rows[row].ranks;
+    const u32 length = sortedLength(outline_);
+    for (u32 begin = 0; begin < ranks.size(); begin += length) {
+        const auto run = std::span(ranks).subspan(begin, std::min<std::size_t>(length, ranks.size() - begin));
+        if (!std::ranges::is_sorted(run) ||
+            (length < ranks.size() && !std::is_permutation(run.begin(), run.end(), seen_.ranks.begin() + begin)))
+            return false;
     }
-    if (!matcher_.cellMatches(actual, expected.values, fault.index, Compared::Keys))
-        return false;
-    fault.kind = FaultKind::LostStability;
-    fault.explanation =
-        fmt::format("The keys {} with the values {} and {} have changed their order. {}", fault.expected,
-                    fault.expectedValue, fault.actualValue,
-                    outline_.algorithm->stable
-                        ? "A stable sort keeps equal keys in the order of the input."
-                        : "This sort promises no stability, but no one rule for ties gives this order either.");
+    return ranks.size() == outline_.length || !seen_.rows[row].showsPadding;
+}
+
+bool Diagnosis::ordersTies(u32 row, bool reversed) const {
+    const ObservedRow& actual = seen_.rows[row];
+    for (u32 index = 1; index < actual.origins.size(); ++index)
+        if (actual.ranks[index - 1] == actual.ranks[index] &&
+            (actual.origins[index - 1] > actual.origins[index]) != reversed)
+            return false;
     return true;
 }
 
-bool Diagnosis::explainDirection(const ObservedRow& actual, const Row& expected, Fault& fault) const {
-    const auto rankAt = [&](u32 index) { return seen_.ranks[expected.values[index]]; };
+Arrangement Diagnosis::agreedRow(const WrongRow& wrong) const {
+    const std::size_t cells = seen_.rows[wrong.row].ranks.size();
+    if (wrong.candidates.empty() && wrong.row + 1 == seen_.rows.size()) {
+        Arrangement sorted(seen_.ranks.size());
+        std::iota(sorted.begin(), sorted.end(), 0);
+        sortByDigit(sorted, seen_.paddingRank + 1, [&](u32 origin) { return seen_.ranks[origin]; });
+        if (const u32 length = sortedLength(outline_); length < outline_.length)
+            sortByDigit(sorted, outline_.length / length, [&](u32 origin) { return origin / length; });
+        sorted.resize(cells);
+        // An unstable sort may leave equal keys in any order.
+        const ObservedRow& actual = seen_.rows[wrong.row];
+        for (u32 index = 0; index < actual.origins.size() && !outline_.algorithm->stable; ++index)
+            if (actual.origins[index] != none && seen_.ranks[actual.origins[index]] == seen_.ranks[sorted[index]])
+                sorted[index] = actual.origins[index];
+        return sorted;
+    }
+    // A row that is unlike all candidates may well follow a way that is not known here.
+    const auto isLikely = [&](const Candidate& each) {
+        return each.from > 0 || each.labelled || each.confirmed || each.rightBuckets || each.pass == 0 ||
+               each.wrongCells <= greater(seen_.n / 2, 2);
+    };
+    if (std::ranges::none_of(wrong.candidates, isLikely))
+        return Arrangement(cells, none);
+    Arrangement agreed = wrong.candidates[0].expected;
+    for (const Candidate& candidate : wrong.candidates)
+        for (u32 index = 0; index < cells; ++index)
+            if (agreed[index] != none && !seen_.alike(agreed[index], candidate.expected[index]))
+                agreed[index] = none;
+    return agreed;
+}
+
+void Diagnosis::locate(const WrongRow& wrong, const Arrangement& agreed, Fault& fault) const {
+    u32 count = 0;
+    for (u32 index = 0; index < agreed.size(); ++index)
+        if (agreed[index] != none && !seen_.holds(wrong.row, index, agreed[index]) && count++ == 0)
+            fault.index = index;
+    if (count > 0) {
+        fault.wrongCells = std::ranges::count(agreed, none) == 0 ? count : none;
+        fault.origin = agreed[fault.index];
+        fault.againstSorted = wrong.candidates.empty();
+        fault.expected = keyText(seen_.ranks[fault.origin]);
+        fault.expectedValue = seen_.rows[wrong.row].origins.empty() ? "" : valueText(fault.origin);
+    }
+    if (fault.index != none) {
+        fault.actual = keyText(seen_.rows[wrong.row].ranks[fault.index]);
+        fault.actualValue = printedValue(wrong.row, fault.index);
+    }
+    if (wrong.candidates.empty())
+        return;
+
+    const Candidate& first = wrong.candidates[0];
+    const auto allAgreeOn = [&](const auto& claim) {
+        return std::ranges::all_of(wrong.candidates,
+                                   [&](const Candidate& each) { return claim(each) == claim(first); });
+    };
+    if (!allAgreeOn([](const Candidate& each) {
+            return std::tuple(each.from, each.pass, each.way->passes[each.pass].label());
+        }))
+        return;
+    fault.earliestPass = lesser(first.from + 1, first.pass);
+    fault.latestPass = first.pass;
+    fault.passLabel = first.way->passes[first.pass].label();
+    fault.pass = first.movingPasses <= 1 ? first.pass : none;
+
+    // No row shows that a pass which fills a table was right, so the thread that reads the table may be blameless.
+    const auto ownerBy = [&](const Candidate& each) {
+        const bool alone = each.pass > 0 && each.movingPasses == 1 && each.way->owner &&
+                           (each.from + 1 == each.pass || outline_.algorithm->isNetwork);
+        return alone ? each.way->owner(each.pass, fault.index) : std::nullopt;
+    };
+    const bool launchFailed = wrong.row > 0 && seen_.rows[wrong.row] == seen_.rows[wrong.row - 1] && count > 2;
+    const bool hidesPadding = agreed.size() < outline_.length;
+    if (count > 0 && !launchFailed && !hidesPadding && (wrong.candidates.size() == 1 || allAgreeOn(ownerBy)))
+        fault.owner = ownerBy(first);
+}
+
+void Diagnosis::explainOrder(const Arrangement& agreed, Fault& fault) const {
+    const std::vector<u32>& actual = seen_.rows[fault.row].ranks;
+    const auto rankAt = [&](u32 index) { return agreed[index] == none ? none : seen_.ranks[agreed[index]]; };
+    const auto say = [&](FaultKind kind, std::string explanation) {
+        fault.kind = kind;
+        fault.explanation = std::move(explanation);
+    };
+    if (fault.origin == none)
+        return say(FaultKind::Misplaced, "No key is lost, but no known way to write this sort gives this row.");
+    if (actual[fault.index] == rankAt(fault.index))
+        return say(
+            FaultKind::LostStability,
+            fmt::format("The keys {} with the values {} and {} have changed their order. {}", fault.expected,
+                        fault.expectedValue, fault.actualValue,
+                        outline_.algorithm->stable
+                            ? "A stable sort keeps equal keys in the order of the input."
+                            : "This sort promises no stability, but no one rule for ties gives this order either."));
     if (fault.owner && fault.owner->comparator) {
         const auto [first, last] = *fault.owner->comparator;
-        if (actual.ranks[first] != rankAt(last) || actual.ranks[last] != rankAt(first))
-            return false;
-        fault.kind = FaultKind::WrongDirection;
-        fault.explanation = fmt::format(
-            "The comparator should send {} to index {} and {} to index {}, and the dump has them the other way "
-            "round. Check its direction, and that its thread runs.",
-            keyText(rankAt(first)), first, keyText(rankAt(last)), last);
-        return true;
+        if (actual[first] == rankAt(last) && actual[last] == rankAt(first))
+            return say(FaultKind::WrongDirection,
+                       fmt::format("The comparator should send {} to index {} and {} to index {}, and the dump has "
+                                   "them the other way round.",
+                                   keyText(rankAt(first)), first, keyText(rankAt(last)), last));
+    } else if (fault.latestPass != none) {
+        // A stretch that is back to front ends where the key that belongs first stands.
+        u32 end = fault.index + 1;
+        while (end < actual.size() && rankAt(end) != actual[fault.index])
+            ++end;
+        while (end + 1 < actual.size() && rankAt(end + 1) == actual[fault.index] && actual[end + 1] != rankAt(end + 1))
+            ++end;
+        bool mirrored = end < actual.size();
+        for (u32 index = fault.index; index <= end && mirrored; ++index)
+            mirrored = actual[index] == rankAt(fault.index + end - index);
+        if (mirrored)
+            return say(FaultKind::WrongDirection,
+                       fmt::format("Indices {} to {} hold the right keys back to front.", fault.index, end));
     }
-    // A stretch that is back to front ends at the next cell, or at the last wrong one of its chunk or of the row.
-    const auto chunk = std::find_if(expected.chunks.begin(), expected.chunks.end(),
-                                    [&](const Chunk& each) { return each.range.contains(fault.index); });
-    const auto length = static_cast<u32>(expected.values.size());
-    for (u32 end :
-         {length, chunk == expected.chunks.end() ? length : chunk->range.end, lesser(fault.index + 2, length)}) {
-        while (end > fault.index + 1 && actual.ranks[end - 1] == rankAt(end - 1))
-            --end;
-        u32 same = 0;
-        while (fault.index + same < end && actual.ranks[fault.index + same] == rankAt(end - 1 - same))
-            ++same;
-        if (same > 1 && fault.index + same == end) {
-            fault.kind = FaultKind::WrongDirection;
-            fault.explanation = fmt::format("Indices {} to {} hold the right keys back to front. Check the comparison.",
-                                            fault.index, end - 1);
-            return true;
-        }
-    }
-    return false;
+    say(FaultKind::Misplaced, "No key is lost, but some are in the wrong places.");
 }
 
-void Diagnosis::explainPlace(const ObservedRow& actual, const Row& expected, Fault& fault) const {
-    const u32 wanted = seen_.ranks[expected.values[fault.index]];
-    u32 found = fault.index;
-    while (actual.ranks[found] != wanted || seen_.ranks[expected.values[found]] == wanted)
-        ++found;
-    fault.kind = FaultKind::Misplaced;
-    fault.explanation =
-        fmt::format("No key is lost, but {} is at index {} instead. Check how a thread finds its {}.", fault.expected,
-                    found, fault.owner && fault.owner->comparator ? "partner" : "indices");
+std::string Diagnosis::hints(const WrongRow& wrong, const Fault& fault) const {
+    const ObservedRow& actual = seen_.rows[wrong.row];
+    const std::vector<u32>& before = wrong.row > 0 ? seen_.rows[wrong.row - 1].ranks : seen_.ranks;
+    const auto cells = static_cast<u32>(actual.ranks.size());
+    u32 tail = cells;
+    while (tail > 0 && before.size() >= cells && actual.ranks[tail - 1] == before[tail - 1])
+        --tail;
+    // Where the pass is not known, the keys before the tail must have been sorted among themselves.
+    const bool tailIsCause = fault.latestPass != none
+                                 ? fault.wrongCells != none && fault.wrongCells > 2 && fault.index >= tail
+                                 : wrong.row <= 1 && std::is_sorted(actual.ranks.begin(), actual.ranks.begin() + tail);
+    std::string text;
+    if (tail == 0 && wrong.row > 0 && actual == seen_.rows[wrong.row - 1])
+        text += " Nothing changed since the row before: did the kernel launch, and was its result copied back?";
+    else if (tail > 0 && tail + 1 < cells && tailIsCause)
+        text += fmt::format(" Nothing changed from index {} on: does the grid cover the whole array?", tail);
+    if (cells < outline_.length && std::ranges::none_of(seen_.rows, &ObservedRow::showsPadding))
+        text += withNumbers(" {} is not a power of two, and the rows show no padding. This sort needs {} cells, with "
+                            "padding that sorts after every key.",
+                            {outline_.n, outline_.length});
+    if (!wrong.candidates.empty() && outline_.algorithm->stable &&
+        std::ranges::all_of(wrong.candidates, &Candidate::rightBuckets))
+        text += " Each key is in the bucket of its digit, but not in its old order there: the scatter is not stable.";
+    return text;
 }
 
-Fault Diagnosis::fault(Reference& reference, u32 row, u32 pass, const Row& expected) const {
-    const ObservedRow actual = matcher_.filledOut(row, expected.values);
-    Fault fault{.pass = pass, .earliestPass = pass, .passLabel = reference.passes()[pass].label(), .row = row};
-    while (matcher_.cellMatches(actual, expected.values, fault.index, Compared::Elements))
-        ++fault.index;
-    fault.wrongCells = matcher_.differences(row, expected.values, Compared::Elements);
-    fault.origin = expected.values[fault.index];
-    fault.expected = keyText(seen_.ranks[fault.origin]);
-    fault.actual = keyText(actual.ranks[fault.index]);
-    fault.expectedValue = actual.origins.empty() ? "" : valueText(fault.origin);
-    fault.actualValue = printedValue(row, actual, fault.index);
-
-    if (pass == 0) {
+Fault Diagnosis::fault(const WrongRow& wrong, const Arrangement& agreed) const {
+    const std::optional<Fault> damaged = damage(wrong.row);
+    Fault fault = damaged.value_or(Fault{.row = wrong.row});
+    locate(wrong, agreed, fault);
+    if (fault.pass == 0) {
         fault.kind = FaultKind::WrongInput;
         fault.explanation = "The dump does not start from this run's input. Give both the same keys, or give no input, "
                             "and the first row is taken for it.";
         return fault;
     }
-    fault.owner = reference.owner(pass, fault.index);
-    if (!explainLoss(actual, expected, fault) && !explainValues(actual, expected, fault) &&
-        !explainDirection(actual, expected, fault))
-        explainPlace(actual, expected, fault);
-    if (row > 0 && seen_.rows[row].ranks == seen_.rows[row - 1].ranks &&
-        seen_.rows[row].origins == seen_.rows[row - 1].origins)
-        fault.explanation +=
-            " Nothing moved since the row before: did the kernel launch, and was its result copied back?";
+    if (!damaged)
+        explainOrder(agreed, fault);
+    const std::vector<u32>& last = seen_.rows.back().ranks;
+    if (!damaged && seen_.n > 2 && std::is_sorted(last.rbegin(), last.rend()) && !std::ranges::is_sorted(last) &&
+        last != seen_.rows[0].ranks) {
+        fault.kind = FaultKind::WrongDirection;
+        fault.explanation += seen_.descending
+                                 ? " The last row is right for an ascending sort, but the run is descending."
+                                 : " The last row is right for a descending sort, but the run is ascending.";
+    }
+    fault.explanation += hints(wrong, fault);
     return fault;
 }
 
-ExcerptRow Diagnosis::excerpt(const Reference& reference, u32 row, u32 pass, const std::vector<u32>& expected,
-                              Range indices) const {
-    const ObservedRow actual = matcher_.filledOut(row, expected);
+ExcerptRow Diagnosis::excerpt(u32 row, const Arrangement& agreed, Range indices) const {
     const auto cellOf = [&](u32 rank, std::string value) {
         ExcerptCell cell{keyText(rank), std::move(value), {}};
         if (rank < seen_.paddingRank)
             cell.level = outline_.level(seen_.firstOrigins[rank]);
         return cell;
     };
-    ExcerptRow result{.pass = pass, .passLabel = reference.passes()[pass].label(), .line = dump_.rows[row].line};
+    const ObservedRow& actual = seen_.rows[row];
+    ExcerptRow result{.title = fmt::format("{} {}", dump_.lineNoun, dump_.rows[row].line)};
     for (u32 index = indices.begin; index < indices.end; ++index) {
-        result.expected.push_back(
-            cellOf(seen_.ranks[expected[index]], actual.origins.empty() ? "" : valueText(expected[index])));
-        result.actual.push_back(cellOf(actual.ranks[index], printedValue(row, actual, index)));
-        result.differs.push_back(!matcher_.cellMatches(actual, expected, index, Compared::Elements));
+        const bool printed = index < actual.ranks.size();
+        const u32 origin = printed && !agreed.empty() ? agreed[index] : none;
+        result.actual.push_back(printed ? cellOf(actual.ranks[index], printedValue(row, index)) : ExcerptCell());
+        result.expected.push_back(origin != none
+                                      ? cellOf(seen_.ranks[origin], actual.origins.empty() ? "" : valueText(origin))
+                                  : agreed.empty() ? result.actual.back()
+                                                   : ExcerptCell{"?", {}, {}});
+        result.differs.push_back(origin != none && !seen_.holds(row, index, origin));
     }
     return result;
 }

@@ -1,37 +1,44 @@
 #pragma once
 
-#include "core/check/align.h"
 #include "core/check/check.h"
+#include "core/check/fit.h"
 
 namespace sortscope {
 
-/// Says how a row differs from the one that was expected, and puts both into words.
+/// Says what is certainly wrong with a row, and puts it into words.
 class Diagnosis {
 public:
-    Diagnosis(const Dump& dump, const Observation& seen, const Outline& outline, const RowMatcher& matcher)
-        : dump_(dump), seen_(seen), outline_(outline), matcher_(matcher) {}
+    Diagnosis(const Dump& dump, const Observation& seen, const Outline& outline)
+        : dump_(dump), seen_(seen), outline_(outline) {}
 
-    /// The row must differ from `expected`, which is what the reference has after `pass`.
-    Fault fault(Reference& reference, u32 row, u32 pass, const Row& expected) const;
+    /// What no sort may do: lose a key, or part it from its value. Empty if the row does neither.
+    std::optional<Fault> damage(u32 row) const;
+    /// Of a row without damage.
+    bool isSorted(u32 row) const;
+    /// Whether equal neighbours stand in the order of the input, or all in the reverse of it.
+    bool ordersTies(u32 row, bool reversed) const;
 
-    ExcerptRow excerpt(const Reference& reference, u32 row, u32 pass, const std::vector<u32>& expected,
-                       Range indices) const;
+    /// By cell: the origin that belongs there by every candidate, or `none`. With no candidate, only the last row has
+    /// any.
+    Arrangement agreedRow(const WrongRow& wrong) const;
+    Fault fault(const WrongRow& wrong, const Arrangement& agreed) const;
+
+    /// `agreed` is empty for a row that is right.
+    ExcerptRow excerpt(u32 row, const Arrangement& agreed, Range indices) const;
 
 private:
     std::string keyText(u32 rank) const;
     /// The value that the dump gives an element.
     std::string valueText(u32 origin) const;
-    std::string printedValue(u32 row, const ObservedRow& actual, u32 index) const;
+    std::string printedValue(u32 row, u32 index) const;
 
-    bool explainLoss(const ObservedRow& actual, const Row& expected, Fault& fault) const;
-    bool explainValues(const ObservedRow& actual, const Row& expected, Fault& fault) const;
-    bool explainDirection(const ObservedRow& actual, const Row& expected, Fault& fault) const;
-    void explainPlace(const ObservedRow& actual, const Row& expected, Fault& fault) const;
+    void locate(const WrongRow& wrong, const Arrangement& agreed, Fault& fault) const;
+    void explainOrder(const Arrangement& agreed, Fault& fault) const;
+    std::string hints(const WrongRow& wrong, const Fault& fault) const;
 
     const Dump& dump_;
     const Observation& seen_;
     const Outline& outline_;
-    const RowMatcher& matcher_;
 };
 
 } // namespace sortscope

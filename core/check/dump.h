@@ -1,20 +1,14 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/input/number.h"
 #include "core/input/source.h"
+#include "core/keys/dataset.h"
 
-#include <unordered_map>
+#include <optional>
 
 namespace sortscope {
 
-struct DumpToken {
-    std::string text;
-    /// Empty for a mark that stands for padding.
-    std::optional<Number> number;
-};
-
-/// One array as a program printed it. Its cells are indices into Dump::tokens.
+/// One array as a program printed it. Its cells are offsets into Dump::text.
 struct DumpRow {
     /// Counted from 1.
     u32 line = 0;
@@ -30,12 +24,18 @@ struct Dump {
     std::string name;
     /// What DumpRow::line counts: "line" or "row".
     std::string_view lineNoun;
-    std::vector<DumpToken> tokens;
+    Source text;
+    char decimalMark = '.';
     /// Never empty.
     std::vector<DumpRow> rows;
     /// Lines that hold numbers but no array: "Sorting 16 keys".
     std::vector<u32> skippedLines;
+    /// The first row counts up from 0 or 1 and has no label, so it may only number the columns.
+    bool mayHaveHeader = false;
 
+    /// The text from an offset to the next separator.
+    std::string_view cell(u32 offset) const;
+    bool isSeparator(char c) const;
     InputError errorAt(const DumpRow& row, std::string_view message) const;
 };
 
@@ -46,40 +46,19 @@ struct DumpWidth {
 };
 
 /// Reads rows of text, CSV, .npy or one of our traces: see docs/check.md. Without a width, the rows have the one that
-/// most of the numbers suggest. Throws InputError, naming the line.
-Dump readDump(const Source& source, std::optional<DumpWidth> width = {}, const Progress& progress = {});
+/// most of the numbers suggest. `skipsHeader` drops a first row that may be one. Throws InputError, naming the line.
+Dump readDump(const Source& source, std::optional<DumpWidth> width = {}, bool skipsHeader = false,
+              const Progress& progress = {});
 
 /// The first row as an input, for a check that is given no other.
 Dataset firstRowAsInput(const Dump& dump, std::optional<KeyType> type = {});
 
-/// Gives each distinct text one place in Dump::tokens.
-class DumpTokens {
-public:
-    explicit DumpTokens(Dump& dump) : dump_(dump) {}
+bool isPaddingMark(std::string_view text);
 
-    /// `none` for a word, which is neither a number nor a mark of padding.
-    u32 find(std::string_view text, char decimalMark = '.');
+/// The share of the cells of the longer row that the other has too, in any order.
+double sharedCells(const Dump& dump, std::span<const u32> a, std::span<const u32> b);
 
-    bool isNumber(u32 token) const { return isNumber_[token]; }
-
-private:
-    struct Slot {
-        u64 packed = 0;
-        u32 token = none;
-    };
-
-    u32 add(std::string_view text, char decimalMark);
-    Slot& slotOf(u64 packed);
-
-    Dump& dump_;
-    std::vector<bool> isNumber_;
-    /// Short numbers, packed into a word. A million distinct keys then cost one cache miss a cell, and not four.
-    std::vector<Slot> slots_ = std::vector<Slot>(64);
-    std::size_t usedSlots_ = 0;
-    std::unordered_map<std::string, u32> others_;
-};
-
-/// The part of readDump that reads free-form text.
-void readDumpLines(const Source& text, std::optional<DumpWidth> width, Dump& dump, const Progress& progress);
+/// The part of readDump that finds the rows in Dump::text.
+void readDumpLines(Dump& dump, std::optional<DumpWidth> width, const Progress& progress);
 
 } // namespace sortscope

@@ -1,9 +1,12 @@
 #include "core/check/dump.h"
 
+#include "core/input/number.h"
+
 #include <QRegularExpression>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 namespace sortscope {
@@ -11,6 +14,7 @@ namespace {
 
 /// How many numbers, such as the pass or k and j, may stand before a row's cells with no colon between.
 constexpr std::size_t maxLeadingNumbers = 3;
+constexpr std::size_t maxCellsInWrappedLine = 1024;
 
 /// Cells that follow each other with no word between them.
 struct CellRun {
@@ -27,21 +31,23 @@ struct ScannedLine {
     std::vector<CellRun> runs;
     std::size_t numbers = 0;
     std::vector<std::string_view> words;
+    /// The number in a leading "[1]", with which R counts the cells, or 0.
+    u32 firstCell = 0;
 };
 
 class LineScanner {
 public:
-    LineScanner(std::string_view text, DumpTokens& tokens)
-        : tokens_(tokens), at_(text.data()), end_(at_ + text.size()),
-          // A spreadsheet that separates by semicolons writes 1,5 for one and a half.
-          decimalMark_(std::count(at_, end_, ';') > 1 && text.find_first_of("(.") == text.npos &&
-                               text.find(", ") == text.npos
-                           ? ','
-                           : '.') {
+    LineScanner(std::string_view text, const Dump& dump) : dump_(dump), at_(text.data()), end_(at_ + text.size()) {
         line_.text = text;
     }
 
     ScannedLine scan() {
+        static const QRegularExpression rowName(R"(^\s*\[(\d+),?\] +(?=[-.\d]))");
+        if (const auto match = rowName.match(QString::fromLatin1(at_, std::min<qsizetype>(end_ - at_, 40)));
+            match.hasMatch()) {
+            line_.firstCell = match.captured(1).toUInt();
+            at_ += match.capturedLength();
+        }
         while (at_ < end_) {
             if (*at_ == ':') {
                 closeRun();
@@ -50,7 +56,7 @@ public:
             } else if (*at_ == ']' && line_.text.starts_with("[[")) {
                 closeRun();
                 ++at_;
-            } else if (!isSeparator(*at_)) {
+            } else if (!dump_.isSeparator(*at_)) {
                 readCellOrWord();
             } else if (*at_ != '(' || !readPairInBrackets()) {
                 ++at_;
@@ -61,38 +67,16 @@ public:
     }
 
 private:
-    bool isSeparator(char c) const {
-        switch (c) {
-        case ' ':
-        case '\t':
-        case '\r':
-        case '\n':
-        case ';':
-        case '|':
-        case '[':
-        case ']':
-        case '(':
-        case ')':
-        case '{':
-        case '}':
-        case '"':
-        case '\'':
-        case '/':
-        case ':': return true;
-        default: return c == ',' && decimalMark_ != ',';
-        }
-    }
-
-    std::string_view nextToken() {
-        const char* begin = at_;
-        while (at_ < end_ && !isSeparator(*at_))
-            ++at_;
-        return {begin, static_cast<std::size_t>(at_ - begin)};
-    }
-
+    /// `none` for a word, which is neither a number nor a mark of padding.
     u32 nextCell() {
-        const std::string_view text = nextToken();
-        return text.empty() ? none : tokens_.find(text, decimalMark_);
+        const auto offset = static_cast<u32>(at_ - dump_.text.bytes().data());
+        const std::string_view text = at_ < end_ ? dump_.cell(offset) : "";
+        at_ += text.size();
+        double number = 0;
+        const bool isDigits = !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
+        return isDigits || parseKey(text, number, dump_.decimalMark) != Misfit::NotANumber || isPaddingMark(text)
+                   ? offset
+                   : none;
     }
 
     void addCell(const char* begin, u32 key, u32 value) {
@@ -102,7 +86,7 @@ private:
         run_.keys.push_back(key);
         if (value != none)
             run_.values.push_back(value);
-        line_.numbers += tokens_.isNumber(key) ? 1 : 0;
+        line_.numbers += isPaddingMark(dump_.cell(key)) ? 0 : 1;
     }
 
     /// A key, with its value if it is written as 5:0, 5/0 or 5(0).
@@ -110,6 +94,8 @@ private:
         const char* begin = at_;
         const u32 key = nextCell();
         if (key == none) {
+            if (std::string_view(begin, at_) == "..." && run_.keys.size() > 1)
+                throw dump_.text.errorAt(begin, "\"...\" stands for keys that were not printed: print them all");
             closeRun();
             line_.words.emplace_back(begin, at_ - begin);
             skipRestOfLabelField(begin);
@@ -158,10 +144,9 @@ private:
         run_ = {};
     }
 
-    DumpTokens& tokens_;
+    const Dump& dump_;
     const char* at_;
     const char* end_;
-    char decimalMark_;
     ScannedLine line_;
     CellRun run_;
 };
@@ -179,25 +164,96 @@ std::size_t logicalLineEnd(std::string_view text, std::size_t begin) {
 /// The pairs and underlines of our text trace, or a header that numbers the columns.
 bool isDecoration(std::string_view line, bool first) {
     static const QRegularExpression header(R"(^"?(?:[A-Za-z_]*"?[,;\t]"?)+0"?[,;\t]"?1\b)");
-    return line.starts_with(" pairs ") || line.find_first_not_of(" -=\r") == line.npos ||
+    return line.starts_with(" pairs ") || trimSpaces(line).starts_with("[,1]") ||
+           line.find_first_not_of(" -=\r") == line.npos ||
            (first && QString::fromUtf8(line.data(), std::min<qsizetype>(std::ssize(line), 200)).contains(header));
 }
 
-std::vector<ScannedLine> scanLines(std::string_view text, Dump& dump, const Progress& progress) {
-    DumpTokens tokens(dump);
+/// A spreadsheet that separates by semicolons writes 1,5 for one and a half.
+bool hasDecimalCommas(std::string_view text) {
+    const std::size_t semicolon = text.rfind(';');
+    if (semicolon == text.npos)
+        return false;
+    const std::size_t begin = text.rfind('\n', semicolon) + 1;
+    const std::string_view line = text.substr(begin, text.find('\n', begin) - begin);
+    return std::ranges::count(line, ';') > 1 && line.find_first_of("(.") == line.npos && line.find(", ") == line.npos;
+}
+
+std::vector<ScannedLine> scanLines(const Dump& dump, const Progress& progress) {
+    const std::string_view text = dump.text.bytes();
     std::vector<ScannedLine> lines;
     u32 number = 1;
     for (std::size_t begin = 0; begin < text.size();) {
         progress.report(begin, text.size());
         const std::string_view line = text.substr(begin, logicalLineEnd(text, begin) - begin);
         if (!isDecoration(line, lines.empty())) {
-            lines.push_back(LineScanner(line, tokens).scan());
+            lines.push_back(LineScanner(line, dump).scan());
             lines.back().number = number;
         }
         number += 1 + static_cast<u32>(std::count(line.begin(), line.end(), '\n'));
         begin += line.size() + 1;
     }
     return lines;
+}
+
+/// Joins the lines of a row that is wrapped, as R does it, or that is a paragraph: lines of cells alone, with a blank
+/// line or a label before the next. One key to a line is such a paragraph.
+void joinWrappedRows(std::vector<ScannedLine>& lines, std::optional<DumpWidth> width, const Dump& dump) {
+    struct Paragraph {
+        Range lines;
+        CellRun all;
+    };
+    std::vector<Paragraph> paragraphs;
+    for (u32 i = 0; i < lines.size(); ++i) {
+        const ScannedLine& line = lines[i];
+        if (line.runs.empty() || (!line.words.empty() && line.words.back().data() > line.runs.back().begin))
+            continue;
+        const bool goesOn = !paragraphs.empty() && paragraphs.back().lines.end == i &&
+                            line.number == lines[i - 1].number + 1 && line.runs.size() == 1 && line.words.empty() &&
+                            !line.runs[0].afterColon &&
+                            (line.firstCell == 0 ? lines[i - 1].firstCell == 0
+                                                 : line.firstCell == paragraphs.back().all.keys.size() + 1) &&
+                            // "pass 3" above its keys is no part of them.
+                            (lines[i - 1].words.empty() || lines[i - 1].runs.back().afterColon);
+        if (!goesOn)
+            paragraphs.push_back({{i, i}, {}});
+        Paragraph& paragraph = paragraphs.back();
+        ++paragraph.lines.end;
+        // Long lines are whole rows, and copying them would only cost memory.
+        if (const CellRun& run = line.runs.back(); run.keys.size() <= maxCellsInWrappedLine) {
+            paragraph.all.keys.insert(paragraph.all.keys.end(), run.keys.begin(), run.keys.end());
+            paragraph.all.values.insert(paragraph.all.values.end(), run.values.begin(), run.values.end());
+        }
+    }
+    std::erase_if(paragraphs, [](const Paragraph& each) { return each.lines.size() < 2 || each.all.keys.empty(); });
+    const auto firstLine = [&](const Paragraph& each, u32 line = 0) -> auto& {
+        return lines[each.lines.begin + line].runs.back();
+    };
+    // An index before each key, or a line of indices under the keys, makes no wrapped row.
+    std::erase_if(paragraphs, [&](const Paragraph& each) {
+        const auto count = [&](u32 a, u32 b) { return dump.cell(a) == "0" && dump.cell(b) == "1"; };
+        const std::vector<u32>& first = firstLine(each).keys;
+        const std::vector<u32>& second = firstLine(each, 1).keys;
+        return !width && second.size() > 1 &&
+               (count(second[0], second[1]) || (first.size() == 2 && count(first[0], second[0])));
+    });
+    // With no input, paragraphs are rows if they have more in common than lines have.
+    if (!width && paragraphs.size() > 1 && paragraphs[0].all.keys.size() == paragraphs[1].all.keys.size() &&
+        (firstLine(paragraphs[0]).keys.size() == 1 ||
+         sharedCells(dump, paragraphs[0].all.keys, paragraphs[1].all.keys) >
+             sharedCells(dump, firstLine(paragraphs[0]).keys, firstLine(paragraphs[0], 1).keys)))
+        width = {static_cast<u32>(paragraphs[0].all.keys.size()), none};
+    for (Paragraph& each : paragraphs) {
+        const std::size_t count = each.all.keys.size();
+        if (lines[each.lines.begin].firstCell != 1 &&
+            !(width && firstLine(each).keys.size() < width->n &&
+              (count == width->n || count == width->length || width->length == none)))
+            continue;
+        firstLine(each).keys = std::move(each.all.keys);
+        firstLine(each).values = std::move(each.all.values);
+        lines[each.lines.begin].numbers = count;
+        std::fill(lines.begin() + each.lines.begin + 1, lines.begin() + each.lines.end, ScannedLine());
+    }
 }
 
 /// The length of run that holds the most cells, less any leading columns that count the passes.
@@ -215,19 +271,28 @@ DumpWidth guessWidth(const std::vector<ScannedLine>& lines, const Dump& dump) {
         });
     // The cells of neighbouring rows are the same in another order, and the leading columns are not. A count of passes
     // starts at 0 or 1, and bitonic sort's k at 2.
-    const double first = dump.tokens[runs[0]->keys[0]].number.value_or(Number{}).real;
-    const std::size_t mostLeading = runs.size() >= 3 && first >= 0 && first <= 2 ? maxLeadingNumbers : 0;
-    for (std::size_t leading = 0; leading <= mostLeading && leading < length; ++leading) {
-        std::vector<u32> previous;
-        for (std::size_t i = 0; i < std::min<std::size_t>(runs.size(), 3); ++i) {
-            std::vector<u32> cells(runs[i]->keys.begin() + static_cast<std::ptrdiff_t>(leading), runs[i]->keys.end());
-            std::sort(cells.begin(), cells.end());
-            if (cells == previous && (leading == 0 || !runs[i]->afterColon))
-                return {static_cast<u32>(length - leading), static_cast<u32>(length - leading)};
-            previous = std::move(cells);
-        }
-    }
-    return {static_cast<u32>(length), static_cast<u32>(length)};
+    const auto keysOf = [&runs = runs](std::size_t i) { return std::span(runs[i]->keys); };
+    const auto realAt = [&](std::size_t i) {
+        return parseNumber(dump.cell(keysOf(0)[i]), dump.decimalMark).value_or(Number{}).real;
+    };
+    const auto cells = static_cast<u32>(length);
+    const std::size_t mostLeading = runs.size() >= 3 && realAt(0) >= 0 && realAt(0) <= 2 ? maxLeadingNumbers : 0;
+    const auto repeatsAfter = [&, &runs = runs](u32 leading) {
+        for (std::size_t i = 1; i < std::min<std::size_t>(runs.size(), 3); ++i)
+            if ((leading == 0 || !runs[i]->afterColon) &&
+                sharedCells(dump, keysOf(i - 1).subspan(leading), keysOf(i).subspan(leading)) == 1)
+                return true;
+        return false;
+    };
+    for (u32 leading = 1; leading <= mostLeading && leading < length && !repeatsAfter(0); ++leading)
+        if (repeatsAfter(leading))
+            return {cells - leading, cells - leading};
+    // The input may be printed without the padding that the later rows have.
+    for (const auto& [shorter, others] : byLength)
+        if (shorter < length && std::bit_ceil(shorter) == length && others[0]->begin < runs[0]->begin &&
+            sharedCells(dump, others[0]->keys, keysOf(0)) * double(length) > double(shorter) - 0.5)
+            return {static_cast<u32>(shorter), cells};
+    return {cells, cells};
 }
 
 std::string trimmedLabel(const char* begin, const char* end) {
@@ -239,7 +304,7 @@ std::string trimmedLabel(const char* begin, const char* end) {
 
 class RowCollector {
 public:
-    RowCollector(const Source& source, DumpWidth width, Dump& dump) : source_(source), width_(width), dump_(dump) {}
+    RowCollector(DumpWidth width, Dump& dump) : source_(dump.text), width_(width), dump_(dump) {}
 
     void add(ScannedLine& line) {
         const char* labelBegin = line.text.data();
@@ -299,10 +364,10 @@ private:
             return false;
         std::string label = row.label;
         for (std::size_t i = 0; i < leading; ++i) {
-            const DumpToken& token = dump_.tokens[run.keys[i]];
-            if (token.number && !token.number->whole)
+            const std::string_view token = dump_.cell(run.keys[i]);
+            if (const auto number = parseNumber(token, dump_.decimalMark); number && !number->whole)
                 return false;
-            label += (label.empty() ? "" : " ") + token.text;
+            label.append(label.empty() ? "" : " ").append(token);
         }
         if (!dump_.rows.empty() && dump_.rows.back().label == label)
             return false;
@@ -335,60 +400,15 @@ private:
     const ScannedLine* heading_ = nullptr;
 };
 
-/// A first row of column numbers, with nothing else to show that it is a header.
-void dropColumnNumbers(Dump& dump) {
-    if (dump.rows.size() < 2 || dump.rows[0].keys.size() < 2)
-        return;
-    const auto& cells = dump.rows[0].keys;
-    const auto numberIn = [&](u32 cell) { return dump.tokens[cell].number.value_or(Number{.real = -1}).real; };
-    for (std::size_t i = 0; i < cells.size(); ++i)
-        if (numberIn(cells[0]) > 1 || numberIn(cells[0]) < 0 || numberIn(cells[i]) != numberIn(cells[0]) + double(i))
-            return;
-    // An input that is already sorted looks the same, but then the next row has mostly the same keys.
-    const auto isOtherKey = [&](u32 cell) {
-        return dump.tokens[cell].number &&
-               (numberIn(cell) < numberIn(cells.front()) || numberIn(cell) > numberIn(cells.back()));
-    };
-    if (dump.rows[0].label.empty() &&
-        2 * std::count_if(dump.rows[1].keys.begin(), dump.rows[1].keys.end(), isOtherKey) > std::ssize(cells))
-        dump.rows.erase(dump.rows.begin());
-}
-
-/// Joins rows that are labelled as values to their rows of keys.
-void attachValueRows(Dump& dump) {
-    static const QRegularExpression valueWord(
-        R"((?<![a-z]|the )(val(ue)?s?|idx|index|indices|indexes|origins?|payloads?)\W*$)",
-        QRegularExpression::CaseInsensitiveOption);
-    const auto holdsValues = [](const DumpRow& row) { return QString::fromStdString(row.label).contains(valueWord); };
-    const auto valueRows = static_cast<std::size_t>(std::count_if(dump.rows.begin(), dump.rows.end(), holdsValues));
-    if (valueRows == 0 || 2 * valueRows > dump.rows.size())
-        return;
-    const bool oneEach = 2 * valueRows == dump.rows.size();
-    std::vector<DumpRow> keys;
-    std::vector<std::pair<std::size_t, DumpRow>> values;
-    for (DumpRow& row : dump.rows) {
-        if (!holdsValues(row))
-            keys.push_back(std::move(row));
-        else if (oneEach || !keys.empty())
-            values.emplace_back(oneEach ? values.size() : keys.size() - 1, std::move(row));
-    }
-    for (auto& [owner, row] : values) {
-        if (!keys[owner].values.empty() || keys[owner].keys.size() != row.keys.size())
-            throw dump.errorAt(row, "these values belong to no row of keys");
-        keys[owner].values = std::move(row.keys);
-    }
-    dump.rows = std::move(keys);
-}
-
 } // namespace
 
-void readDumpLines(const Source& text, std::optional<DumpWidth> width, Dump& dump, const Progress& progress) {
-    std::vector<ScannedLine> lines = scanLines(text.bytes(), dump, progress);
-    RowCollector collector(text, width ? *width : guessWidth(lines, dump), dump);
+void readDumpLines(Dump& dump, std::optional<DumpWidth> width, const Progress& progress) {
+    dump.decimalMark = hasDecimalCommas(dump.text.bytes()) ? ',' : '.';
+    std::vector<ScannedLine> lines = scanLines(dump, progress);
+    joinWrappedRows(lines, width, dump);
+    RowCollector collector(width ? *width : guessWidth(lines, dump), dump);
     for (ScannedLine& line : lines)
         collector.add(line);
-    attachValueRows(dump);
-    dropColumnNumbers(dump);
 }
 
 } // namespace sortscope

@@ -34,13 +34,21 @@ std::string withValue(const std::string& key, const std::string& value) {
 }
 
 void describeFault(const CheckedDump& checked, const Fault& fault, std::vector<std::string>& lines) {
-    lines.push_back(fmt::format("{} in pass {} of {} ({}), at index {}.", faultTitle(fault.kind), fault.pass,
-                                checked.result.lastPass, fault.passLabel, fault.index));
-    lines.push_back(fmt::format("Expected {}, but {} {} of {} has {}. {}",
-                                withValue(fault.expected, fault.expectedValue), checked.dump.lineNoun,
-                                checked.dump.rows[fault.row].line, checked.dump.name,
-                                withValue(fault.actual, fault.actualValue),
-                                withNumbers("That row is wrong in {} cell{s}.", {fault.wrongCells})));
+    const std::string row =
+        fmt::format("{} {} of {}", checked.dump.lineNoun, checked.dump.rows[fault.row].line, checked.dump.name);
+    const std::string place =
+        fault.pass != none ? fmt::format("pass {} of {} ({})", fault.pass, checked.result.lastPass, fault.passLabel)
+        : fault.latestPass != none ? fmt::format("one of the passes {} to {}", fault.earliestPass, fault.latestPass)
+                                   : row;
+    lines.push_back(fmt::format("{} in {}{}.", faultTitle(fault.kind), place,
+                                fault.index == none ? "" : fmt::format(", at index {}", fault.index)));
+    if (fault.origin != none)
+        lines.push_back(fmt::format(
+            "{} {}, but {} has {}.{}", fault.againstSorted ? "The sorted array has" : "Expected",
+            withValue(fault.expected, fault.expectedValue), row, withValue(fault.actual, fault.actualValue),
+            fault.wrongCells == none ? "" : withNumbers(" That row is wrong in {} cell{s}.", {fault.wrongCells})));
+    else if (place != row)
+        lines.push_back(fmt::format("The first wrong row is {}.", row));
     if (const auto& owner = fault.owner; owner && owner->comparator) {
         const auto [first, last] = *owner->comparator;
         lines.push_back(
@@ -49,12 +57,18 @@ void describeFault(const CheckedDump& checked, const Fault& fault, std::vector<s
                         (first < last) != checked.result.outline->spec.descending ? "ascending" : "descending"));
     } else if (owner) {
         lines.push_back(fmt::format("Block {}, thread {} owns it.", owner->block, owner->thread));
-    } else if (fault.pass > 0) {
-        lines.emplace_back("No thread should touch that index in this pass.");
     }
     lines.push_back(fault.explanation);
-    if (fault.earliestPass < fault.pass)
-        lines.push_back(fmt::format("The dump leaves out passes, so the cause may lie in any from {} to {}.",
+    if (fault.latestPass == none)
+        lines.emplace_back("The check cannot locate the cause, because the rows do not show which pass this is. Print "
+                           "the array after every launch.");
+    else if (fault.pass == none)
+        lines.emplace_back("The check cannot locate the cause more closely, because the dump leaves out passes.");
+    else if (fault.origin == none)
+        lines.emplace_back("The check cannot locate the cause more closely, because the rows do not show which "
+                           "convention the program follows.");
+    else if (fault.earliestPass < fault.pass)
+        lines.push_back(fmt::format("The cause may lie in any pass from {} to {}: the others move no keys.",
                                     fault.earliestPass, fault.pass));
 }
 
@@ -64,11 +78,9 @@ std::string checkHeadline(const CheckResult& result) {
     case CheckOutcome::OtherConvention:
         return fmt::format("Correct, by another convention: {}.", result.conventionDescription);
     case CheckOutcome::InvariantsHold:
-        return "Correct as far as can be told: the order inside a bucket depends on scheduling, and all invariants "
+        return "Correct as far as can be told: the pivots or the order inside a bucket differ, and all invariants "
                "hold.";
-    case CheckOutcome::Unfinished:
-        return fmt::format("Unfinished: no row is wrong, but the dump stops after pass {} of {}, and is not sorted.",
-                           result.rightPasses.back(), result.lastPass);
+    case CheckOutcome::Unfinished: return "Unfinished: no row is wrong, but the last is not sorted.";
     default: return fmt::format("Correct: every row is what {} gives.", title);
     }
 }
@@ -102,16 +114,18 @@ std::string excerptText(const Excerpt& excerpt) {
 nlohmann::ordered_json faultJson(const Dump& dump, const Fault& fault) {
     using Json = nlohmann::ordered_json;
     const auto orNull = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+    const auto ifKnown = [](u32 number) { return number == none ? Json() : Json(number); };
     const auto comparator = fault.owner ? fault.owner->comparator : std::nullopt;
     return {{"kind", faultNames[static_cast<std::size_t>(fault.kind)].id},
-            {"pass", fault.pass},
-            {"earliest_pass", fault.earliestPass},
-            {"label", fault.passLabel},
+            {"pass", ifKnown(fault.pass)},
+            {"earliest_pass", ifKnown(fault.earliestPass)},
+            {"latest_pass", ifKnown(fault.latestPass)},
+            {"label", orNull(fault.passLabel)},
             {"line", dump.rows[fault.row].line},
-            {"index", fault.index},
-            {"wrong_cells", fault.wrongCells},
-            {"expected", fault.expected},
-            {"actual", fault.actual},
+            {"index", ifKnown(fault.index)},
+            {"wrong_cells", ifKnown(fault.wrongCells)},
+            {"expected", orNull(fault.expected)},
+            {"actual", orNull(fault.actual)},
             {"expected_value", orNull(fault.expectedValue)},
             {"actual_value", orNull(fault.actualValue)},
             {"block", fault.owner ? Json(fault.owner->block) : Json()},
@@ -148,7 +162,7 @@ std::vector<std::string> describeCheck(const CheckedDump& checked, bool strict) 
     if (checked.inputFromDump)
         lines.emplace_back("The first row was taken as the input.");
     if (const auto& skipped = checked.dump.skippedLines; !skipped.empty())
-        lines.push_back(withNumbers("Skipped {} line{s} with too few numbers for a row, from line {}.",
+        lines.push_back(withNumbers("Skipped {} line{s} with numbers but no row of keys, from line {}.",
                                     {skipped.size(), skipped[0]}));
     return lines;
 }

@@ -1,7 +1,7 @@
 #include "core/check/thread_table.h"
 
 #include "core/base/text.h"
-#include "core/check/reference.h"
+#include "core/check/way.h"
 #include "core/output/trace.h"
 
 #include <fmt/format.h>

@@ -49,6 +49,27 @@ private slots:
                  (QList<int>{4, 8, 1, 0}));
     }
 
+    void checkSaysOnlyWhatTheRowsProve() {
+        const QJsonArray cases = QJsonDocument::fromJson(fileBytes(dataPath("check/expected.json"))).array();
+        QVERIFY(!cases.isEmpty());
+        for (const auto& entry : cases) {
+            const QJsonObject wanted = entry.toObject();
+            const QStringList command = QStringList{"check", dataPath("check/" + wanted["file"].toString())} +
+                                        wanted["args"].toVariant().toStringList();
+            const ProgramResult text = runSortscope(command);
+            const QJsonObject fault =
+                jsonPrintedBy(runSortscope(command + QStringList{"--format", "json"}))["fault"].toObject();
+            const QByteArray said = command[1].toUtf8() + '\n' + text.out + text.err;
+            QVERIFY2(wanted["status"].toArray().contains(text.status), said);
+            QVERIFY2(text.out.contains(wanted["says"].toString().toUtf8()), said);
+            QVERIFY2(!wanted.contains("line") || fault["line"] == wanted["line"], said);
+            if (wanted["no_thread"].toBool())
+                QVERIFY2(fault["pass"].isNull() && fault["block"].isNull() && fault["thread"].isNull() &&
+                             text.out.contains("cannot locate") && !text.out.contains("thread"),
+                         said);
+        }
+    }
+
     void checkExitsAsAnAutograderExpects() {
         const auto statusOf = [](const QByteArray& dump, const QStringList& more = {}) {
             return runSortscope(QStringList{"check", "--values", "5 3 8 1", "-"} + more, dump).status;

@@ -81,7 +81,7 @@ void fuzzDump(std::string_view bytes) {
     for (const DumpRow& row : dump.rows) {
         require(row.values.empty() || row.values.size() == row.keys.size());
         for (const u32 cell : row.keys)
-            require(cell < dump.tokens.size());
+            require(cell < dump.text.bytes().size());
     }
     firstRowAsInput(dump);
 }

@@ -205,10 +205,10 @@ QRectF CheckDialog::fitPicture() {
 void CheckDialog::showInWindow() {
     const CheckResult& result = checked_->result;
     // The passes of another convention are not the run's.
-    const bool atFault = result.fault && result.fault->pass > 0 && result.convention.empty();
+    const bool atFault = result.fault && result.fault->pass != none && result.convention.empty();
     if (!load_(result.outline->spec, atFault ? result.fault->pass : 0))
         return;
-    if (atFault)
+    if (atFault && result.fault->origin != none)
         workspace_.session.select(result.fault->origin);
     close();
 }

@@ -88,7 +88,7 @@ private:
                           5,
                           {}});
         addLabel(scene, {checkMargin, rowTop(index), checkLabelWidth - 8, cellHeight_},
-                 QString("%1  %2").arg(row.pass).arg(QString::fromStdString(row.passLabel)),
+                 QString::fromStdString(row.title),
                  {checkType, isFault ? theme_.ink : theme_.muted, Align::Left, isFault ? Face::Bold : Face::Regular});
         for (const bool yours : {false, true}) {
             if (!sideBySide_)

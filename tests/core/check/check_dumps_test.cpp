@@ -4,6 +4,7 @@
 #include "tests/core/check/dumps.h"
 #include "tests/support/program.h"
 
+#include <QRegularExpression>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -47,6 +48,19 @@ private slots:
                    "50,80\r\n");
         add("pandas", ",0,1,2,3\n0,50,30,10,80\n1,30,50,80,10\n2,30,10,80,50\n3,10,30,50,80\n");
         add("pandas, no index", "0,1,2,3\n50,30,10,80\n30,50,80,10\n30,10,80,50\n10,30,50,80\n");
+        add("a row of indices", "index: 0 1 2 3\n50 30 10 80\n30 50 80 10\n30 10 80 50\n10 30 50 80\n");
+        add("R", "[1] 50 30 10 80\n[1] 30 50 80 10\n[1] 30 10 80 50\n[1] 10 30 50 80\n");
+        add("R, wrapped", "[1] 50 30 10\n[4] 80\n[1] 30 50 80\n[4] 10\n[1] 30 10 80\n[4] 50\n[1] 10 30 50\n[4] 80\n");
+        add("an R matrix",
+            "     [,1] [,2] [,3] [,4]\n[1,] 50 30 10 80\n[2,] 30 50 80 10\n[3,] 30 10 80 50\n[4,] 10 30 50 80\n");
+        add("a key to a line", "50\n30\n10\n80\n\n30\n50\n80\n10\n\n30\n10\n80\n50\n\n10\n30\n50\n80\n");
+        add("a key to a line, under headings",
+            "pass 0\n50\n30\n10\n80\npass 1\n30\n50\n80\n10\npass 2:\n30\n10\n80\n50\npass 3\n10\n30\n50\n80\n");
+        add("wrapped", "in: 50 30\n10 80\nk=2 j=1: 30 50\n80 10\nk=4 j=2: 30 10\n80 50\nk=4 j=1: 10 30\n50 80\n");
+        add("Markdown", "| pass | 0 | 1 | 2 | 3 |\n|--:|--:|--:|--:|--:|\n| 0 | 50 | 30 | 10 | 80 |\n| 1 | 30 | 50 | "
+                        "80 | 10 |\n| 2 | 30 | 10 | 80 | 50 |\n| 3 | 10 | 30 | 50 | 80 |\n");
+        add("a printed data frame",
+            "    0   1   2   3\n0  50  30  10  80\n1  30  50  80  10\n2  30  10  80  50\n3  10  30  50  80\n");
         add("decimal commas", "50,0;30,0;10,0;80,0\n30,0;50,0;80,0;10,0\n30,0;10,0;80,0;50,0\n10,0;30,0;50,0;80,0\n");
         add("pairs",
             "50:0 30:1 10:2 80:3\n(30, 1) (50, 0) (80, 3) (10, 2)\n30/1 10/2 80/3 50/0\n10(2) 30(1) 50(0) 80(3)\n",
@@ -68,6 +82,29 @@ private slots:
         }
     }
 
+    void aLayoutThatIsNotReadIsNeverBlamed() {
+        for (const char* text : {
+                 "a[0] = 50\na[1] = 30\na[2] = 10\na[3] = 80\n\na[0] = 10\na[1] = 30\na[2] = 50\na[3] = 80\n",
+                 "0 50\n1 30\n2 10\n3 80\n0 10\n1 30\n2 50\n3 80\n",
+                 "0: 50\n1: 30\n2: 10\n3: 80\n\n0: 10\n1: 30\n2: 50\n3: 80\n",
+                 "0 50\n1 30\n2 10\n3 80\n\n0 10\n1 30\n2 50\n3 80\n",
+                 "50\n30\n10\n80\n10\n30\n50\n80\n",
+                 "[50 30 ... 10 80]\n[10 30 ... 50 80]\n",
+                 "50 30 10 80 0.5\n30 50 80 10 0.7\n10 30 50 80 0.6\n",
+                 "9 50 30 10 80\n8 30 50 80 10\n7 10 30 50 80\n",
+                 "4\n50 30 10 80\n10 30 50 80\n",
+                 "50 30 10 80\n0 1 2 3\n30 50 80 10\n1 0 3 2\n10 30 50 80\n2 1 0 3\n",
+                 "50 30 10 80\n0 1 2 3\n\n30 50 80 10\n1 0 3 2\n\n10 30 50 80\n2 1 0 3\n",
+                 "1 2 3 4\n3 1 4 2\n1 3 4 2\n1 2 4 3\n1 2 3 4\n",
+                 "[np.int64(50), np.int64(30), np.int64(10), np.int64(80)]\n",
+             }) {
+            const QString said = refusalOf({}, text);
+            QVERIFY2(!said.startsWith("accepted") || said.startsWith("accepted: Correct"), qPrintable(text + said));
+        }
+        QVERIFY(refusalOf({}, "0 1 2 3\n0 1 2 2\n0 1 2 2\n0 1 2 2\n").contains("may number the columns"));
+        QVERIFY(refusalOf({}, "input: 0 1 2 3\n0 1 2 2\n0 1 2 2\n0 1 2 2\n").startsWith("accepted: Lost"));
+    }
+
     void readsIndices() {
         const RunSpec spec = specOf("bitonic-argsort", {50, 30, 10, 80});
         QVERIFY(checked(spec, "0 1 2 3\n1 0 3 2\n1 2 3 0\n2 1 0 3").result.passes(true));
@@ -85,6 +122,10 @@ private slots:
             QVERIFY2(checked(spec, text.toStdString()).result.passes(true), pad);
         }
         QVERIFY(checked(spec, "50 30 10\n30 50 999\n30 10 999\n10 30 50").result.passes(true));
+        QVERIFY(checked({}, "50 30 10\n30 50 999 10\n30 10 999 50\n10 30 50 999").result.passes(true));
+        for (const char* text : {"50 30 10\n30 50 10\n30 10 7\n10 30 7", "50 30 10\n30 50 10\n50 10 30\n10 50 30"})
+            QVERIFY2(!refusalOf(spec, text).contains(QRegularExpression(R"(\bpad\b|thread)")),
+                     qPrintable(refusalOf(spec, text)));
         QVERIFY(!checked(spec, "50 30 10 0\n30 50 10 0\n10 0 30 50\n0 10 30 50").result.passes(false));
     }
 
@@ -114,12 +155,13 @@ private slots:
 
     void readsOurOwnTraces() {
         const QTemporaryDir folder;
-        const std::string path = folder.filePath("trace").toStdString();
+        int written = 0;
         for (const AlgorithmInfo& algorithm : algorithms()) {
             const RunSpec spec{std::make_shared<Dataset>(generate("small", algorithm.exampleN - 3)), algorithm.name};
             Run run(spec, backendUnderTest());
             for (const TraceFormat format :
                  {TraceFormat::Text, TraceFormat::Csv, TraceFormat::Json, TraceFormat::Npy}) {
+                const std::string path = folder.filePath(QString::number(++written)).toStdString();
                 OutputFile file(path);
                 writeTrace(run, {.format = format}, file);
                 file.commit();

@@ -92,6 +92,7 @@ private slots:
     void plantedFaultsAreLocated() {
         QFETCH(QString, algorithm);
         std::mt19937 random(5);
+        u32 located = 0;
         for (u32 round = 0; round < 64; ++round) {
             const FaultKind kind = std::array{FaultKind::WrongDirection, FaultKind::LostKey, FaultKind::PartedValue,
                                               FaultKind::LostStability}[round % 4];
@@ -115,12 +116,19 @@ private slots:
             const Fault fault = dump.result.fault.value_or(Fault{.index = none});
             const std::string said = "round " + std::to_string(round) + ", planted in pass " + std::to_string(pass) +
                                      " at " + std::to_string(index) + '\n' + checkText(dump, false);
+            // Another convention may explain the wrong row too, or leave it open which cells are wrong.
+            QVERIFY2(!dump.result.fault || fault.row >= pass, said.c_str());
+            if (fault.row != pass || fault.pass == none || fault.wrongCells == none)
+                continue;
             QVERIFY2(fault.kind == kind && fault.pass == pass && fault.index == index, said.c_str());
+            ++located;
             QCOMPARE(fault.expected, std::to_string(rowsOf(run)[pass][index].key));
             QCOMPARE(fault.actual, std::to_string(rows[pass][index].key));
             const bool moved = rowsOf(run)[pass][index] != rows[pass - 1][index];
-            QVERIFY2(fault.owner || !moved, said.c_str());
+            QVERIFY2(fault.owner || !moved || run.outline()->passes[pass].shape != PassShape::Layer, said.c_str());
         }
+        QVERIFY2(located >= (findAlgorithm(algorithm.toStdString()).isNetwork ? 48 : 30),
+                 qPrintable(QString::number(located)));
     }
 
     void namesTheOwnerInALargeGrid() {
@@ -203,7 +211,8 @@ private slots:
         rows = studentBitonic(distinctKeys, Arrows::Textbook, false, 5);
         const Fault fault =
             checked(spec, printed({rows[1], rows[3], rows[6], rows[10]}, false)).result.fault.value_or(Fault{});
-        QCOMPARE(std::pair(fault.earliestPass, fault.pass), std::pair(4U, 6U));
+        QCOMPARE(std::tuple(fault.earliestPass, fault.latestPass, fault.pass, fault.owner.has_value()),
+                 std::tuple(4U, 6U, none, false));
     }
 
     void aCountOfRowsThatFitsByChanceMisleadsNothing() {
@@ -213,7 +222,7 @@ private slots:
         rows[5][9].key = 1;
         const Fault fault =
             checked(run.outline()->spec, printed({rows[3], rows[4], rows[5]}, false)).result.fault.value_or(Fault{});
-        QCOMPARE(std::pair(fault.pass, fault.index), std::pair(5U, 9U));
+        QCOMPARE(std::tuple(fault.row, fault.pass, fault.index), std::tuple(2U, none, 9U));
     }
 
     void tellsOtherMistakesApart() {
@@ -225,7 +234,7 @@ private slots:
         auto rows = right;
         rows[4] = rows[3];
         QCOMPARE(faultOf(rows).pass, 4U);
-        QVERIFY(faultOf(rows).explanation.find("Nothing moved") != std::string::npos);
+        QVERIFY(faultOf(rows).explanation.find("Nothing changed") != std::string::npos);
         rows = right;
         std::swap(rows[4][0], rows[4][9]);
         QCOMPARE(std::pair(faultOf(rows).kind, faultOf(rows).pass), std::pair(FaultKind::Misplaced, 4U));
@@ -259,7 +268,7 @@ private slots:
             broken = rows;
             broken.back()[7].key = 1;
             fault = checked(outline.spec, printed(broken, withValues)).result.fault.value_or(Fault{});
-            QCOMPARE(std::tuple(fault.kind, fault.pass, fault.index),
+            QCOMPARE(std::tuple(fault.kind, fault.row, fault.index),
                      std::tuple(FaultKind::LostKey, outline.lastPass(), 7U));
         }
     }
