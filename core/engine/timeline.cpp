@@ -9,6 +9,18 @@ namespace {
 constexpr u32 mostGridSlots = 48;
 constexpr u32 mostFloatingSlots = 12;
 
+/// From `least` to twice that and, if it can be, such that the finer of the two grids holds every point of the other.
+u32 nestedSpacing(u32 old, u32 least) {
+    if (old == 0)
+        return least;
+    if (old < least)
+        return divideUp(least, old) * old;
+    for (u32 spacing = least; spacing < 2 * least; ++spacing)
+        if (old % spacing == 0)
+            return spacing;
+    return least;
+}
+
 } // namespace
 
 const std::byte* Snapshot::data(BufferId buffer) const {
@@ -17,20 +29,28 @@ const std::byte* Snapshot::data(BufferId buffer) const {
 }
 
 Timeline::Timeline(Program& program, u64 memoryBudget) : program_(program) {
-    u64 stateBytes = 0;
-    for (const ProgramBuffer& buffer : program.buffers())
-        stateBytes += buffer.isArray() ? buffer.memory.size() : 0;
-    if (stateBytes == 0 || memoryBudget < stateBytes)
-        return;
-    // Half of what is free is left for other runs, and one slot is the scratch copy.
-    const u64 affordable = std::min(memoryBudget, program.backend().freeBytes() / 2) / stateBytes;
-    const auto slots =
-        static_cast<u32>(std::min<u64>(affordable - (affordable > 1), mostGridSlots + mostFloatingSlots));
-    floatingSlots_ = std::min((slots + 2) / 3, mostFloatingSlots);
     // The CPU encodes the input again as fast as it would copy it, so there pass 0 needs no slot.
     firstOnGrid_ = program.backend().info().kind == BackendKind::Cpu ? 1 : 0;
-    if (slots > floatingSlots_)
-        gridSpacing_ = divideUp(program.passCount(), slots - floatingSlots_ + firstOnGrid_);
+    setBudget(memoryBudget);
+}
+
+void Timeline::setBudget(u64 memoryBudget) {
+    u64 stateBytes = 0;
+    for (const ProgramBuffer& buffer : program_.buffers())
+        stateBytes += buffer.isArray() ? buffer.memory.size() : 0;
+    u32 slots = 0;
+    if (stateBytes > 0 && memoryBudget >= stateBytes) {
+        // Half of what is free is left for other runs, and one slot is the scratch copy.
+        const u64 free = program_.backend().freeBytes() + checkpoints_.size() * stateBytes;
+        const u64 affordable = std::min(memoryBudget, free / 2) / stateBytes;
+        slots = static_cast<u32>(std::min<u64>(affordable - (affordable > 1), mostGridSlots + mostFloatingSlots));
+    }
+    floatingSlots_ = std::min((slots + 2) / 3, mostFloatingSlots);
+    gridSpacing_ =
+        slots > floatingSlots_
+            ? nestedSpacing(gridSpacing_, divideUp(program_.passCount(), slots - floatingSlots_ + firstOnGrid_))
+            : 0;
+    evictFloating(floatingSlots_, lastGoal_);
 }
 
 Snapshot Timeline::seek(u32 pass, const Progress& progress) {
@@ -96,21 +116,22 @@ void Timeline::checkpoint(u32 cursor) {
     const u32 pass = program_.position();
     if (checkpoints_.contains(pass) || (!isOnGrid(pass) && floatingSlots_ == 0))
         return;
-    Checkpoint slot;
-    if (!isOnGrid(pass)) {
-        std::vector<u32> floating;
-        for (const auto& held : checkpoints_)
-            if (!isOnGrid(held.first))
-                floating.push_back(held.first);
-        if (floating.size() >= floatingSlots_) {
-            // Going forwards is cheap, so those beyond the cursor's next pass go first, and then the farthest behind
-            // it.
-            const auto distance = [&](u32 other) { return other > cursor + 1 ? other + 1 : cursor + 1 - other; };
-            slot = std::move(checkpoints_.extract(std::ranges::max(floating, {}, distance)).mapped());
-        }
-    }
+    Checkpoint slot = isOnGrid(pass) ? Checkpoint() : evictFloating(floatingSlots_ - 1, cursor);
     save(slot);
     checkpoints_[pass] = std::move(slot);
+}
+
+Timeline::Checkpoint Timeline::evictFloating(u32 kept, u32 cursor) {
+    std::vector<u32> floating;
+    for (const auto& held : checkpoints_)
+        if (!isOnGrid(held.first))
+            floating.push_back(held.first);
+    // Going forwards is cheap, so those beyond the cursor's next pass go first, and then the farthest behind it.
+    std::ranges::sort(floating, {}, [&](u32 other) { return other > cursor + 1 ? other + 1 : cursor + 1 - other; });
+    Checkpoint last;
+    for (; floating.size() > kept; floating.pop_back())
+        last = std::move(checkpoints_.extract(floating.back()).mapped());
+    return last;
 }
 
 void Timeline::save(Checkpoint& checkpoint) {

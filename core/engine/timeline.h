@@ -24,6 +24,9 @@ class Timeline {
 public:
     Timeline(Program& program, u64 memoryBudget);
 
+    /// Keeps as many of the checkpoints as the new budget holds.
+    void setBudget(u64 memoryBudget);
+
     /// Brings the program's own buffers to a pass.
     Snapshot seek(u32 pass, const Progress& progress);
     /// The same, unless a checkpoint already holds that pass.
@@ -41,6 +44,8 @@ private:
 
     bool isOnGrid(u32 pass) const { return gridSpacing_ > 0 && pass >= firstOnGrid_ && pass % gridSpacing_ == 0; }
     void checkpoint(u32 cursor);
+    /// Takes out checkpoints off the grid until at most `kept` are left. Returns the memory of the last, if any.
+    Checkpoint evictFloating(u32 kept, u32 cursor);
     void save(Checkpoint& checkpoint);
     void restore(const Checkpoint& checkpoint, u32 pass);
 

@@ -77,6 +77,10 @@ const std::shared_ptr<const Outline>& Run::outline() const {
     return parts_->outline;
 }
 
+void Run::setMemoryBudget(u64 memoryBudget) {
+    parts_->timeline.setBudget(memoryBudget);
+}
+
 Row Run::row(u32 pass, const Viewport& viewport, const Progress& progress) {
     return parts_->frames.row(pass, parts_->arrayAfter(pass), viewport, progress);
 }

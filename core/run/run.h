@@ -34,6 +34,9 @@ public:
 
     const std::shared_ptr<const Outline>& outline() const;
 
+    /// Lets runs share a budget as they come and go. What has been measured stays.
+    void setMemoryBudget(u64 memoryBudget);
+
     /// The array as it stands after a pass, with its chunks.
     Row row(u32 pass, const Viewport& viewport = Viewport::everything(), const Progress& progress = {});
 

@@ -16,6 +16,7 @@ public:
     /// May be called from any thread.
     void failAfterLaunches(long launches) { launchesLeft_ = launches; }
     long launches() const { return launches_; }
+    u64 bytes() const { return bytes_; }
     /// The most memory that was allocated at once.
     u64 peakBytes() const { return peakBytes_; }
 

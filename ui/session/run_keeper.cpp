@@ -36,21 +36,26 @@ void RunKeeper::changeBackend(BackendFactory factory) {
     factory_ = std::move(factory);
 }
 
-void RunKeeper::open(const RunSpec& spec, const std::optional<RunSpec>& rival, u64 memoryBudget,
+void RunKeeper::open(const RunSpec& spec, u32 serial, const std::optional<RunSpec>& rival, u64 memoryBudget,
                      const Progress& progress) {
     // The old runs go first, so that their memory serves the new ones.
-    main_.reset();
+    if (std::exchange(serial_, serial) != serial)
+        main_.reset();
     rival_.reset();
     previous_ = {};
     if (!backend_)
         backend_ = factory_();
+    const u64 share = rival ? memoryBudget / 2 : memoryBudget;
     const auto start = [&](const RunSpec& what) {
-        auto run = std::make_unique<Run>(what, backend_, rival ? memoryBudget / 2 : memoryBudget, progress);
+        auto run = std::make_unique<Run>(what, backend_, share, progress);
         if (isSmall(*run->outline()))
             run->measure(none, progress);
         return run;
     };
-    main_ = start(spec);
+    if (main_)
+        main_->setMemoryBudget(share);
+    else
+        main_ = start(spec);
     if (rival)
         rival_ = start(*rival);
 }

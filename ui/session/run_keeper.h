@@ -40,7 +40,9 @@ public:
     /// Closes the runs and their backend. The next open() takes one from `factory`.
     void changeBackend(BackendFactory factory);
 
-    void open(const RunSpec& spec, const std::optional<RunSpec>& rival, u64 memoryBudget, const Progress& progress);
+    /// The main run stays, with its checkpoints and times, if it was opened under the same `serial`.
+    void open(const RunSpec& spec, u32 serial, const std::optional<RunSpec>& rival, u64 memoryBudget,
+              const Progress& progress);
     std::shared_ptr<const Outline> outline(Pane pane) const;
     /// The main run, then its rival. Empty while none is open.
     std::vector<Run*> runs() const;
@@ -63,6 +65,7 @@ private:
     BackendFactory factory_ = openCpuBackend;
     std::shared_ptr<Backend> backend_;
     std::unique_ptr<Run> main_;
+    u32 serial_ = 0;
     std::unique_ptr<Run> rival_;
     PaneData previous_;
 };

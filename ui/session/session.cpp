@@ -54,6 +54,7 @@ void Session::open(RunSpec spec, u32 pass) {
         selected_ = none;
     }
     wanted_.spec = std::move(spec);
+    wanted_.serial = ++lastSerial_;
     if (wanted_.rival) {
         try {
             resolveSettings(wanted_.rival->on(wanted_.spec));
@@ -299,7 +300,7 @@ void Session::settleForShown() {
 void Session::startOpening() {
     start(JobKind::Open, [this, runs = wanted_, requests = lacking()](const Progress& progress) -> Worker::Reply {
         const auto rival = runs.rival ? std::optional(runs.rival->on(runs.spec)) : std::nullopt;
-        keeper_.open(runs.spec, rival, memoryBudget_, progress);
+        keeper_.open(runs.spec, runs.serial, rival, memoryBudget_, progress);
         PerPane<std::shared_ptr<const Outline>> outlines;
         for (const Pane pane : allPanes)
             outlines[pane] = keeper_.outline(pane);

@@ -101,6 +101,8 @@ private:
 
     struct Runs {
         RunSpec spec;
+        /// Tells one call of open() from another.
+        u32 serial = 0;
         std::optional<Contender> rival;
     };
 
@@ -126,6 +128,7 @@ private:
     void takeMetrics(Measured measured);
 
     u64 memoryBudget_;
+    u32 lastSerial_ = 0;
     Runs wanted_;
     Runs shown_;
     u32 pass_ = 0;

@@ -62,6 +62,47 @@ private slots:
         QVERIFY(counting->peakBytes() < 8 * state + state + state / 2);
     }
 
+    void theBudgetShrinksAndGrowsWithoutLosingTheRun() {
+        constexpr u32 n = 1 << 13;
+        constexpr u64 state = n * 8;
+        const RunSpec spec = {std::make_shared<Dataset>(generate("random", n)), "bitonic"};
+        const auto counting = std::make_shared<test::FaultyBackend>(backend_);
+        Run forwards(spec, backend_, 0);
+        Run run(spec, counting, 32 * state);
+        run.measure();
+        const u32 last = run.outline()->lastPass();
+        const auto longestReplay = [&] {
+            long longest = 0;
+            for (u32 pass = last; pass > 7; pass -= 7) {
+                const long before = counting->launches();
+                run.row(pass, {{0, 8}});
+                longest = std::max(longest, counting->launches() - before);
+            }
+            return longest;
+        };
+        // With half the budget, every other checkpoint is still there.
+        run.setMemoryBudget(16 * state);
+        QVERIFY(longestReplay() <= 16);
+
+        std::mt19937 random(3);
+        for (const u64 copies : {16, 3, 40, 0, 1, 9}) {
+            run.setMemoryBudget(copies * state);
+            for (int seek = 0; seek < 4; ++seek) {
+                // The budget or the scratch copy, the array itself, and small change.
+                QVERIFY(counting->bytes() < (std::max<u64>(copies, 2) + 2) * state);
+                const auto pass = static_cast<u32>(random() % (last + 1));
+                QVERIFY(run.row(pass).values == forwards.row(pass).values);
+            }
+        }
+        // The first round fills the grid.
+        longestReplay();
+        const long coarse = longestReplay();
+        run.setMemoryBudget(64 * state);
+        longestReplay();
+        QVERIFY(2 * longestReplay() <= coarse);
+        QVERIFY(run.metrics().back().counts);
+    }
+
     void aCancelledSeekLeavesTheRunUsable() {
         Run run({test::awkwardKeys("random", 500, KeyType::Float32), "bitonic"}, backend_);
         const Progress impatient([](u64 done, u64) { return done < 5; });
