@@ -1,5 +1,6 @@
 #include "app/cli/run_options.h"
 #include "gpu/cuda_backend.h"
+#include "ui/session/quit.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>
@@ -50,6 +51,7 @@ ExitStatus showWindow(const Arguments& arguments) {
                                          "/sortscope/recovery"});
     window.show();
     QApplication::exec();
+    quitSoon();
     return ExitStatus::Done;
 }
 

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <cstdio>
 #include <cstring>
 #include <set>
@@ -19,9 +20,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::atomic<int> openOutputs = 0;
+
+struct CountedOutput {
+    CountedOutput() { ++openOutputs; }
+    CountedOutput(const CountedOutput&) = delete;
+    ~CountedOutput() { --openOutputs; }
+};
+
 /// A disk that fills up takes part of a write, which Qt counts as no error. Writing the rest brings the error out.
 template <class File>
-class WholeWrites : public File {
+class WholeWrites : CountedOutput, public File {
 public:
     using File::File;
 
@@ -105,6 +114,10 @@ OutputFile::OutputFile(const std::string& path, Replacing replacing) : name_(pat
 }
 
 OutputFile::~OutputFile() = default;
+
+bool OutputFile::isAnyOpen() {
+    return openOutputs > 0;
+}
 
 void OutputFile::write(std::string_view bytes) {
     const auto size = static_cast<qint64>(bytes.size());

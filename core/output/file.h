@@ -31,6 +31,9 @@ public:
     explicit OutputFile(const std::string& path, Replacing replacing = Replacing::NoInput);
     ~OutputFile();
 
+    /// On any thread of this process.
+    static bool isAnyOpen();
+
     void write(std::string_view bytes);
     /// For QImageWriter, QPdfWriter and their like. A write that fails there is reported by commit().
     QIODevice& device();

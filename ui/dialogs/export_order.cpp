@@ -72,7 +72,8 @@ void startExport(Workspace& workspace, const ExportRequest& request) {
         }
         return [&workspace, series] { workspace.notify(QObject::tr("Exported %1").arg(qs(series.summary()))); };
     };
-    workspace.jobs.run(QObject::tr("Exporting"), &workspace, job);
+    workspace.jobs.run(QObject::tr("Exporting"), &workspace, job,
+                       std::visit([](const auto& each) { return each.path; }, request));
 }
 
 } // namespace sortscope

@@ -6,6 +6,7 @@
 #include <QClipboard>
 #include <QLabel>
 #include <QMenu>
+#include <QProcess>
 
 namespace sortscope::test {
 namespace {
@@ -37,6 +38,21 @@ RunSpec generatedSpec(u32 n, const std::string& algorithm) {
 
 WindowStart startOn(RunSpec spec) {
     return {.spec = std::move(spec), .backends = {.first = backendUnderTest}};
+}
+
+bool passesInOwnProcess(const QString& testFile, const std::map<QString, QString>& variables) {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const auto& [name, value] : variables)
+        environment.insert(name, value);
+    QProcess process;
+    process.setProcessEnvironment(environment);
+    process.setProcessChannelMode(QProcess::MergedChannels);
+    process.start(QCoreApplication::applicationFilePath(), {testFile, QTest::currentTestFunction()});
+    const bool passed = process.waitForFinished(3 * longestWaitMs) && process.exitStatus() == QProcess::NormalExit &&
+                        process.exitCode() == 0;
+    if (!passed)
+        qWarning().noquote() << process.readAll();
+    return passed;
 }
 
 Driver::Driver(const WindowStart& start) : window(start) {

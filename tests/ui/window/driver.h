@@ -15,6 +15,10 @@ RunSpec generatedSpec(u32 n, const std::string& algorithm = "bitonic");
 /// A start on the backend under test.
 WindowStart startOn(RunSpec spec = {});
 
+/// Runs the current test function again in a process of its own, with these environment variables, and prints what
+/// went wrong there.
+bool passesInOwnProcess(const QString& testFile, const std::map<QString, QString>& variables);
+
 /// A real window, driven as a user drives it.
 class Driver {
 public:
