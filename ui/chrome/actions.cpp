@@ -93,6 +93,11 @@ const Definition definitions[] = {
     {Act::Escape, "escape", "&Cancel, leave or let go", "Esc"},
 };
 
+/// A key that is held down repeats these. Any other command would switch on and off, or start its work again and again.
+constexpr Act repeating[] = {Act::Forward,        Act::Back,       Act::Faster,     Act::Slower,     Act::SelectNext,
+                             Act::SelectPrevious, Act::ZoomIn,     Act::ZoomOut,    Act::PanLeft,    Act::PanRight,
+                             Act::ScrollUp,       Act::ScrollDown, Act::LargerType, Act::SmallerType};
+
 struct Separator {};
 using MenuItem = std::variant<Act, MenuId, Separator>;
 
@@ -139,6 +144,7 @@ std::vector<MenuPlan> menuPlans() {
 QAction* makeAction(QWidget& window, const QString& name, const QString& text, const QString& keys) {
     auto* action = new QAction(text, &window);
     action->setObjectName(name);
+    action->setAutoRepeat(false);
     if (!keys.isEmpty()) {
         action->setShortcuts(QKeySequence::listFromString(keys));
         action->setToolTip(action->toolTip() + " (" + action->shortcut().toString(QKeySequence::NativeText) + ')');
@@ -159,6 +165,8 @@ Actions::Actions(QWidget& window, QMenuBar& bar, QMenu* algorithmMenu) : window_
         action->setIconVisibleInMenu(false);
         actions_[definition.act] = action;
     }
+    for (const Act act : repeating)
+        actions_[act]->setAutoRepeat(true);
 
     const std::vector<MenuPlan> plans = menuPlans();
     menus_[MenuId::Algorithm] = algorithmMenu;

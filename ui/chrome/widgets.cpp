@@ -7,6 +7,7 @@
 #include <QMenu>
 #include <QPushButton>
 #include <QScreen>
+#include <QScrollArea>
 #include <QStyle>
 #include <QToolButton>
 
@@ -113,8 +114,20 @@ QBoxLayout* column(QWidget* owner, std::initializer_list<QWidget*> items, QMargi
     return boxOf(QBoxLayout::TopToBottom, owner, items, margins, spacing);
 }
 
+QScrollArea* scrolling(QWidget* content) {
+    auto* area = new QScrollArea;
+    area->setWidget(content);
+    area->setWidgetResizable(true);
+    area->setFocusPolicy(Qt::NoFocus);
+    return area;
+}
+
+QSize roomOnScreen(const QWidget& window) {
+    return window.screen()->availableSize() - QSize(20, 60);
+}
+
 void resizeOnScreen(QWidget& window, QSize size) {
-    window.resize(size.boundedTo(window.screen()->availableSize() - QSize(20, 60)));
+    window.resize(size.boundedTo(roomOnScreen(window)));
 }
 
 QDialogButtonBox* dialogButtons(QDialog* dialog, const QString& acceptText) {

@@ -15,6 +15,7 @@ class QDialogButtonBox;
 class QLabel;
 class QMenu;
 class QPushButton;
+class QScrollArea;
 class QToolButton;
 class QWidget;
 
@@ -50,9 +51,14 @@ QPushButton* pushButton(const QString& text, const char* name, std::function<voi
 QBoxLayout* row(QWidget* owner, std::initializer_list<QWidget*> items, QMargins margins = {}, int spacing = 6);
 QBoxLayout* column(QWidget* owner, std::initializer_list<QWidget*> items, QMargins margins = {}, int spacing = 6);
 
+/// Lets `content` scroll where it lacks room, so that it never pushes a window past the screen.
+QScrollArea* scrolling(QWidget* content);
+
 inline constexpr QMargins dialogMargins = {20, 18, 20, 18};
 
-/// To that size, or as near as lets the window and its frame fit the screen.
+/// The largest size at which a window and its frame fit the screen.
+QSize roomOnScreen(const QWidget& window);
+/// To that size, or as near as there is room for.
 void resizeOnScreen(QWidget& window, QSize size);
 
 /// Cancel and the default button, which is named "accept", connected to the dialog.

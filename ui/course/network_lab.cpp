@@ -68,10 +68,7 @@ NetworkLab::NetworkLab(QWidget* parent, Workspace& workspace, LoadRun load, QStr
     connect(editor_, &WireEditor::edited, this, [this](const std::vector<WirePair>& sequence) {
         attempt([&] { change(scheduleNetwork(network_.wires, sequence)); });
     });
-    auto* scroll = new QScrollArea;
-    scroll->setWidget(editor_);
-    scroll->setWidgetResizable(true);
-    scroll->setFocusPolicy(Qt::NoFocus);
+    QScrollArea* scroll = scrolling(editor_);
 
     QWidget* tools = makeToolRow();
     auto* middle = new QWidget;

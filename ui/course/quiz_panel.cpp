@@ -45,11 +45,7 @@ QuizPanel::QuizPanel(Workspace& workspace, LoadRun load) : workspace_(workspace)
     column(content,
            {title_, kinds_, prompt_, pairs_, form_, answer_, button_, verdict_, reason_, score_, nullptr, conventions_},
            {12, 8, 12, 12}, 10);
-    auto* scroll = new QScrollArea;
-    scroll->setWidget(content);
-    scroll->setWidgetResizable(true);
-    scroll->setFrameShape(QFrame::NoFrame);
-    scroll->setFocusPolicy(Qt::NoFocus);
+    QScrollArea* scroll = scrolling(content);
     scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     column(this, {scroll});
     setMinimumWidth(320);
@@ -73,10 +69,10 @@ QuizPanel::~QuizPanel() {
 
 /// Return reaches the panel from any of its controls.
 void QuizPanel::keyPressEvent(QKeyEvent* event) {
-    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
-        advance();
-    else
+    if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)
         QWidget::keyPressEvent(event);
+    else if (!event->isAutoRepeat())
+        advance();
 }
 
 void QuizPanel::prepare() {

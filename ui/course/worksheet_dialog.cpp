@@ -19,8 +19,9 @@ WorksheetDialog::WorksheetDialog(QWidget* parent, Workspace& workspace) : QDialo
     setWindowTitle("Worksheets");
     preview_ = new ScenePreview;
     preview_->setObjectName("preview");
-    preview_->setMinimumSize(424, 600);
+    preview_->setMinimumSize(212, 300);
     row(this, {makeForm(), preview_}, dialogMargins, 20)->setStretchFactor(preview_, 1);
+    resizeOnScreen(*this, {844, 636});
     connect(&workspace.session, &Session::opened, this, [this] {
         if (isVisible())
             followWindow();

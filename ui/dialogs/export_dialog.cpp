@@ -188,6 +188,7 @@ void ExportDialog::begin() {
         path_->setText(QDir::toNativeSeparators(folder.filePath(proposedName_ + '.' + extension())));
     }
     picture_->setScene({});
+    showFields();
     open();
     format_->setFocus();
     refresh();

@@ -60,7 +60,7 @@ QList<SheetSection> sheetSections(const QMenuBar& menus) {
 } // namespace
 
 void showShortcutSheet(QWidget* parent, const QMenuBar& menus) {
-    constexpr int columns = 3;
+    const bool narrow = roomOnScreen(*parent).width() < 1200;
     auto* sheet = new QWidget;
     auto* grid = new QGridLayout(sheet);
     grid->setContentsMargins(dialogMargins);
@@ -72,7 +72,7 @@ void showShortcutSheet(QWidget* parent, const QMenuBar& menus) {
                      [](const auto& one, const auto& other) { return one.lines.size() > other.lines.size(); });
     std::stable_partition(sections.begin(), sections.end(),
                           [](const auto& section) { return section.title == QObject::tr("Step"); });
-    std::array<int, columns> filled{};
+    std::vector<int> filled(narrow ? 2 : 3);
     for (const SheetSection& section : sections) {
         const auto shortest = std::min_element(filled.rbegin(), filled.rend());
         const int left = 3 * static_cast<int>(shortest - filled.rbegin());
@@ -95,7 +95,7 @@ void showShortcutSheet(QWidget* parent, const QMenuBar& menus) {
     auto* scroller = new QScrollArea;
     scroller->setWidget(sheet);
     column(&dialog, {scroller});
-    resizeOnScreen(dialog, sheet->sizeHint() + QSize(4, 4));
+    resizeOnScreen(dialog, sheet->sizeHint() + QSize(14, 4));
     dialog.exec();
 }
 

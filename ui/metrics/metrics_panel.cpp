@@ -62,7 +62,7 @@ class PassChart : public ThemedChart {
 public:
     explicit PassChart(Workspace& workspace) : ThemedChart(Qt::Horizontal), workspace_(workspace) {
         setObjectName("passChart");
-        setMinimumHeight(110);
+        setMinimumHeight(80);
         viewport()->setCursor(Qt::PointingHandCursor);
         connect(&workspace.session, &Session::metricsChanged, this, &PassChart::redraw);
         connect(&workspace.look, &Look::changed, this, &PassChart::redraw);

@@ -25,7 +25,7 @@ constexpr double presentedHeight = 560;
 Canvas::Canvas(Workspace& workspace, Pane pane) : workspace_(workspace), pane_(pane) {
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMouseTracking(true);
-    setMinimumSize(200, pane == Pane::Main || pane == Pane::Rival ? 180 : 110);
+    setMinimumSize(200, pane == Pane::Main || pane == Pane::Rival ? 100 : 60);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     grace_.setSingleShot(true);
     connect(&grace_, &QTimer::timeout, this, qOverload<>(&QWidget::update));

@@ -5,6 +5,8 @@
 
 #include <QScopedValueRollback>
 
+#include <algorithm>
+
 namespace sortscope {
 namespace {
 
@@ -54,6 +56,18 @@ void NoteEditor::focusOutEvent(QFocusEvent* event) {
     setHidden(workspace_.notebook.notes().empty());
 }
 
+void NoteEditor::showEvent(QShowEvent* event) {
+    QPlainTextEdit::showEvent(event);
+    window()->installEventFilter(this);
+    fitNotes();
+}
+
+bool NoteEditor::eventFilter(QObject* watched, QEvent* event) {
+    if (watched == window() && event->type() == QEvent::Resize)
+        fitNotes();
+    return QPlainTextEdit::eventFilter(watched, event);
+}
+
 void NoteEditor::resizeEvent(QResizeEvent* event) {
     QPlainTextEdit::resizeEvent(event);
     fitNotes();
@@ -81,17 +95,21 @@ void NoteEditor::refresh() {
 void NoteEditor::fitNotes() {
     const Look& look = workspace_.look;
     const int size = qRound(look->typeScale * (look->presenting ? std::max(18, window()->height() / 38) : 14));
-    if (font().pixelSize() != size)
-        setFont(sceneFont(Face::Regular, size));
+    // Through a style sheet, since a change of role or theme undoes setFont() on a widget that has been shown.
+    if (const QString sheet = QString("#note { font-size: %1px; }").arg(size); sheet != styleSheet())
+        setStyleSheet(sheet);
+    const QFontMetrics metrics(sceneFont(Face::Regular, size));
     // As high as the longest note, so that the picture keeps its size from pass to pass.
     const QRect room(0, 0, std::max(100, width() - 48), 0);
-    const int line = fontMetrics().lineSpacing();
+    const int line = metrics.lineSpacing();
     int tallest = line;
     for (const auto& [pass, text] : workspace_.notebook.notes()) {
         if (tallest < mostNoteLines * line)
-            tallest = std::max(tallest, fontMetrics().boundingRect(room, Qt::TextWordWrap, qs(text)).height());
+            tallest = std::max(tallest, metrics.boundingRect(room, Qt::TextWordWrap, qs(text)).height());
     }
-    setFixedHeight(std::min(tallest, mostNoteLines * (line + 1)) + 26);
+    // On a low screen the picture comes first, and a long note scrolls.
+    const int lines = std::clamp(window()->height() / (look->presenting ? 5 : 9) / line, 2, mostNoteLines);
+    setFixedHeight(std::min(tallest, lines * (line + 1)) + 26);
 }
 
 } // namespace sortscope

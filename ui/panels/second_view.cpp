@@ -10,6 +10,7 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QLabel>
+#include <QScrollArea>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QToolButton>
@@ -18,8 +19,8 @@ namespace sortscope {
 
 SecondView::SecondView(Workspace& workspace, const Actions& actions)
     : workspace_(workspace), tabs_(new QTabBar), pages_(new QStackedWidget),
-      canvas_(new Canvas(workspace, Pane::Second)), totals_(new ComparisonTotals(workspace)), totalsPage_(new QWidget),
-      warpPicker_(new QWidget), sweepButton_(actionButton(actions[Act::Sweep], true)) {
+      canvas_(new Canvas(workspace, Pane::Second)), totals_(new ComparisonTotals(workspace)), warpPicker_(new QWidget),
+      sweepButton_(actionButton(actions[Act::Sweep], true)) {
     setAttribute(Qt::WA_StyledBackground);
     setRole(this, "paper");
     canvas_->setObjectName("second");
@@ -33,7 +34,9 @@ SecondView::SecondView(Workspace& workspace, const Actions& actions)
         {plainLabel(tr("Warp"), "hint"), actionButton(actions[Act::Warp4], true),
          actionButton(actions[Act::Warp8], true), actionButton(actions[Act::Warp32], true)},
         {}, 2);
-    column(totalsPage_, {totals_, nullptr}, {16, 10, 16, 4});
+    auto* table = new QWidget;
+    column(table, {totals_, nullptr}, {16, 10, 16, 4});
+    totalsPage_ = scrolling(table);
     pages_->addWidget(canvas_);
     pages_->addWidget(totalsPage_);
     column(this, {pages_}, {}, 0)

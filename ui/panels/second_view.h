@@ -36,7 +36,7 @@ private:
     QStackedWidget* pages_;
     Canvas* canvas_;
     ComparisonTotals* totals_;
-    QWidget* totalsPage_;
+    QWidget* totalsPage_ = nullptr;
     QWidget* warpPicker_;
     QWidget* sweepButton_;
     QWidget* metrics_ = nullptr;

@@ -46,11 +46,9 @@ QWidget* descriptionPage(Session& session) {
         facts->setText(factsAbout(algorithm));
         paper->setText(qs(algorithm.paper));
     });
-    auto* page = new QScrollArea;
+    QScrollArea* page = scrolling(text);
     page->setFocusPolicy(Qt::TabFocus);
     page->setAccessibleName(DetailPanel::tr("About this algorithm"));
-    page->setWidgetResizable(true);
-    page->setWidget(text);
     return page;
 }
 

@@ -56,11 +56,13 @@ void Look::restore(const QSettings& settings) {
             if (view.name == text(isMainView(view.kind) ? "mainView" : "secondView/name"))
                 (isMainView(view.kind) ? look.mainView : look.secondView) = view.kind;
         }
-        for (const auto& [key, member] : rememberedSwitches)
-            look.*member = settings.value(key, look.*member).toBool();
+        for (const auto& [key, member] : rememberedSwitches) {
+            if (text(key) == "true" || text(key) == "false")
+                look.*member = text(key) == "true";
+        }
         if (const u32 warp = settings.value("warpSize").toUInt(); warp == 4 || warp == 8)
             look.warpSize = warp;
-        if (const double scale = settings.value("typeScale").toDouble(); scale >= 0.5 && scale <= 3)
+        if (const double scale = settings.value("typeScale").toDouble(); Preferences::allowsTypeScale(scale))
             look.typeScale = scale;
         look.featuredView = look.mainView;
     });

@@ -9,6 +9,8 @@ class QSettings;
 namespace sortscope {
 
 struct Preferences {
+    static bool allowsTypeScale(double scale) { return scale > 0.75 && scale < 2.1; }
+
     ThemeKind theme = ThemeKind::Light;
     ViewKind mainView = ViewKind::Array;
     ViewKind secondView = ViewKind::Passes;

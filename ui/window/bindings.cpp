@@ -181,7 +181,7 @@ void bindViews(const Actions& actions, Workspace& workspace) {
 
     const auto scaleType = [&look](double factor) {
         look.change([factor](Preferences& each) {
-            if (const double scale = each.typeScale * factor; scale > 0.75 && scale < 2.1)
+            if (const double scale = each.typeScale * factor; Preferences::allowsTypeScale(scale))
                 each.typeScale = scale;
         });
     };

@@ -2,10 +2,13 @@
 
 #include <QAbstractButton>
 #include <QAbstractScrollArea>
+#include <QAction>
 #include <QApplication>
 #include <QComboBox>
 #include <QKeyEvent>
 #include <QTabBar>
+
+#include <algorithm>
 
 namespace sortscope {
 namespace {
@@ -22,6 +25,12 @@ bool needsKey(const QWidget* control, int key) {
     return qobject_cast<const QAbstractScrollArea*>(control) && upOrDown;
 }
 
+bool actsOnce(const QWidget& window, QKeyCombination key) {
+    return std::ranges::any_of(window.actions(), [key](const QAction* action) {
+        return !action->autoRepeat() && action->shortcuts().contains(QKeySequence(key));
+    });
+}
+
 } // namespace
 
 FocusKeys::FocusKeys(QWidget& window) : QObject(&window) {
@@ -29,11 +38,21 @@ FocusKeys::FocusKeys(QWidget& window) : QObject(&window) {
     window.installEventFilter(this);
 }
 
-bool FocusKeys::eventFilter(QObject*, QEvent* event) {
-    if (event->type() != QEvent::ShortcutOverride)
+bool FocusKeys::eventFilter(QObject* window, QEvent* event) {
+    if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyRelease)
         return false;
-    const auto* press = static_cast<QKeyEvent*>(event);
-    if ((press->modifiers() & ~Qt::KeypadModifier) || !needsKey(QApplication::focusWidget(), press->key()))
+    const auto* stroke = static_cast<QKeyEvent*>(event);
+    if (event->type() == QEvent::KeyRelease) {
+        releasedKey_ = stroke->key();
+        releasedAt_ = stroke->timestamp();
+        return false;
+    }
+    // X11 repeats a key as a release and a press at the same instant, which Qt often takes for a new press.
+    const bool held = stroke->key() == releasedKey_ && stroke->timestamp() == releasedAt_ && releasedAt_ != 0;
+    const bool unwanted = held && actsOnce(*static_cast<QWidget*>(window), stroke->keyCombination());
+    const bool needed =
+        !(stroke->modifiers() & ~Qt::KeypadModifier) && needsKey(QApplication::focusWidget(), stroke->key());
+    if (!unwanted && !needed)
         return false;
     event->accept();
     return true;

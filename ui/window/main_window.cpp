@@ -1,6 +1,7 @@
 #include "ui/window/main_window.h"
 
 #include "ui/chrome/actions.h"
+#include "ui/chrome/dialog_keeper.h"
 #include "ui/chrome/style.h"
 #include "ui/chrome/widgets.h"
 #include "ui/course/tools.h"
@@ -21,12 +22,12 @@
 #include "ui/window/importer.h"
 #include "ui/window/lesson_saver.h"
 #include "ui/window/run_editor.h"
+#include "ui/window/saved_layout.h"
 
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QDropEvent>
-#include <QFileInfo>
 #include <QInputDialog>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -58,7 +59,6 @@ struct MainWindow::Parts {
     QSplitter* columns = nullptr;
     Toasts* toasts = nullptr;
     ExportDialog* exportDialog = nullptr;
-    Qt::WindowStates stateBeforePresenting;
 };
 
 MainWindow::MainWindow(const WindowStart& start) : parts_(std::make_unique<Parts>(*this, start)) {
@@ -111,6 +111,7 @@ void MainWindow::buildLayout() {
     Parts& parts = *parts_;
     parts.topBar = new TopBar(parts.workspace, parts.actions);
     parts.columns = new QSplitter;
+    parts.columns->setObjectName("columns");
     parts.columns->setHandleWidth(1);
     parts.columns->setChildrenCollapsible(false);
     parts.columns->addWidget(parts.passPanel = new PassPanel(parts.workspace));
@@ -131,6 +132,9 @@ void MainWindow::buildLayout() {
     setFocusProxy(parts.pictures->mainCanvas());
     setFocus();
     new FocusKeys(*this);
+    new DialogKeeper(this);
+    // Without a least size of its own, the window would grow past the screen for whatever its panels ask.
+    setMinimumSize(QSize(800, 440).boundedTo(roomOnScreen(*this)));
     connect(parts.algorithmMenu, &AlgorithmMenu::chosen, this,
             [this](const std::string& name) { parts_->editor.chooseAlgorithm(name); });
     connect(parts.passPanel, &PassPanel::settingsEdited, this,
@@ -175,7 +179,7 @@ void MainWindow::bindWindow() {
     const Actions& actions = parts_->actions;
     Workspace& workspace = parts_->workspace;
     onTrigger(actions[Act::Quit], [this] { close(); });
-    onTrigger(actions[Act::Present], [this, &workspace] { setPresenting(!workspace.look->presenting); });
+    onTrigger(actions[Act::Present], [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
     onTrigger(actions[Act::Escape], [this] { escape(); });
     onTrigger(actions[Act::Shortcuts], [this] { showShortcutSheet(this, *menuBar()); });
     onTrigger(actions[Act::Sweep], [this, &workspace] { SweepDialog(this, workspace).exec(); });
@@ -209,14 +213,16 @@ void MainWindow::showTitle() {
         tr("%1%2 – sortscope").arg(subject, notebook.hasUnsavedNotes() ? tr(" (unsaved notes)") : QString()));
 }
 
-void MainWindow::setPresenting(bool presenting) {
-    if (presenting)
-        parts_->stateBeforePresenting = windowState();
-    parts_->workspace.look.change([presenting](Preferences& look) {
-        look.presenting = presenting;
-        look.presentSecond = false;
+/// Presenting is the full screen, whether a key or the window manager asked for it, so the two cannot disagree.
+void MainWindow::changeEvent(QEvent* event) {
+    QMainWindow::changeEvent(event);
+    if (event->type() != QEvent::WindowStateChange || isMinimized() ||
+        parts_->workspace.look->presenting == isFullScreen())
+        return;
+    parts_->workspace.look.change([this](Preferences& preferences) {
+        preferences.presenting = isFullScreen();
+        preferences.presentSecond = false;
     });
-    setWindowState(presenting ? windowState() | Qt::WindowFullScreen : parts_->stateBeforePresenting);
     setFocus();
 }
 
@@ -227,7 +233,7 @@ void MainWindow::escape() {
     else if (parts_->toasts->dismiss())
         return;
     else if (workspace.look->presenting)
-        setPresenting(false);
+        setWindowState(windowState() & ~Qt::WindowFullScreen);
     else
         workspace.session.select(none);
 }
@@ -263,15 +269,12 @@ void MainWindow::dropEvent(QDropEvent* event) {
 void MainWindow::restore() {
     const QSize roomy(1440, 860);
     resize(roomy.boundedTo(screen()->availableSize() * 0.9));
-    if (size() != roomy && !parts_->settingsPath.isEmpty() && !QFileInfo::exists(parts_->settingsPath))
-        setWindowState(Qt::WindowMaximized);
     parts_->columns->setSizes({205, std::max(width(), 1280) - 555, 350});
     if (parts_->settingsPath.isEmpty())
         return;
     const QSettings settings(parts_->settingsPath, QSettings::IniFormat);
-    restoreGeometry(settings.value("layout/window").toByteArray());
-    parts_->columns->restoreState(settings.value("layout/columns").toByteArray());
-    parts_->pictures->restoreState(settings.value("layout/pictures").toByteArray());
+    if (!restoreLayout(settings, *this, {parts_->columns, parts_->pictures}) && size() != roomy)
+        setWindowState(Qt::WindowMaximized);
 }
 
 void MainWindow::remember() const {
@@ -279,11 +282,8 @@ void MainWindow::remember() const {
         return;
     QSettings settings(parts_->settingsPath, QSettings::IniFormat);
     parts_->workspace.look.remember(settings);
-    if (parts_->workspace.look->presenting)
-        return;
-    settings.setValue("layout/window", saveGeometry());
-    settings.setValue("layout/columns", parts_->columns->saveState());
-    settings.setValue("layout/pictures", parts_->pictures->saveState());
+    if (!parts_->workspace.look->presenting)
+        saveLayout(settings, *this, {parts_->columns, parts_->pictures});
 }
 
 } // namespace sortscope

@@ -39,6 +39,7 @@ public:
     bool load(const RunSpec& spec, u32 pass = 0);
 
 protected:
+    void changeEvent(QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -51,7 +52,6 @@ private:
     void bindWindow();
     void arrange();
     void showTitle();
-    void setPresenting(bool presenting);
     void escape();
     void restore();
     void remember() const;
