@@ -94,7 +94,7 @@ private slots:
         dialog.openFile(path);
         user.settle();
         QVERIFY(labelText(dialog, "headline").startsWith("Lost or duplicated key"));
-        writeFile(path.toStdString(), "5 3\n3 5\n");
+        writeFile(path.toStdString(), "5 3\n3 5\n", Replacing::EvenAnInput);
         clickButton(dialog, "check");
         user.settle();
         QVERIFY(labelText(dialog, "headline").startsWith("Correct"));
