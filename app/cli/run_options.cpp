@@ -17,6 +17,8 @@
 namespace sortscope {
 namespace {
 
+const std::initializer_list<std::string_view> layoutOptions = {"--column", "--label", "--decimal", "--list", "--lines"};
+
 /// The one option that says where the keys come from, or nothing.
 std::string_view inputOption(const Arguments& arguments) {
     std::vector<std::string_view> given;
@@ -65,7 +67,7 @@ void applyAlgorithmOptions(const Arguments& arguments, RunSpec& spec) {
 }
 
 Dataset generateInput(const Arguments& arguments, const RunSpec& spec) {
-    refuseOptions(arguments, {"--column", "--label", "--decimal"}, "does not go with generated keys");
+    refuseOptions(arguments, layoutOptions, "does not go with generated keys");
     const AlgorithmInfo& algorithm = findAlgorithm(spec.algorithm);
     const u64 n = arguments.has("-n") ? arguments.number("-n")
                   : spec.network      ? spec.network->wires
@@ -78,7 +80,8 @@ Dataset generateInput(const Arguments& arguments, const RunSpec& spec) {
 }
 
 void openLesson(const Arguments& arguments, const Source& source, RunRequest& request) {
-    refuseOptions(arguments, {"--type", "--column", "--label", "--decimal"}, "does not go with a lesson");
+    refuseOptions(arguments, {"--type"}, "does not go with a lesson");
+    refuseOptions(arguments, layoutOptions, "does not go with a lesson");
     Lesson lesson = readLesson(source);
     RunSpec& spec = request.spec = lesson.spec;
     applyAlgorithmOptions(arguments, spec);
@@ -109,6 +112,8 @@ std::vector<Option> runOptions() {
         {"--column", "NAME|N", "The table's column of keys, by name or counted from 1"},
         {"--label", "NAME|N", "A column that rides along with the keys"},
         {"--decimal", "", "The decimal mark, where the numbers do not show it", {"point", "comma"}},
+        {"--list", "", "Every cell is a key, even where they stand in columns"},
+        {"--lines", "A-B", "The lines that hold the keys, as in 2-10 or 2-"},
         {"--generate", "SHAPE", fmt::to_string(fmt::join(shapes, ", "))},
         {"-n", "N", "How many keys to generate, as in 1000, 1e6 or 2^20"},
         {"--seed", "S", "For generated keys", {}, "1"},
@@ -120,11 +125,18 @@ std::vector<Option> runOptions() {
 }
 
 ReadOptions readOptions(const Arguments& arguments) {
-    ReadOptions options{.column = arguments.text("--column"), .labelColumn = arguments.text("--label"), .notify = tell};
+    ReadOptions options;
+    for (const std::string_view name : layoutOptions) {
+        if (arguments.has(name))
+            options.set(name, arguments.text(name));
+    }
     if (arguments.has("--type"))
-        options.type = parseKeyType(arguments.text("--type"));
-    if (arguments.has("--decimal"))
-        options.decimalMark = arguments.text("--decimal") == "comma" ? ',' : '.';
+        options.set("--type", arguments.text("--type"));
+    if (options.list)
+        refuseOptions(arguments, {"--column", "--label"}, "does not go with --list");
+    // One line that the user has just typed needs no report.
+    if (!arguments.has("--values") || arguments.text("--values").find('\n') != std::string::npos)
+        options.notify = tell;
     return options;
 }
 

@@ -31,7 +31,7 @@ std::vector<Option> runOptions();
 /// Throws InputError.
 RunRequest readRunRequest(const Arguments& arguments, InputNeed need = InputNeed::Required);
 
-/// --type, --column and --label.
+/// --type, --column and the other options that say how to read the input.
 ReadOptions readOptions(const Arguments& arguments);
 
 /// Starts a run, verifies its lesson, and hands it to `work`, as onBackend() does. Without a budget it should only go

@@ -24,14 +24,25 @@ BackendPlan backendPlan(BackendChoice choice) {
     return plan;
 }
 
-/// A table that comes with no word on how to read it, as from a file manager, goes to the window's column chooser.
+/// A table or an ambiguous file that comes with no word on how to read it, as from a file manager, goes to the
+/// window's chooser.
 bool needsColumnChooser(const Arguments& arguments) {
     const auto given = [&](std::string_view name) { return arguments.has(name); };
     if (!given("FILE") || !QFileInfo(QString::fromStdString(arguments.text("FILE"))).isFile() ||
-        std::ranges::any_of(std::array{"--column", "--label", "--type", "--decimal"}, given))
+        std::ranges::any_of(std::array{"--column", "--label", "--type", "--decimal", "--list", "--lines"}, given))
         return false;
     const Source source = Source::file(arguments.text("FILE"));
-    return !isLesson(source) && previewTable(source).has_value();
+    if (isLesson(source))
+        return false;
+    if (previewTable(source))
+        return true;
+    try {
+        // A count on the first line shows only when all is read, which is quick at the sizes that have one.
+        readKeys(source, {.mostKeys = source.bytes().size() < 1U << 22 ? none : 1});
+        return false;
+    } catch (const AmbiguousInput&) {
+        return true;
+    }
 }
 
 ExitStatus showWindow(const Arguments& arguments) {

@@ -300,6 +300,9 @@ CheckedDump checkDump(const Source& source, RunSpec spec, const std::shared_ptr<
                       const CheckOptions& options, const Progress& progress) {
     if (!spec.data && options.indicesOnly)
         throw InputError("a dump of indices does not hold the keys: give the input too");
+    if (spec.data && spec.data->words && !options.indicesOnly)
+        throw InputError("the keys are words, and a dump is read as numbers: give the numbers that your kernel sorts, "
+                         "or check a dump of indices");
     CheckedDump checked = checkOnce(source, spec, backend, options, false, progress);
     const std::optional<Fault>& fault = checked.result.fault;
     // A first row 0 1 2 ... is a header, or an input that is already sorted.

@@ -1,259 +1,166 @@
 #include "core/input/layout.h"
 
+#include "core/input/list.h"
 #include "core/input/number.h"
-#include "core/input/tokens.h"
+#include "core/input/sample.h"
 
 #include <QRegularExpression>
 
-#include <algorithm>
+#include <functional>
 
 namespace sortscope {
 namespace {
 
-constexpr std::size_t sampleBytes = 1U << 16;
-constexpr std::size_t sampleRows = 200;
+using ColumnKind = TablePreview::Column::Kind;
 
-bool matchesCell(const QRegularExpression& pattern, std::string_view cell) {
-    return pattern.match(QString::fromStdString(std::string(cell))).hasMatch();
-}
-
-/// A cell that is meant as a value, even if it cannot be read: 1O, $5, 12%, N/A.
-bool meantAsValue(std::string_view cell) {
-    static const QRegularExpression pattern(
-        R"(^(?:[-+\x{2212}.,(\p{Sc}\s]*+\d(?!.*\pL\pL).*|n/?a|null|none|#(?:n/a|[a-z/0]+[!?])|[-?]+)$)",
-        QRegularExpression::CaseInsensitiveOption);
-    return isNumeric(cell) || matchesCell(pattern, cell);
-}
-
-/// A number, perhaps dressed up as money or a percentage.
-bool isAmount(std::string_view cell) {
-    static const QRegularExpression pattern(R"(^[-+(\p{Sc}\s]*+\d[\d.,\s]*+[%)\p{Sc}]?$)");
-    return isNumeric(cell) || matchesCell(pattern, cell);
-}
-
-/// The first rows of a text, split by one delimiter.
-class RowSample {
-public:
-    RowSample(std::string_view text, char delimiter) : text_(text), delimiter_(delimiter) {
-        RecordReader reader(text.substr(0, sampleBytes), delimiter);
-        for (Record record; rows_.size() <= sampleRows && reader.next(record);)
-            rows_.push_back(record);
-        if (text.size() > sampleBytes && rows_.size() > 2)
-            rows_.pop_back();
-    }
-
-    std::size_t size() const { return rows_.size(); }
-
-    /// Titles stand at the top, so the lower half shows best what the data is like.
-    std::span<const Record> lowerHalf() const { return std::span(rows_).subspan(rows_.size() / 2); }
-
-    bool splitsRows() const {
-        const auto split = [&](const Record& row) { return row.fields.size() > 1 || endsInDelimiter(row); };
-        return 2 * std::count_if(lowerHalf().begin(), lowerHalf().end(), split) >= std::ssize(lowerHalf());
-    }
-
-    TextLayout layout(const ReadOptions& options, bool tableExpected);
-
-private:
-    bool endsInDelimiter(const Record& row) const {
-        return delimiter_ != RecordReader::spaces && row.line.ends_with(delimiter_);
-    }
-    void findColumns();
-    bool isData(const Record& row) const;
-    bool namesEveryColumn(const Record& row) const;
-    std::optional<std::size_t> headerByName(const ReadOptions& options, std::size_t firstData) const;
-    std::optional<std::size_t> headerByShape(std::size_t firstData) const;
-    bool isGrid(std::size_t firstData) const;
-    bool linesAreNumbers(std::size_t firstData) const;
-    bool isList(std::size_t firstData, bool tableExpected) const;
-    std::vector<TablePreview::Column> columnsOf(const Record* header, std::size_t firstData) const;
-
-    std::string_view text_;
-    char delimiter_;
-    std::vector<Record> rows_;
-    /// For each column, in the lower half: whether it holds anything, and whether it holds mostly numbers.
-    std::vector<bool> used_;
-    std::vector<bool> numeric_;
-};
-
-void RowSample::findColumns() {
-    std::vector<int> filled;
-    std::vector<int> numbers;
-    for (const Record& row : lowerHalf()) {
-        filled.resize(std::max(filled.size(), row.fields.size()));
-        numbers.resize(filled.size());
-        for (std::size_t column = 0; column < row.fields.size(); ++column) {
-            filled[column] += !row.cell(column).empty();
-            numbers[column] += isAmount(row.cell(column));
-        }
-    }
-    for (std::size_t column = 0; column < filled.size(); ++column) {
-        used_.push_back(filled[column] > 0);
-        numeric_.push_back(numbers[column] > 0 && 2 * numbers[column] >= filled[column]);
-    }
-}
-
-bool RowSample::isData(const Record& row) const {
-    for (std::size_t column = 0; column < std::min(numeric_.size(), row.fields.size()); ++column) {
-        // A title may end in a year, but it is narrower than the rows below it.
-        const bool year =
-            row.cell(column).size() == 4 && (row.cell(column).starts_with("19") || row.cell(column).starts_with("20"));
-        const bool mayBeTitle =
-            year && delimiter_ == RecordReader::spaces && column > 0 && row.fields.size() < numeric_.size();
-        if (numeric_[column] && !mayBeTitle && meantAsValue(row.cell(column)))
-            return true;
-    }
-    return meantAsValue(row.cell(0)) && row.fields.size() == 1 && delimiter_ == RecordReader::wholeLines;
-}
-
-/// The first column may lack a name, as a data frame's index does.
-bool RowSample::namesEveryColumn(const Record& row) const {
-    for (std::size_t column = 1; column < used_.size(); ++column) {
-        if (used_[column] && row.cell(column).empty())
-            return false;
-    }
-    return delimiter_ != RecordReader::spaces || row.fields.size() == used_.size();
-}
-
-std::optional<std::size_t> RowSample::headerByName(const ReadOptions& options, std::size_t firstData) const {
-    const std::optional<Number> number = parseNumber(options.column);
-    if (options.column.empty() || (number && number->magnitude <= used_.size()))
-        return std::nullopt;
-    const auto named = [&](const Field& field) { return sameColumnName(field.unescaped(), options.column); };
-    for (std::size_t index = 0; index < rows_.size(); ++index) {
-        const Record& row = rows_[index];
-        // Below a line such as "Year, 2024", a header has to be set off by an empty row or by its width.
-        const auto narrower = [&](const Record& above) { return above.fields.size() < row.fields.size(); };
-        const bool setOff = row.afterBlank || std::all_of(rows_.data(), &row, narrower);
-        const bool mayBeHeader = index <= firstData || (setOff && !isData(row));
-        if (mayBeHeader && (row.fields.size() > 1 || used_.size() == 1) &&
-            std::any_of(row.fields.begin(), row.fields.end(), named))
-            return index;
-    }
-    return std::nullopt;
-}
-
-/// The highest row that will do, so that a row of data with a word in it is refused instead of skipped.
-std::optional<std::size_t> RowSample::headerByShape(std::size_t firstData) const {
-    std::optional<std::size_t> partial;
-    for (std::size_t index = 0; index < firstData; ++index) {
-        const Record& row = rows_[index];
-        if (used_.size() == 1) {
-            const bool title = row.cell(0).find(' ') != std::string_view::npos || row.line.starts_with("sep=");
-            if (index + 1 == firstData || !(title || rows_[index + 1].afterBlank))
-                return index;
-        } else if (namesEveryColumn(row)) {
-            return index;
-        } else if (!partial && row.fields.size() > 1 && delimiter_ != RecordReader::spaces) {
-            partial = index;
-        }
-    }
-    return partial;
-}
-
-/// Rows of one width, and not the lines of a C array, all but the last of which end in a comma.
-bool RowSample::isGrid(std::size_t firstData) const {
-    const auto sameWidth = [&](const Record& row) { return row.fields.size() == rows_[firstData].fields.size(); };
-    const bool wrapped = trimSpaces(rows_[firstData].line).ends_with(',') && !trimSpaces(text_).ends_with(',');
-    return rows_.size() - firstData > 1 && !wrapped && std::all_of(rows_.begin() + firstData, rows_.end(), sameWidth);
-}
-
-/// The delimiter may stand inside numbers: 1,5 or 1 234.
-bool RowSample::linesAreNumbers(std::size_t firstData) const {
-    return std::all_of(rows_.begin() + firstData, rows_.end(), [](const Record& row) {
-        std::string line(trimSpaces(row.line));
-        std::replace(line.begin(), line.end(), ' ', '\'');
-        return isNumeric(line);
-    });
-}
-
-/// For rows without a header.
-bool RowSample::isList(std::size_t firstData, bool tableExpected) const {
-    const bool anyNumbers = std::count(numeric_.begin(), numeric_.end(), true) > 0;
-    if (delimiter_ == RecordReader::wholeLines || linesAreNumbers(firstData))
+/// For rows without a header. The lines of a wrapped list end in commas, or only the last is shorter.
+bool isTable(const RowSample& sample, std::string_view text, bool tableExpected) {
+    const Rows rows = sample.data();
+    if (rows.size() < 2 ||
+        (rows[0].size() == 1 && (sample.spaced() || !sample.hasNumbers()) && holdsOnlyNumbers(rows[0])))
+        return false;
+    const bool onlyNumbers = std::ranges::all_of(rows.subspan(rows.size() / 2), holdsOnlyNumbers);
+    if (sample.hasNumbers() && sample.hasWords() && !onlyNumbers)
         return true;
-    if (delimiter_ == RecordReader::spaces)
-        return !(anyNumbers && numeric_ != used_ && isGrid(firstData));
-    const bool namedRows = anyNumbers && used_.front() && !numeric_.front();
-    const bool manyRows = rows_.size() - firstData > 1;
-    return !isGrid(firstData) && !(manyRows && (tableExpected || namedRows || delimiter_ == '\t'));
+    if (trimSpaces(rows[0].line).ends_with(',') && !trimSpaces(text).ends_with(','))
+        return false;
+    const auto isLetter = [](const Field& field) { return field.text.size() == 1; };
+    if (!sample.hasNumbers() && !onlyNumbers)
+        return !sample.spaced() ||
+               !std::ranges::all_of(rows, [&](const Record& row) { return std::ranges::all_of(row.fields, isLetter); });
+    const std::size_t width =
+        rows[0].size() == 1 && !tableExpected ? 1 : std::max(rows[0].size(), sample.numeric.size());
+    const std::size_t full = std::ranges::count(rows, width, &Record::size);
+    const bool wrapped = full + 1 == rows.size() && rows.back().size() < width && !countsRows(rows, 0);
+    return width > 1 && ((tableExpected && !sample.spaced()) || sample.dialect.delimiter == '\t' ||
+                         (2 * full > rows.size() && !wrapped));
 }
 
-std::vector<TablePreview::Column> RowSample::columnsOf(const Record* header, std::size_t firstData) const {
-    std::vector<TablePreview::Column> columns;
-    for (std::size_t column = 0; header && column < header->fields.size(); ++column)
-        columns.push_back({header->fields[column].unescaped()});
-    for (const Record& row : std::span(rows_).subspan(firstData)) {
-        // A row that is wider than its header is an error, not a new column.
-        if (!header)
-            columns.resize(std::max(columns.size(), row.fields.size()));
-        for (std::size_t column = 0; column < std::min(row.fields.size(), columns.size()); ++column)
-            columns[column].numeric = columns[column].numeric || isAmount(row.cell(column));
-    }
-    return columns;
+TextLayout layoutOf(const RowSample& sample, std::string_view text, const ReadOptions& options, bool tableExpected) {
+    const Rows rows = sample.data();
+    if (rows.empty())
+        return {text};
+    const std::optional<Record>& header = sample.header;
+    TextLayout layout{{rows[0].line.data(), text.data() + text.size()}, {}, sample.dialect, header.has_value()};
+    layout.doubtfulDelimiter = !header && rows.size() > 1 && sample.delimiterMayBeInNumbers();
+    const bool asked = !options.column.empty() || !options.labelColumn.empty();
+    if (options.list ||
+        !(header || asked || (layout.doubtfulDelimiter && sample.spaced()) || isTable(sample, text, tableExpected)))
+        return {layout.body};
+    if (!header && !options.lines)
+        layout.doubtfulHeader = sample.possibleHeader(tableExpected);
+    // A row that is wider than its header is an error, not a new column.
+    layout.columns.resize(header            ? header->size()
+                          : sample.spaced() ? sample.numeric.size()
+                                            : std::ranges::max(rows, {}, &Record::size).size());
+    for (std::size_t index = 0; header && index < header->size(); ++index)
+        layout.columns[index].name = unescaped(header->cell(index));
+    classifyColumns(layout);
+    return layout;
 }
 
-TextLayout RowSample::layout(const ReadOptions& options, bool tableExpected) {
-    findColumns();
-    const char* const end = text_.data() + text_.size();
-    std::size_t firstData = 0;
-    while (firstData < rows_.size() && !isData(rows_[firstData]))
-        ++firstData;
-    std::optional<std::size_t> header = headerByName(options, firstData);
-    if (!header && firstData == rows_.size() && used_.size() == 1)
-        return {text_};
-    if (header || (header = headerByShape(firstData))) {
-        const Record& row = rows_[*header];
-        return {{row.line.data() + row.line.size(), end}, false, delimiter_, true, columnsOf(&row, *header + 1)};
-    }
+/// Takes off what pandas, R and SQL shells print below the rows. True for a pandas Series, whose rows have names.
+bool removeFooter(std::string_view& text) {
+    static const QRegularExpression footer(
+        R"(^(?:(?:(?:Name|Length|Freq): .*)?dtype: \S+|\[\d+ rows x \d+ columns\]|\(\d+ rows?\)|Levels: .*|```)$)");
+    const std::string_view rest = trimSpaces(text);
+    const std::size_t start = rest.size() - std::min<std::size_t>(rest.size(), 200);
+    const std::string_view last = rest.substr(start + rest.substr(start).find_last_of("\r\n") + 1);
+    if (last.size() == rest.size() || !matches(footer, last))
+        return false;
+    text = {text.data(), last.data()};
+    return last.find("dtype: ") != std::string_view::npos;
+}
 
-    if (firstData == rows_.size())
-        firstData = 0;
-    // "Ann," above "Bob,3" is a row that lacks its key, not a title.
-    while (firstData > 0 && !rows_[firstData].afterBlank && endsInDelimiter(rows_[firstData - 1]))
-        --firstData;
-    // What looked like a title above two columns is the header of one.
-    if (firstData > 0 && delimiter_ != RecordReader::wholeLines && linesAreNumbers(firstData))
-        return RowSample(text_, RecordReader::wholeLines).layout(options, tableExpected);
-    const bool list = options.column.empty() && isList(firstData, tableExpected);
-    return {{rows_[firstData].line.data(), end}, list, delimiter_, false, columnsOf(nullptr, firstData)};
+/// The keys that such a print-out shows are not the keys that were printed.
+void refusePartialPrintOut(const Source& source, std::string_view text) {
+    static const QRegularExpression cut(R"(\d more rows|rows omitted|-- omitted \d|^ *\.\.+\s*$)",
+                                        QRegularExpression::MultilineOption);
+    static const QRegularExpression scaled(R"(1\.0e[-+]\d+ \*|Common scale factor)");
+    constexpr std::size_t looked = 2000;
+    if (matches(cut, text.substr(text.size() - std::min(text.size(), looked))))
+        throw source.error("this print-out leaves keys out, so print all of them, or save them as CSV");
+    if (matches(scaled, text.substr(0, looked)))
+        throw source.error("this print-out has a common scale factor, so print with `format long g`, or save as CSV");
 }
 
 } // namespace
 
 TextLayout findLayout(const Source& source, const ReadOptions& options) {
-    const std::string_view text = source.bytes();
-    const bool tableExpected = source.extension() == "csv" || source.extension() == "tsv";
-    RowSample lines(text, RecordReader::wholeLines);
-    if (lines.size() < (options.column.empty() ? 2 : 1))
-        return {text};
+    std::string_view text = source.bytes();
+    if (options.lines)
+        text = {source.lineStart(options.lines->begin), source.lineStart(options.lines->end)};
+    const std::string_view above(source.bytes().data(), text.data());
+    refusePartialPrintOut(source, text);
+    const bool series = removeFooter(text);
+    if (const std::optional<std::string_view> list = bracketedList(source, text))
+        return {.body = *list, .bracketed = true};
 
-    // Commas come late because they also stand inside numbers. A later delimiter wins only by finding a header above
-    // numbers.
-    std::optional<TextLayout> chosen;
-    for (const char delimiter : {'\t', ';', ',', '|', RecordReader::spaces}) {
-        RowSample sample(text, delimiter);
-        if (sample.size() == 0 || !sample.splitsRows() || (chosen && delimiter == RecordReader::spaces))
-            continue;
-        TextLayout layout = sample.layout(options, tableExpected);
-        const auto numeric = [](const TablePreview::Column& column) { return column.numeric; };
-        if (layout.hasHeader && std::any_of(layout.columns.begin(), layout.columns.end(), numeric) &&
-            (!chosen || layout.columns.size() > 1))
-            return layout;
-        if (!chosen)
-            chosen = std::move(layout);
+    const bool tableExpected = source.extension() == "csv" || source.extension() == "tsv";
+    const std::vector<Record> lines = firstRows(text, {});
+    static const QRegularExpression printedByR(R"(^\s*\[[1-9]\d*\] +[^[\s])");
+    static const QRegularExpression leadIn(R"(^\s*[A-Za-z_][A-Za-z_ ]*[:=](?!:) *\S+[ ,]+\S)");
+    if (lines.empty() || matches(printedByR, lines[0].line))
+        return {.body = text, .bracketed = true};
+    if (lines.size() == 1 && matches(leadIn, lines[0].line))
+        return {{lines[0].line.data() + lines[0].line.find_first_of(":=") + 1, text.data() + text.size()}};
+    if (lines.size() == 1 && options.column.empty() && !series && lines[0].line.data() == source.bytes().data()) {
+        static const QRegularExpression names(R"(^"?\pL\pL)");
+        const bool emptyTable = tableExpected && !options.lines && !options.list && matches(names, text.substr(0, 16));
+        return {.body = text, .doubtfulHeader = emptyTable ? lines[0].line : ""};
     }
-    return chosen ? *chosen : lines.layout(options, tableExpected);
+
+    // Excel may declare the delimiter, and the commas in R's [,1] are none.
+    const std::string_view delimiters = source.bytes().starts_with("sep=")   ? source.bytes().substr(4, 1)
+                                        : lines[0].cell(0).starts_with("[,") ? " "
+                                                                             : "\t;|, ";
+    std::optional<TextLayout> ofWords;
+    std::size_t rowsOfWords = 1;
+    for (const char delimiter : delimiters) {
+        const RowSample sample(above, text, delimiter, options);
+        if (sample.splitRows < rowsOfWords)
+            continue;
+        TextLayout layout = layoutOf(sample, text, options, tableExpected);
+        // --decimal puts a comma or a space inside the numbers, and so does a header that has no comma.
+        if (!sample.header && sample.delimiterMayBeInNumbers()) {
+            const bool byMark = options.decimalMark && options.column.empty();
+            if (delimiter == ',' && (byMark || options.decimalMark == ',' || (sample.hasHeading() && !options.lines)))
+                continue;
+            if (byMark && layout.doubtfulDelimiter)
+                return {layout.body, {{"", ColumnKind::Numbers}}};
+        }
+        if (series && layout.columns.size() == 2)
+            return {layout.body, {{"", ColumnKind::RowNames}, layout.columns[1]}, layout.dialect};
+        if (sample.hasNumbers())
+            return layout;
+        // Between words, a space is a part of the key unless a column is asked for.
+        if (!ofWords && (!sample.spaced() || layout.columns.empty() || sample.header || options.column > "1")) {
+            ofWords = std::move(layout);
+            rowsOfWords = sample.splitRows;
+        }
+    }
+    return ofWords ? *ofWords : layoutOf({above, text, Dialect::wholeLines, options}, text, options, tableExpected);
 }
 
-bool sameColumnName(std::string_view a, std::string_view b) {
-    const auto plain = [](std::string_view name) {
-        return QString::fromStdString(std::string(name))
-            .simplified()
-            .normalized(QString::NormalizationForm_C)
-            .toCaseFolded();
-    };
-    return plain(a) == plain(b);
+void classifyColumns(TextLayout& layout) {
+    static const QRegularExpression idName(
+        R"(^(?:(?i:(?:.*[ _])?(?:id|index|idx|no\.?|nr\.?|#|row|rank|year))|.*[a-z]I[dD])$)");
+    static const QRegularExpression unitName("^(?:units?|currency)$", QRegularExpression::CaseInsensitiveOption);
+    const std::vector<Record> rows = firstRows(layout.body, layout.dialect);
+    std::vector<TablePreview::Column>& columns = layout.columns;
+    for (std::size_t index = 0; index < columns.size(); ++index) {
+        auto& [name, kind] = columns[index];
+        if (countCells(rows, index, isAmount) > 0)
+            kind = countsRows(rows, index) || matches(idName, name) ? ColumnKind::Ids : ColumnKind::Numbers;
+        else if (index > 0 && columns[index - 1].numeric() &&
+                 (matches(unitName, name) || countCells(rows, index, isUnit) == rows.size()))
+            kind = ColumnKind::Units;
+    }
+    const bool unnamed =
+        layout.hasHeader && columns.size() > 1 && (columns[0].name.empty() || columns[0].name == "Unnamed: 0");
+    if (unnamed && (columns[0].kind != ColumnKind::Numbers ||
+                    std::any_of(columns.begin() + 1, columns.end(), std::mem_fn(&TablePreview::Column::numeric))))
+        columns[0].kind = ColumnKind::RowNames;
 }
 
 } // namespace sortscope

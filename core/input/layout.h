@@ -5,21 +5,31 @@
 
 namespace sortscope {
 
-/// How a text without brackets is arranged, as its first rows show it.
+/// How a text is arranged, as its first rows show it.
 struct TextLayout {
-    /// From the first row of data to the end.
+    /// From the first row of data to the last.
     std::string_view body;
-    /// Every number in the body is a key. Otherwise it is a table, and the rest applies.
-    bool isList = true;
-    char delimiter = RecordReader::wholeLines;
-    bool hasHeader = false;
+    /// Empty for a list, in which every token is a key.
     std::vector<TablePreview::Column> columns;
+    Dialect dialect;
+    bool hasHeader = false;
+    bool bracketed = false;
+    /// Where the first row may be a header or hold keys: the cell or line that raises the doubt.
+    std::string_view doubtfulHeader;
+    /// The delimiter may stand inside numbers, as in 1,5 or 1 234.
+    bool doubtfulDelimiter = false;
 };
 
-/// A row is taken for a title or a header only where it can hardly be a mistyped row of data.
+/// A layout, with the text that it points into.
+struct LaidOutText {
+    Source text;
+    TextLayout layout;
+};
+
+/// Applies the rules of docs/input.md. It decides nothing that is in doubt, but notes the doubt.
 TextLayout findLayout(const Source& source, const ReadOptions& options);
 
-/// Compares in any letter case.
-bool sameColumnName(std::string_view a, std::string_view b);
+/// Gives each column its kind, by its name and its first rows.
+void classifyColumns(TextLayout& layout);
 
 } // namespace sortscope

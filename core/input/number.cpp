@@ -2,10 +2,13 @@
 
 #include "core/input/source.h"
 
+#include <QRegularExpression>
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -55,12 +58,11 @@ std::string withoutTypography(std::string_view token) {
 
 /// Takes the separators out of 1,234,567. False if they do not stand between groups of three.
 bool removeGrouping(std::string& digits, char groupMark) {
-    const auto isMark = [&](char c) { return c == groupMark || c == '\''; };
+    const auto isMark = [&](char c) { return c == groupMark || c == '\'' || c == ' '; };
     const auto first = std::find_if(digits.begin(), digits.end(), isMark);
     if (first == digits.end())
         return true;
-    const auto end =
-        std::find_if(digits.begin(), digits.end(), [&](char c) { return !isMark(c) && (c < '0' || c > '9'); });
+    const auto end = std::find_if(digits.begin(), digits.end(), [&](char c) { return !isMark(c) && !isDigit(c); });
     if (first == digits.begin() || first - digits.begin() > 3 || digits[0] == '0' || end < first ||
         (end - first) % 4 != 0)
         return false;
@@ -178,6 +180,44 @@ Misfit realKey(const Spelling& spelling, const Number& number, Key& key) {
 std::optional<Number> parseNumber(std::string_view token, char decimalMark) {
     const std::optional<Spelling> spelling = spell(token, decimalMark);
     return spelling ? numberOf(*spelling) : std::nullopt;
+}
+
+Amount::Amount(std::string_view token) {
+    const std::string text = withoutTypography(token);
+    const std::size_t end = text.find_last_of(decimalDigits) + 1;
+    const std::size_t begin = end == 0 ? 0 : text.find_first_of("0123456789.,");
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char c = text[at];
+        if (end == 0 || (at >= begin && at < end) || (at < begin && (c == '-' || c == '+')))
+            number += c;
+        else if (c != ' ' && c != '\'')
+            unit += c;
+    }
+}
+
+bool isUnit(std::string_view text) {
+    static const QRegularExpression unit(
+        R"(^(?:[A-Z]{0,2}\p{Sc}|[%\x{2030}]|\x{B0}[CF]?|USD|EUR|GBP|CHF|JPY|CNY|INR|[kKMGT]|[kKMGT]?i?B(?:/s)?|bytes|)"
+        R"([nu\x{B5}\x{3BC}m]?s|sec|(?:second|minute|hour|day|week|month|year)s?|min|h|[kMG]?Hz|[mck]?m|[mk]?g|)"
+        R"(m[lL]|lbs?|oz|ft|mi|km/h|mph|k?W)$)");
+    return matches(unit, text);
+}
+
+bool isAmount(std::string_view cell) {
+    const auto isNumber = [](std::string_view text) { return parseNumber(text, '.') || parseNumber(text, ','); };
+    if (isNumber(cell))
+        return cell != "Nan";
+    static const QRegularExpression endsInWord(R"(^[-+\x{2212}]?[\d.,]+[ \x{A0}][\pL/]+$)");
+    const Amount amount(cell);
+    const bool nameFirst = !cell.empty() && std::isalpha(static_cast<u8>(cell.front())) && amount.unit.size() < 3;
+    return isNumber(amount.number) && ((isUnit(amount.unit) && !nameFirst) || matches(endsInWord, cell));
+}
+
+bool isValue(std::string_view cell) {
+    static const QRegularExpression value(
+        R"(^(?:\[*+(?!,\d+\])[-+\x{2212}.,(\p{Sc}\s]*+\d(?!.*\pL\pL).*|n/?a|null|none|missing|#(?:n/a|[a-z/0]+[!?])|[-?.]+)$)",
+        QRegularExpression::CaseInsensitiveOption);
+    return isAmount(cell) || matches(value, cell);
 }
 
 template <class Key>

@@ -24,6 +24,25 @@ struct Number {
 /// anything else.
 std::optional<Number> parseNumber(std::string_view token, char decimalMark = '.');
 
+inline bool isDigit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+/// A token taken apart: "-$5" is "-5" and "$", and "30 ms" is "30" and "ms". Nothing is checked.
+struct Amount {
+    explicit Amount(std::string_view token);
+
+    std::string number;
+    std::string unit;
+};
+
+/// A common unit or currency: ms, KiB, %, EUR.
+bool isUnit(std::string_view text);
+/// A number with either decimal mark, perhaps with a unit. A unit that is not common needs a space before it.
+bool isAmount(std::string_view cell);
+/// An amount, or what stands in the place of one: 1O, 12:30, N/A, #DIV/0!.
+bool isValue(std::string_view cell);
+
 /// Why a token is no key of some type.
 enum class Misfit : u8 { None, NotANumber, Fraction, OutOfRange, Rounded };
 

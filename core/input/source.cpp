@@ -4,6 +4,8 @@
 
 #include <QFile>
 #include <QFileInfo>
+#include <QRegularExpression>
+#include <QResource>
 #include <QStringDecoder>
 
 #include <fmt/core.h>
@@ -15,7 +17,8 @@ namespace sortscope {
 
 Source Source::file(const std::string& path) {
     const bool piped = path == "-";
-    const auto file = std::make_shared<QFile>(QString::fromStdString(path));
+    // To Qt, a leading colon means a file inside the program.
+    const auto file = std::make_shared<QFile>(QString::fromStdString(path.starts_with(':') ? "./" + path : path));
     const auto failure = [&] {
         return InputError(fmt::format("cannot read {}: {}", path, file->errorString().toStdString()));
     };
@@ -40,6 +43,11 @@ Source Source::file(const std::string& path) {
     return source;
 }
 
+Source Source::builtIn(const std::string& path) {
+    const QResource resource(QString::fromStdString(path));
+    return memory(resource.uncompressedData().toStdString(), path.substr(path.rfind('/') + 1));
+}
+
 Source Source::memory(std::string bytes, std::string name) {
     const auto owned = std::make_shared<const std::string>(std::move(bytes));
     Source source;
@@ -54,28 +62,52 @@ std::string Source::extension() const {
 }
 
 Source Source::decoded() const {
-    const QByteArrayView view(bytes_.data(), static_cast<qsizetype>(bytes_.size()));
-    const auto encoding = QStringConverter::encodingForData(view);
-    if (!encoding)
-        return *this;
-    return memory(QString(QStringDecoder(*encoding).decode(view)).toStdString(), name_);
+    const auto view = [](const char* begin, const char* end) { return QByteArrayView(begin, end - begin); };
+    const char* const end = bytes_.data() + bytes_.size();
+    Source text = *this;
+    if (bytes_.starts_with("\xEF\xBB\xBF"))
+        text.bytes_.remove_prefix(3);
+    else if (const auto encoding = QStringConverter::encodingForData(view(bytes_.data(), end)))
+        return memory(QString(QStringDecoder(*encoding).decode(view(bytes_.data(), end))).toStdString(), name_);
+    if (view(bytes_.data(), end).isValidUtf8())
+        return text;
+    const char* line = bytes_.data();
+    while (view(line, std::find(line, end, '\n')).isValidUtf8())
+        line = std::find(line, end, '\n') + 1;
+    throw InputError(fmt::format("{}, line {}: this text is not UTF-8; save the file as UTF-8 (in Excel, choose the "
+                                 "file type \"CSV UTF-8\")",
+                                 name_, lineOf(line)));
+}
+
+Source Source::records(std::string table) const {
+    Source source = memory(std::move(table), name_);
+    source.countsRecords_ = true;
+    return source;
+}
+
+u32 Source::lineOf(const char* place) const {
+    u32 line = 1;
+    for (const char* at = bytes_.data(); at < place; ++at)
+        line += *at == '\r' || (*at == '\n' && (at == bytes_.data() || at[-1] != '\r'));
+    return line - countsRecords_;
+}
+
+const char* Source::lineStart(u32 line) const {
+    std::string_view rest = bytes_;
+    for (u32 passed = 1 - countsRecords_; passed < line && !rest.empty(); ++passed) {
+        rest.remove_prefix(line == none ? rest.size() : std::min(rest.find_first_of("\r\n"), rest.size()));
+        rest.remove_prefix(rest.starts_with("\r\n") ? 2 : !rest.empty());
+    }
+    return rest.data();
 }
 
 InputError Source::errorAt(const char* place, std::string_view message) const {
-    std::size_t line = 1;
-    std::size_t column = 1;
-    char previous = 0;
-    for (const char c : bytes_.substr(0, place - bytes_.data())) {
-        if (c == '\r' || c == '\n') {
-            line += c == '\r' || previous != '\r';
-            column = 1;
-        } else {
-            const bool continuesCharacter = (c & 0xC0) == 0x80;
-            column += !continuesCharacter;
-        }
-        previous = c;
-    }
-    return InputError(fmt::format("{}, line {}, column {}: {}", name_, line, column, message));
+    if (countsRecords_)
+        return InputError(fmt::format("{}, record {}: {}", name_, lineOf(place), message));
+    const std::string_view before(bytes_.data(), place);
+    const auto startsCharacter = [](char c) { return (c & 0xC0) != 0x80; };
+    const auto column = std::ranges::count_if(before.substr(before.find_last_of("\r\n") + 1), startsCharacter) + 1;
+    return InputError(fmt::format("{}, line {}, column {}: {}", name_, lineOf(place), column, message));
 }
 
 InputError Source::error(std::string_view message) const {
@@ -106,6 +138,10 @@ std::string_view trimSpaces(std::string_view text) {
             break;
     }
     return text;
+}
+
+bool matches(const QRegularExpression& pattern, std::string_view text) {
+    return pattern.match(QString::fromUtf8(text.data(), std::ssize(text))).hasMatch();
 }
 
 } // namespace sortscope

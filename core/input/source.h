@@ -1,18 +1,24 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/base/ints.h"
 
 #include <memory>
 #include <string>
 #include <string_view>
+
+class QRegularExpression;
 
 namespace sortscope {
 
 /// The bytes of a file or of typed text, with a name for messages. Copies share the bytes.
 class Source {
 public:
-    /// "-" is standard input, and ":/..." an embedded file. Throws InputError if it cannot be read.
+    /// "-" is standard input. Throws InputError if it cannot be read. The file stays mapped as long as a copy of the
+    /// Source lives, so keep none while the user may change the file.
     static Source file(const std::string& path);
+    /// A file inside the program, such as ":/resources/lessons/a.sortscope".
+    static Source builtIn(const std::string& path);
     /// Typed or pasted text, or any bytes that are already in memory.
     static Source memory(std::string bytes, std::string name);
 
@@ -22,8 +28,15 @@ public:
     std::string extension() const;
     std::string_view bytes() const { return bytes_; }
 
-    /// The same text as UTF-8 without a byte order mark.
+    /// The same text as UTF-8 without a byte order mark. Throws InputError if it is in another encoding.
     Source decoded() const;
+    /// A table that was made from this source, with a header line. Its messages count records, not lines.
+    Source records(std::string table) const;
+
+    /// From 1. `place` points into bytes().
+    u32 lineOf(const char* place) const;
+    /// Where that line starts, or the end of the text.
+    const char* lineStart(u32 line) const;
 
     /// "rain.csv, line 3, column 5: " and the message. `place` points into bytes().
     InputError errorAt(const char* place, std::string_view message) const;
@@ -34,6 +47,7 @@ private:
     std::string name_;
     std::string_view bytes_;
     std::shared_ptr<const void> owner_;
+    bool countsRecords_ = false;
 };
 
 /// A user's token in quotes for a message: cut short, with control characters and broken UTF-8 made visible.
@@ -41,5 +55,7 @@ std::string quoteToken(std::string_view token);
 
 /// Without the spaces, tabs, line ends and no-break spaces around it.
 std::string_view trimSpaces(std::string_view text);
+
+bool matches(const QRegularExpression& pattern, std::string_view text);
 
 } // namespace sortscope

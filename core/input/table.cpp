@@ -1,118 +1,158 @@
 #include "core/input/table.h"
 
 #include "core/input/number.h"
+#include "core/input/sample.h"
 #include "core/input/tokens.h"
 
-#include <QString>
+#include <QRegularExpression>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace sortscope {
 namespace {
 
 using TableColumns = std::span<const TablePreview::Column>;
+using Kind = TablePreview::Column::Kind;
+
+constexpr std::size_t mostColumnsListed = 12;
 
 std::string columnTitle(TableColumns columns, std::size_t index) {
     const std::string& name = columns[index].name;
-    return name.empty() ? std::to_string(index + 1) : fmt::format("{} {}", index + 1, quoteToken(name));
+    return name.empty() || name == std::to_string(index + 1) ? std::to_string(index + 1)
+                                                             : fmt::format("{} {}", index + 1, quoteToken(name));
 }
 
 std::string columnTitles(TableColumns columns, std::span<const std::size_t> indices) {
-    constexpr std::size_t mostListed = 12;
     std::vector<std::string> titles;
-    for (const std::size_t index : indices.first(std::min(indices.size(), mostListed)))
+    for (const std::size_t index : indices.first(std::min(indices.size(), mostColumnsListed)))
         titles.push_back(columnTitle(columns, index));
-    return fmt::format("{}{}", fmt::join(titles, ", "), indices.size() > mostListed ? ", ..." : "");
+    return fmt::format("{}{}", fmt::join(titles, ", "), indices.size() > mostColumnsListed ? ", ..." : "");
 }
 
-std::size_t onlyNumericColumn(const Source& source, const TextLayout& layout, std::optional<std::size_t> label) {
-    std::vector<std::size_t> numeric;
-    for (std::size_t index = 0; index < layout.columns.size(); ++index) {
-        if (layout.columns[index].numeric && index != label)
-            numeric.push_back(index);
-    }
-    if (numeric.size() > 1) {
-        throw source.error(fmt::format("this table has numbers in the columns {}; choose one with --column{}",
-                                       columnTitles(layout.columns, numeric),
-                                       layout.hasHeader ? "" : ", or put brackets around it to read it as one list"));
-    }
-    // With no numbers anywhere, reading the last column names a cell that is at fault.
-    return numeric.empty() ? layout.columns.size() - 1 : numeric.front();
+Reading columnReading(TableColumns columns, std::size_t index) {
+    static const QRegularExpression bare(R"(^\pL[\pL\d_.]*$)");
+    const std::string& name = columns[index].name;
+    const auto same = [&](const TablePreview::Column& other) { return sameColumnName(other.name, name); };
+    const bool byName = matches(bare, name) && std::ranges::count_if(columns, same) == 1;
+    return {"column " + columnTitle(columns, index), "--column", byName ? name : std::to_string(index + 1)};
 }
 
-bool isSumRow(const Record& row) {
-    return std::any_of(row.fields.begin(), row.fields.end(), [](const Field& field) {
-        const std::string_view word = field.text.substr(0, field.text.find(':'));
-        return sameColumnName(word, "total") || sameColumnName(word, "grand total") || sameColumnName(word, "sum");
-    });
+/// The one column of numbers; without any, the one column of words.
+std::size_t chooseColumn(const Source& source, const TextLayout& layout, std::optional<std::size_t> label) {
+    const TableColumns columns = layout.columns;
+    const auto ofKinds = [&](std::initializer_list<Kind> kinds) {
+        std::vector<std::size_t> indices;
+        for (std::size_t index = 0; index < columns.size(); ++index) {
+            if (std::ranges::count(kinds, columns[index].kind) > 0 && index != label)
+                indices.push_back(index);
+        }
+        return indices;
+    };
+    const bool hasNumbers = !ofKinds({Kind::Numbers}).empty();
+    std::vector<std::size_t> candidates = ofKinds({hasNumbers ? Kind::Numbers : Kind::Text, Kind::Ids});
+    if (candidates.size() < 2 && !layout.doubtfulDelimiter)
+        return candidates.empty() ? columns.size() - 1 : candidates.front();
+
+    std::vector<Reading> readings;
+    std::ranges::stable_partition(candidates, [&](std::size_t index) { return columns[index].kind != Kind::Ids; });
+    for (const std::size_t index : std::span(candidates).first(std::min(candidates.size(), mostColumnsListed)))
+        readings.push_back(columnReading(columns, index));
+    if (!layout.hasHeader || trimSpaces(layout.body).find_first_of("\r\n") == std::string_view::npos ||
+        columns[0].name == "1")
+        readings.push_back({"all cells as one list", "--list"});
+    if (layout.doubtfulDelimiter)
+        std::ranges::copy(decimalReadings(), std::back_inserter(readings));
+    throw AmbiguousInput(source.error(layout.doubtfulDelimiter
+                                          ? "these may be columns, or numbers with a mark inside"
+                                          : fmt::format("{} columns could be the keys", candidates.size())),
+                         readings);
 }
 
-void scanColumn(const Source& source, const TextLayout& layout, std::size_t column, const TokenSink& sink) {
-    RecordReader reader(layout.body, layout.delimiter);
-    std::string_view lastLine;
-    Record row;
-    while (reader.next(row)) {
-        // One delimiter too many shifts the cells, and the key would be a wrong one.
-        if (row.fields.size() > layout.columns.size()) {
-            const std::string_view extra = row.fields.back().text;
-            throw source.errorAt(extra.data(),
-                                 fmt::format("{} stands in column {}, but the table has only {}", quoteToken(extra),
-                                             row.fields.size(), layout.columns.size()));
+/// By a cell before the key, or any cell in the last row, that says "Total", "Mean" or the like.
+bool isSummary(const Record& row, std::size_t key, bool isLast) {
+    static const QRegularExpression summary(
+        R"(^(?:(?:grand |sub-?)?totals?\b|(?:sum|summe|gesamt|mean|average|avg|median|overall|all)\s*(?:$|[:(])))",
+        QRegularExpression::CaseInsensitiveOption);
+    // Nearly every row is decided by its first two letters, without the pattern.
+    const auto named = [&](const Field& field) {
+        if (field.text.size() < 3 || &field == &row.fields[key])
+            return false;
+        const char start[] = {' ', static_cast<char>(field.text[0] | ' '), static_cast<char>(field.text[1] | ' ')};
+        return !isDigit(start[1]) &&
+               std::string_view(" gr su to ge me av ov al").find(start, 0, 3) != std::string_view::npos &&
+               matches(summary, field.text);
+    };
+    return named(row.fields[0]) || (isLast && std::ranges::any_of(row.fields, named));
+}
+
+AmbiguousInput summaryInDoubt(const Source& source, const TextLayout& layout, std::string_view line) {
+    const u32 first = source.lineOf(trimSpaces(layout.body).data());
+    const u32 last = source.lineOf(line.data());
+    return {source.errorAt(line.data(), quoteToken(line) + " looks like a sum or a mean of other rows"),
+            {last > first ? Reading{"only the rows above it", "--lines", fmt::format("{}-{}", first, last - 1)}
+                          : Reading{"only the rows below it", "--lines", fmt::format("{}-", first + 1)},
+             {"all rows", "--lines", fmt::format("{}-", first)}}};
+}
+
+void scanColumn(const Source& source, const TextLayout& layout, const ReadOptions& options, std::size_t column,
+                bool sameUnits, const TokenSink& sink) {
+    const std::size_t width = layout.columns.size();
+    const char* const end = trimSpaces(layout.body).data() + trimSpaces(layout.body).size();
+    RecordReader reader(layout.body, layout.dialect);
+    std::optional<std::string_view> unit;
+    bool hadName = false;
+    for (Record row; reader.next(row);) {
+        // One delimiter too many or too few shifts the cells, and the key would be a wrong one.
+        if (row.size() > width || (row.size() < width && layout.dialect.delimiter == Dialect::spaces)) {
+            throw source.errorAt(
+                row.fields.back().text.data(),
+                fmt::format("the row {} ends in column {}, but the table has {} columns; mend or quote its cells, "
+                            "or leave it out with --lines",
+                            quoteToken(row.line), row.size(), width));
         }
         if (row.cell(column).empty()) {
             throw source.errorAt(
                 row.cell(column).data(),
-                fmt::format("the row {} has no key in column {}; fill it in, write nan, or remove the row",
-                            quoteToken(row.line), columnTitle(layout.columns, column)));
+                fmt::format("this row has no key in column {}; fill it in, write nan, or leave it out with --lines",
+                            columnTitle(layout.columns, column)));
+        }
+        // A sum below a spreadsheet's column often has no name at all.
+        const bool isLast = row.line.data() + row.line.size() >= end;
+        const bool lostName = std::exchange(hadName, !row.cell(0).empty()) && row.cell(0).empty();
+        if (width > 1 && !options.lines && ((isLast && lostName) || isSummary(row, column, isLast)))
+            throw summaryInDoubt(source, layout, row.line);
+        if (sameUnits && *(unit = unit.value_or(row.cell(column + 1))) != row.cell(column + 1)) {
+            throw source.errorAt(
+                row.cell(column + 1).data(),
+                fmt::format(
+                    "{} and {} are different units; write all keys in one, or give --label {} to sort the bare numbers",
+                    quoteToken(*unit), quoteToken(row.cell(column + 1)), column + 2));
         }
         if (!sink(row.cell(column)))
             return;
-        lastLine = row.line;
     }
-    if (RecordReader(lastLine, layout.delimiter).next(row) && row.fields.size() > 1 && isSumRow(row))
-        throw source.errorAt(row.line.data(),
-                             quoteToken(row.line) + " looks like a sum of the rows above; remove or rename it");
 }
 
-/// Without a header, a word at the top of a column of numbers means that the first row may be one after all.
-void checkFirstRow(const Source& source, const TextLayout& layout) {
+/// A word between the header and the first number may be a second header or a mistyped key.
+void checkFirstRow(const Source& source, const TextLayout& layout, std::size_t key) {
     Record row;
-    if (layout.hasHeader || !RecordReader(layout.body, layout.delimiter).next(row))
-        return;
-    for (std::size_t column = 0; column < std::min(row.fields.size(), layout.columns.size()); ++column) {
-        const std::string_view cell = row.cell(column);
-        if (layout.columns[column].numeric && !cell.empty() && !isNumeric(cell))
-            throw source.errorAt(cell.data(),
-                                 quoteToken(cell) +
-                                     " is not a number; if this row is the header, give --column a name from it");
-    }
-}
-
-std::vector<std::string> readLabels(const Source& source, const TextLayout& layout, std::size_t column) {
-    std::vector<std::string> labels;
-    RecordReader reader(layout.body, layout.delimiter);
-    for (Record row; reader.next(row);) {
-        const std::string_view cell = row.cell(column);
-        if (!QByteArrayView(cell.data(), std::ssize(cell)).isValidUtf8())
-            throw source.errorAt(cell.data(),
-                                 fmt::format("the label {} is not UTF-8; save the file as UTF-8", quoteToken(cell)));
-        labels.push_back(cell.empty() ? std::string() : row.fields[column].unescaped());
-    }
-    return labels;
+    if (layout.columns[key].numeric() && RecordReader(layout.body, layout.dialect).next(row) &&
+        !row.cell(key).empty() && !isValue(row.cell(key)))
+        throw firstLineInDoubt(source, row.cell(key).data(), quoteToken(row.cell(key)) + " is not a number");
 }
 
 char decimalMarkOf(const Source& source, const TextLayout& layout, const TokenScan& scan) {
     // Spreadsheets take to semicolons where the comma is the decimal mark.
-    if (layout.delimiter == ';')
+    if (layout.dialect.delimiter == ';')
         return findDecimalMark(source, scan, ',');
-    const bool commasInCells = layout.body.find(layout.delimiter == ',' ? '"' : ',') != std::string_view::npos;
+    const bool commasInCells = layout.body.find(layout.dialect.delimiter == ',' ? '"' : ',') != std::string_view::npos;
     return commasInCells ? findDecimalMark(source, scan, '.') : '.';
 }
-
-} // namespace
 
 std::size_t findColumn(const Source& source, TableColumns columns, std::string_view wanted) {
     std::vector<std::size_t> all(columns.size());
@@ -132,22 +172,31 @@ std::size_t findColumn(const Source& source, TableColumns columns, std::string_v
         fmt::format("the columns {} share a name; choose one by its number", columnTitles(columns, named)));
 }
 
+} // namespace
+
 Dataset readTable(const Source& source, const TextLayout& layout, const ReadOptions& options,
                   const Progress& progress) {
+
     std::optional<std::size_t> label;
     if (!options.labelColumn.empty())
         label = findColumn(source, layout.columns, options.labelColumn);
-    checkFirstRow(source, layout);
-    const std::size_t key = options.column.empty() ? onlyNumericColumn(source, layout, label)
+    const std::size_t key = options.column.empty() ? chooseColumn(source, layout, label)
                                                    : findColumn(source, layout.columns, options.column);
-    const TokenScan scan = [&](const TokenSink& sink) { scanColumn(source, layout, key, sink); };
+    if (!options.lines)
+        checkFirstRow(source, layout, key);
+    const bool sameUnits =
+        key + 1 < layout.columns.size() && layout.columns[key + 1].kind == Kind::Units && label != key + 1;
+    const TokenScan scan = [&](const TokenSink& sink) { scanColumn(source, layout, options, key, sameUnits, sink); };
     const char decimalMark = options.decimalMark ? *options.decimalMark : decimalMarkOf(source, layout, scan);
 
-    Dataset data{.keys = collectKeys(source, scan, options.type, decimalMark, progress), .name = source.name()};
-    if (label)
-        data.labels = readLabels(source, layout, *label);
+    Dataset data = collectKeys(source, scan, options, decimalMark, progress);
+    RecordReader reader(layout.body, layout.dialect);
+    for (Record row; label && data.labels.size() < data.size() && reader.next(row);)
+        data.labels.push_back(unescaped(row.cell(*label)));
+    data.name = source.name();
     if (!layout.columns[key].name.empty())
         data.name += ": " + QString::fromStdString(layout.columns[key].name).simplified().toStdString();
+    reportReading(source, options, data, "column " + columnTitle(layout.columns, key), layout.body);
     return data;
 }
 

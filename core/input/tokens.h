@@ -10,16 +10,23 @@ using TokenSink = std::function<bool(std::string_view token)>;
 /// Goes through the key tokens of a list or a column, from the start each time. They point into the source.
 using TokenScan = std::function<void(const TokenSink&)>;
 
-/// Whether it is a number with either decimal mark.
-bool isNumeric(std::string_view token);
-
 /// The mark that the first telling token uses. `1,234` and `1.234` tell nothing; where there are only such, the one
-/// that `usual` is the mark of is taken as a fraction, and the other is refused as ambiguous.
+/// that `usual` is the mark of is taken as a fraction, and the other is ambiguous.
 char findDecimalMark(const Source& source, const TokenScan& scan, char usual);
 
-/// Converts every token, to `type` or else to the first type that holds them all.
-KeyVector collectKeys(const Source& source, const TokenScan& scan, std::optional<KeyType> type, char decimalMark,
-                      const Progress& progress);
+/// --decimal comma and --decimal point.
+std::vector<Reading> decimalReadings();
+
+/// Offers to read without the line of `place`, and with it.
+AmbiguousInput firstLineInDoubt(const Source& source, const char* place, std::string_view doubt);
+
+/// Converts every token: to the type that is asked for, or else to the first that holds them all, or else to words.
+Dataset collectKeys(const Source& source, const TokenScan& scan, const ReadOptions& options, char decimalMark,
+                    const Progress& progress);
+
+/// Tells the options' listener what was taken. `column` is empty for a list, and `body` for a binary file.
+void reportReading(const Source& source, const ReadOptions& options, const Dataset& data, std::string_view column,
+                   std::string_view body = {});
 
 /// Throws InputError for more keys than any algorithm takes.
 void checkKeyCount(const Source& source, u64 count);

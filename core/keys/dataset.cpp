@@ -67,6 +67,8 @@ u32 Dataset::size() const {
 }
 
 std::string Dataset::text(u32 origin) const {
+    if (words)
+        return (*words)[std::get<std::vector<u32>>(keys)[origin]];
     std::array<char, maxKeyChars> buffer{};
     return {buffer.data(), writeText(origin, buffer.data())};
 }

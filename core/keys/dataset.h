@@ -2,6 +2,7 @@
 
 #include "core/base/ints.h"
 
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,7 +28,7 @@ KeyVector emptyKeys(KeyType type);
 
 /// The user's input, bit for bit. Everything else refers to it by origin: an index into `keys`.
 struct Dataset {
-    /// The most characters that a key takes as text.
+    /// The most characters that a number takes as text.
     static constexpr std::size_t maxKeyChars = 32;
 
     KeyVector keys;
@@ -35,12 +36,17 @@ struct Dataset {
     std::vector<std::string> labels;
     /// A few words for menus and titles: "16 random keys", "rainfall.csv".
     std::string name;
+    /// Where the keys are words: the different words in their order. Each key is then a uint32 index into it, since
+    /// kernels sort numbers.
+    std::shared_ptr<const std::vector<std::string>> words;
 
     u32 size() const;
     KeyType type() const { return static_cast<KeyType>(keys.index()); }
-    /// The shortest text that reads back as the same key; "nan", "inf" and "-inf" where not finite.
+    /// "words", or the type's name.
+    std::string_view typeName() const { return words ? "words" : keyTypeName(type()); }
+    /// The word, or the shortest text that reads back as the same key; "nan", "inf" and "-inf" where not finite.
     std::string text(u32 origin) const;
-    /// Writes text(origin) at `out`, and returns its end.
+    /// Writes the number at `out`, and returns its end. For a word, that is its rank.
     char* writeText(u32 origin, char* out) const;
 };
 

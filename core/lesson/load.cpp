@@ -1,6 +1,7 @@
 #include "core/input/list.h"
 #include "core/input/number.h"
 #include "core/keys/bytes.h"
+#include "core/keys/words.h"
 #include "core/lesson/checksum.h"
 #include "core/lesson/lesson.h"
 
@@ -9,6 +10,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <charconv>
 
 namespace sortscope {
@@ -100,7 +102,7 @@ KeyVector loadKeys(const LessonNode& input) {
     const LessonNode encoded = input["base64"];
     if (!encoded) {
         const Source text = Source::memory(input["keys"].text(), "input.keys");
-        return readList(text, text.bytes(), true, {.type = type}, {});
+        return readList(text, text.bytes(), true, {.type = type}, {}).keys;
     }
     input["keys"].expect(!input["keys"], "left out where there is base64");
     const auto bytes =
@@ -111,11 +113,25 @@ KeyVector loadKeys(const LessonNode& input) {
     return keysFromBytes({bytes.decoded.constData(), size}, type, std::endian::little);
 }
 
+std::vector<std::string> loadWords(const LessonNode& words, const Dataset& data) {
+    std::vector<std::string> texts;
+    for (std::size_t rank = 0; rank < words.size(); ++rank) {
+        const std::string& text = texts.emplace_back(words.at(rank).text());
+        words.at(rank).expect(isWord(text) || !timeForm(text).empty(), "a word");
+    }
+    const auto* ranks = std::get_if<std::vector<u32>>(&data.keys);
+    words.expect(ranks && std::ranges::all_of(*ranks, [&](u32 rank) { return rank < texts.size(); }),
+                 "a list with a word at the index of each uint32 key");
+    return texts;
+}
+
 Dataset loadInput(const LessonNode& input) {
-    input.allowOnly({"name", "type", "keys", "base64", "checksum", "labels"});
+    input.allowOnly({"name", "type", "keys", "base64", "checksum", "labels", "words"});
     Dataset data{.keys = loadKeys(input), .name = input["name"].optionalText()};
     if (input["checksum"] && input["checksum"].checksum() != checksumOfKeys(data.keys))
         throw InputError("the keys do not match their checksum");
+    if (const LessonNode words = input["words"])
+        data.words = std::make_shared<const std::vector<std::string>>(loadWords(words, data));
     if (const LessonNode labels = input["labels"]) {
         labels.expect(labels.size() == data.size(), "as long as the keys");
         for (std::size_t origin = 0; origin < labels.size(); ++origin)

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace sortscope {
@@ -40,18 +41,24 @@ void saveInput(const Dataset& data, PieceWriter& out) {
                           keyTypeName(data.type()), checksumOfKeys(data.keys)));
     if (keysSuitText(data)) {
         out.write("\n  \"keys\": \"");
-        out.writeJoined(data.size(), " ", [&](u32 origin, std::string& text) { text += data.text(origin); });
+        out.writeJoined(data.size(), " ", [&](u32 origin, std::string& text) {
+            std::array<char, Dataset::maxKeyChars> digits{};
+            text.append(digits.data(), data.writeText(origin, digits.data()));
+        });
     } else {
         out.write("\n  \"base64\": \"");
         saveBase64(data, out);
     }
     out.write("\"");
-    if (!data.labels.empty()) {
-        out.write(",\n  \"labels\": [");
-        out.writeJoined(data.labels.size(), ", ",
-                        [&](u32 origin, std::string& text) { text += jsonString(data.labels[origin]); });
+    const auto saveTexts = [&](std::string_view name, const std::vector<std::string>& texts) {
+        out.write(fmt::format(",\n  \"{}\": [", name));
+        out.writeJoined(texts.size(), ", ", [&](u32 index, std::string& text) { text += jsonString(texts[index]); });
         out.write("]");
-    }
+    };
+    if (data.words)
+        saveTexts("words", *data.words);
+    if (!data.labels.empty())
+        saveTexts("labels", data.labels);
     out.write("}");
 }
 

@@ -22,7 +22,7 @@ public:
                                R"("n": {}, "type": "{}", "descending": {},)",
                                jsonString(outline_.spec.algorithm), jsonSettings(outline_.settings),
                                outline_.backend.name(), jsonString(outline_.backend.device), outline_.n,
-                               keyTypeName(data.type()), outline_.spec.descending));
+                               data.typeName(), outline_.spec.descending));
         if (options_.recorded) {
             const BackendInfo& backend = options_.recorded->backend;
             out_.write(fmt::format(R"( "recorded": {{"backend": "{}", "device": {}}},)", backend.name(),
@@ -90,6 +90,10 @@ private:
         writeArray(", \"keys\": ", origins.size(), [&](u32 index, std::string& text) {
             if (origins[index] >= outline_.n) {
                 text += "null";
+                return;
+            }
+            if (keys.words) {
+                text += jsonString(keys.text(index));
                 return;
             }
             const std::size_t start = text.size();

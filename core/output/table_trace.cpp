@@ -34,7 +34,8 @@ public:
             if (origin >= outline_.n)
                 return;
             switch (options_.cells) {
-            case TraceCells::Keys: return appendKey(keys, index, text);
+            case TraceCells::Keys:
+                return keys.words ? void(text += style_.escape(keys.text(index))) : appendKey(keys, index, text);
             case TraceCells::Origins: return appendNumber(origin, text);
             case TraceCells::Labels: text += style_.escape(outline_.data().labels[origin]);
             }

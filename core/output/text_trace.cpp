@@ -1,4 +1,5 @@
 #include "core/base/parallel.h"
+#include "core/keys/words.h"
 #include "core/output/trace_writer.h"
 
 #include <fmt/core.h>
@@ -89,6 +90,31 @@ private:
     std::unique_ptr<char[]> texts_;
 };
 
+/// Words take more bytes than characters, so their cells are not blocks of one size.
+class WordTexts {
+public:
+    explicit WordTexts(const Dataset& data) : ranks_(std::get<std::vector<u32>>(data.keys)) {
+        const auto characters = [](std::string_view text) {
+            return static_cast<u32>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
+        };
+        for (const std::string& word : *data.words)
+            width_ = greater(width_, characters(texts_.emplace_back(quotedWord(word))));
+        texts_.insert(texts_.end(), {".", "?"});
+        for (std::string& text : texts_)
+            text.insert(0, width_ - characters(text), ' ');
+    }
+
+    u32 width() const { return width_; }
+    const std::string& cell(u32 origin) const {
+        return texts_[origin < ranks_.size() ? ranks_[origin] : texts_.size() - (origin == none ? 1 : 2)];
+    }
+
+private:
+    std::span<const u32> ranks_;
+    std::vector<std::string> texts_;
+    u32 width_ = 2;
+};
+
 class TextTrace : public TraceWriter {
 public:
     using TraceWriter::TraceWriter;
@@ -100,9 +126,13 @@ public:
             out_.write(fmt::format("pass {}: {}\n", row.pass, row.label));
         if (row.pass == 0)
             writeUnderline(row.origins.size(), {});
-        writeLine(row.origins.size(), row.chunks, chunkDivider, [&](Range cells, char* out) {
-            cells_.gather(std::span(row.origins).subspan(cells.begin, cells.size()), out);
-        });
+        if (words_) {
+            writeWords(*words_, row);
+        } else {
+            writeLine(row.origins.size(), row.chunks, chunkDivider, [&](Range cells, char* out) {
+                cells_.gather(std::span(row.origins).subspan(cells.begin, cells.size()), out);
+            });
+        }
         if (!row.step)
             writeUnderline(row.origins.size(), row.chunks);
         if (row.comparators && !row.comparators->empty())
@@ -110,7 +140,15 @@ public:
     }
 
 private:
-    u32 pitch() const { return cells_.width() + cellGap; }
+    u32 pitch() const { return (words_ ? words_->width() : cells_.width()) + cellGap; }
+
+    void writeWords(const WordTexts& words, const TraceRow& row) {
+        out_.writeJoined(row.origins.size(), "", [&](u32 index, std::string& text) {
+            text += index == 0 ? " " : std::ranges::binary_search(row.chunks, index) ? chunkDivider : "    ";
+            text += words.cell(row.origins[index]);
+        });
+        out_.write("\n");
+    }
 
     /// `fill` writes cells, each with the gap after it; the gaps where a chunk ends then get the divider.
     template <class Fill>
@@ -147,6 +185,9 @@ private:
     }
 
     CellTexts cells_{outline_, options_.cells};
+    std::optional<WordTexts> words_ = outline_.data().words && options_.cells == TraceCells::Keys
+                                          ? std::optional<WordTexts>(outline_.data())
+                                          : std::nullopt;
 };
 
 } // namespace

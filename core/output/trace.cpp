@@ -127,7 +127,7 @@ Dataset gatherKeys(const Dataset& data, std::span<const u32> origins) {
             for (u32 index = range.begin; index < range.end; ++index)
                 gathered[index] = origins[index] < keys.size() ? keys[origins[index]] : Key();
         });
-        return Dataset{std::move(gathered)};
+        return Dataset{.keys = std::move(gathered), .words = data.words};
     };
     return std::visit(gather, data.keys);
 }
@@ -138,6 +138,10 @@ void appendNumber(u64 number, std::string& text) {
 }
 
 void appendKey(const Dataset& data, u32 origin, std::string& text) {
+    if (data.words) {
+        text += data.text(origin);
+        return;
+    }
     std::array<char, Dataset::maxKeyChars> digits;
     text.append(digits.data(), data.writeText(origin, digits.data()) - digits.data());
 }
@@ -161,6 +165,8 @@ void checkTrace(const Outline& outline, const TraceOptions& options) {
             "steps can be traced for up to {} elements, not {}; use fewer keys, or zoom in on them in the window",
             maxStepTraceElements, outline.length));
     }
+    if (format == TraceFormat::Npy && options.cells == TraceCells::Keys && outline.data().words)
+        throw InputError("the keys are words, and .npy holds numbers; use CSV or JSON, or write their origins");
     if (options.steps && format == TraceFormat::Npy)
         throw InputError("in a step some cells may be unwritten, which .npy cannot show; use CSV or JSON");
     if (format == TraceFormat::Markdown && outline.length > maxMarkdownColumns)

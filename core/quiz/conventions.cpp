@@ -97,6 +97,14 @@ std::vector<std::string> conventionsOf(const Outline& outline) {
     if (outline.settings.contains("radix") && (outline.scale.least < 0 || outline.data().type() >= KeyType::Float32))
         lines.emplace_back("The digits are those of a key's bits with the sign bit flipped; a negative float has all "
                            "its bits flipped.");
+    if (const auto& words = outline.data().words) {
+        lines.emplace_back("The keys are in alphabetical order; a capital comes first only between equal words.");
+        std::string ranks;
+        for (std::size_t rank = 0; rank < words->size() && outline.settings.contains("radix"); ++rank)
+            ranks += fmt::format("{} {} = {}", rank == 0 ? "" : ",", (*words)[rank], rank);
+        if (!ranks.empty())
+            lines.push_back("The digits are those of a key's rank:" + ranks + '.');
+    }
     if (outline.length > outline.n)
         lines.push_back(
             fmt::format("The array is padded to {} cells. Padding (pad) comes after every key.", outline.length));

@@ -21,6 +21,28 @@ std::vector<std::string> answerWords(std::string_view answer) {
     return words;
 }
 
+/// An answer in keys that are words. These may hold spaces, so the longest that fits is taken. Letter case counts only
+/// between keys that differ in nothing else.
+std::vector<std::string> answerKeys(std::string_view answer, std::vector<std::string> keys) {
+    std::ranges::stable_sort(keys, std::greater(), &std::string::size);
+    QStringList patterns;
+    for (const std::string& key : keys) {
+        const QString word = QString::fromStdString(key);
+        const auto same = [&](const std::string& other) {
+            return word.compare(other.c_str(), Qt::CaseInsensitive) == 0;
+        };
+        patterns << (std::ranges::count_if(keys, same) > 1 ? "(" : "((?i)") +
+                        QRegularExpression::escape(word).replace("\\\"", "\"+") + ')';
+    }
+    const QString separators = R"(\s,;:|()[\]{}")";
+    const QRegularExpression token("(?:" + patterns.join('|') + ")(?![^" + separators + "])|[^" + separators + "]+");
+    std::vector<std::string> words;
+    for (const QRegularExpressionMatch& match : token.globalMatch(QString::fromStdString(std::string(answer))))
+        words.push_back(match.lastCapturedIndex() > 0 ? keys[match.lastCapturedIndex() - 1]
+                                                      : match.captured().toLower().toStdString());
+    return words;
+}
+
 std::vector<u32> answerNumbers(const std::vector<std::string>& words) {
     std::vector<u32> numbers;
     for (const std::string& word : words)
@@ -31,7 +53,10 @@ std::vector<u32> answerNumbers(const std::vector<std::string>& words) {
 
 /// Keys are compared, not elements, since equal keys cannot be told apart in an answer.
 bool namesKey(const Outline& outline, const std::string& word, u32 origin) {
-    if (word == "pad" || word == "." || word == "_")
+    const bool namesPadding = word == "pad" || word == "." || word == "_";
+    if (outline.data().words)
+        return outline.isPadding(origin) ? namesPadding : word == outline.data().text(origin);
+    if (namesPadding)
         return outline.isPadding(origin);
     return std::visit(
         [&]<class Key>(const std::vector<Key>& keys) {
@@ -98,7 +123,9 @@ Mark markSwaps(const Question& question, const std::vector<std::string>& words) 
 } // namespace
 
 Mark markAnswer(const Question& question, std::string_view answer) {
-    const std::vector<std::string> words = answerWords(answer);
+    const auto& keys = question.outline->data().words;
+    const std::vector<std::string> words =
+        keys && question.kind == QuestionKind::NextRow ? answerKeys(answer, *keys) : answerWords(answer);
     Mark mark;
     if (question.kind == QuestionKind::NextRow || question.kind == QuestionKind::Swaps) {
         mark = question.kind == QuestionKind::NextRow ? markRow(question, words) : markSwaps(question, words);

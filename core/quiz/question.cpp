@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/keys/dice.h"
+#include "core/keys/words.h"
 #include "core/quiz/conventions.h"
 
 #include <fmt/format.h>
@@ -225,7 +226,10 @@ std::string_view questionTitle(QuestionKind kind) {
 }
 
 std::string cellText(const Outline& outline, u32 origin) {
-    return outline.isPadding(origin) ? "pad" : outline.data().text(origin);
+    if (outline.isPadding(origin))
+        return "pad";
+    const std::string text = outline.data().text(origin);
+    return outline.data().words ? quotedWord(text) : text;
 }
 
 std::string pairText(WirePair pair) {

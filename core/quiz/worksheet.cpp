@@ -17,7 +17,7 @@ constexpr u32 maxDraws = 400;
 
 Dataset reordered(const Dataset& data, u64 seed) {
     const auto order = std::get<std::vector<u32>>(generate("permutation", data.size(), KeyType::UInt32, seed).keys);
-    Dataset result{data.keys, {}, data.name};
+    Dataset result{data.keys, {}, data.name, data.words};
     std::visit(
         [&]<class Key>(std::vector<Key>& keys) {
             for (u32 i = 0; i < keys.size(); ++i)

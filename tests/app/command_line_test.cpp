@@ -61,10 +61,10 @@ private slots:
         QVERIFY(empty.status == 0 && empty.out.isEmpty());
     }
 
-    void aSkippedLineIsMentioned() {
+    void whatWasTakenIsReported() {
         QCOMPARE(runLine("sort --backend cpu -i -", "x\n2\n1\n").err,
-                 "sortscope: standard input: took \"x\" for a heading\n");
-        QCOMPARE(runLine("sort --backend cpu -i - --column x", "x\n2\n1\n").err, "");
+                 "sortscope: standard input: took 2 rows of column 1 \"x\", from line 2\n");
+        QCOMPARE(runLine("sort --backend cpu -i -", "2 1").err, "sortscope: standard input: took a list of 2 keys\n");
     }
 
     void sortTakesTheUsersNetwork() {

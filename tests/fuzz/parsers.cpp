@@ -7,6 +7,7 @@
 #include "core/lesson/lesson.h"
 #include "core/network/read.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 
@@ -31,6 +32,9 @@ ReadOptions optionsFor(std::size_t length) {
     options.labelColumn = length % 5 == 0 ? "1" : "";
     if (length % 7 == 0)
         options.decimalMark = length % 2 == 0 ? ',' : '.';
+    options.list = length % 13 == 0;
+    if (length % 17 == 0)
+        options.set("--lines", length % 2 == 0 ? "2-" : "1-3");
     return options;
 }
 
@@ -42,6 +46,11 @@ void fuzzKeys(std::string_view bytes) {
     }
     const Dataset data = readKeys(source, optionsFor(bytes.size()));
     require(data.labels.empty() || data.labels.size() == data.size());
+
+    if (data.words) {
+        require(std::ranges::max(std::get<std::vector<u32>>(data.keys)) < data.words->size());
+        return;
+    }
 
     // What was read prints as text that reads back the same.
     std::string printed;

@@ -5,11 +5,13 @@
 #include "ui/scene/text.h"
 #include "ui/scene/theme.h"
 
+#include <QButtonGroup>
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QHeaderView>
 #include <QLabel>
+#include <QRadioButton>
 #include <QTableWidget>
 
 namespace sortscope {
@@ -24,15 +26,11 @@ QStringList columnNames(const TablePreview& preview) {
 
 } // namespace
 
-ImportDialog::ImportDialog(QWidget* parent, const QString& sourceName, const std::optional<TablePreview>& preview,
-                           const ReadOptions& tried, const QString& problem)
-    : QDialog(parent), type_(keyTypeBox(tried.type, true)), decimalMark_(new QComboBox) {
+ImportDialog::ImportDialog(QWidget* parent, ImportQuestion question)
+    : QDialog(parent), question_(std::move(question)), readings_(new QButtonGroup(this)) {
+    const auto& [sourceName, preview, tried, problem, readings] = question_;
     setWindowTitle(preview ? tr("Choose the column to sort") : tr("How to read this"));
     setMinimumWidth(520);
-    decimalMark_->setObjectName("decimalMark");
-    decimalMark_->addItems({tr("As the numbers show"), tr("Point: 1,234.5"), tr("Comma: 1.234,5")});
-    decimalMark_->setCurrentIndex(!tried.decimalMark ? 0 : tried.decimalMark == '.' ? 1 : 2);
-
     QBoxLayout* layout = column(this, {paragraph(sourceName, "heading")}, dialogMargins, 12);
     auto* form = new QFormLayout;
     if (preview) {
@@ -41,13 +39,45 @@ ImportDialog::ImportDialog(QWidget* parent, const QString& sourceName, const std
         layout->addWidget(table_);
         addColumnPickers(*form, *preview, tried);
     }
-    form->addRow(tr("Key &type"), type_);
-    form->addRow(tr("&Decimal mark"), decimalMark_);
+    if (!readings.empty())
+        addReadings(*layout);
+    if (preview || readings.empty()) {
+        type_ = keyTypeBox(tried.type, true);
+        decimalMark_ = new QComboBox;
+        decimalMark_->setObjectName("decimalMark");
+        decimalMark_->addItems({tr("As the numbers show"), tr("Point: 1,234.5"), tr("Comma: 1.234,5")});
+        decimalMark_->setCurrentIndex(!tried.decimalMark ? 0 : tried.decimalMark == '.' ? 1 : 2);
+        form->addRow(tr("Key &type"), type_);
+        form->addRow(tr("&Decimal mark"), decimalMark_);
+    }
     layout->addLayout(form);
-    if (!problem.isEmpty())
+    if (readings.empty() && !problem.isEmpty())
         layout->addWidget(paragraph(problem, "error"));
-    layout->addWidget(dialogButtons(this, preview ? tr("Sort this column") : tr("Read again")));
-    (preview ? keys_ : type_)->setFocus();
+    layout->addWidget(dialogButtons(this, !readings.empty() ? tr("Use this reading")
+                                          : preview         ? tr("Sort this column")
+                                                            : tr("Read again")));
+    if (readings.empty())
+        (preview ? keys_ : type_)->setFocus();
+    else
+        readings_->checkedButton()->setFocus();
+}
+
+void ImportDialog::addReadings(QBoxLayout& layout) {
+    layout.addWidget(paragraph(question_.problem));
+    const auto add = [&](const QString& text, int id) {
+        auto* button =
+            new QRadioButton(withoutMnemonics(capitalised(fontMetrics().elidedText(text, Qt::ElideRight, 600))));
+        button->setChecked(readings_->buttons().isEmpty());
+        readings_->addButton(button, id);
+        layout.addWidget(button);
+        if (keys_ && id == std::ssize(question_.readings))
+            connect(keys_, &QComboBox::currentIndexChanged, button, &QRadioButton::click);
+    };
+    if (keys_)
+        add(tr("The column that is marked above"), static_cast<int>(question_.readings.size()));
+    int id = 0;
+    for (const Reading& reading : question_.readings)
+        add(qs(reading.words) + ":   " + qs(reading.firstKeys), id++);
 }
 
 void ImportDialog::fillTable(const TablePreview& preview) {
@@ -64,7 +94,8 @@ void ImportDialog::fillTable(const TablePreview& preview) {
     for (int line = 0; line < table_->rowCount(); ++line) {
         for (int cell = 0; cell < table_->columnCount(); ++cell) {
             auto* item = new QTableWidgetItem(qs(preview.rows[line][cell]));
-            item->setTextAlignment(Qt::AlignVCenter | (preview.columns[cell].numeric ? Qt::AlignRight : Qt::AlignLeft));
+            item->setTextAlignment(Qt::AlignVCenter |
+                                   (preview.columns[cell].numeric() ? Qt::AlignRight : Qt::AlignLeft));
             table_->setItem(line, cell, item);
         }
     }
@@ -81,14 +112,19 @@ void ImportDialog::addColumnPickers(QFormLayout& form, const TablePreview& previ
     form.addRow(tr("&Keys"), keys_);
     form.addRow(tr("&Labels that ride along"), labels_);
 
-    const auto numeric = std::ranges::find_if(preview.columns, &TablePreview::Column::numeric);
-    const int likely = numeric == preview.columns.end() ? 0 : static_cast<int>(numeric - preview.columns.begin());
+    using Kind = TablePreview::Column::Kind;
+    const auto firstOf = [&](std::initializer_list<Kind> kinds) {
+        for (const Kind kind : kinds) {
+            const auto found = std::ranges::find(preview.columns, kind, &TablePreview::Column::kind);
+            if (found != preview.columns.end())
+                return static_cast<int>(found - preview.columns.begin());
+        }
+        return -1;
+    };
+    const int likely = std::max(0, firstOf({Kind::Numbers, Kind::Text, Kind::Ids}));
+    const int names = firstOf({Kind::Text, Kind::RowNames});
     keys_->setCurrentIndex(tried.column.empty() ? likely : qs(tried.column).toInt() - 1);
-    const auto words = std::ranges::find(preview.columns, false, &TablePreview::Column::numeric);
-    const bool offersLabels =
-        tried.column.empty() && numeric != preview.columns.end() && words != preview.columns.end();
-    labels_->setCurrentIndex(offersLabels ? static_cast<int>(words - preview.columns.begin()) + 1
-                                          : qs(tried.labelColumn).toInt());
+    labels_->setCurrentIndex(tried.column.empty() && names != likely ? names + 1 : qs(tried.labelColumn).toInt());
 
     connect(table_->horizontalHeader(), &QHeaderView::sectionClicked, keys_, &QComboBox::setCurrentIndex);
     connect(table_, &QTableWidget::cellClicked, keys_, [this](int, int cell) { keys_->setCurrentIndex(cell); });
@@ -98,13 +134,18 @@ void ImportDialog::addColumnPickers(QFormLayout& form, const TablePreview& previ
 }
 
 ReadOptions ImportDialog::options() const {
-    ReadOptions options{.type = chosenKeyType(*type_)};
-    if (decimalMark_->currentIndex() > 0)
-        options.decimalMark = decimalMark_->currentIndex() == 1 ? '.' : ',';
-    if (keys_)
+    ReadOptions options = question_.tried;
+    if (type_) {
+        const int mark = decimalMark_->currentIndex();
+        options.type = chosenKeyType(*type_);
+        options.decimalMark = mark == 0 ? std::nullopt : std::optional(mark == 1 ? '.' : ',');
+    }
+    if (const int id = readings_->checkedId(); id >= 0 && id < std::ssize(question_.readings)) {
+        options.set(question_.readings[id].option, question_.readings[id].value);
+    } else if (keys_) {
         options.column = std::to_string(keys_->currentIndex() + 1);
-    if (labels_ && labels_->currentIndex() > 0)
-        options.labelColumn = std::to_string(labels_->currentIndex());
+        options.labelColumn = labels_->currentIndex() > 0 ? std::to_string(labels_->currentIndex()) : "";
+    }
     return options;
 }
 

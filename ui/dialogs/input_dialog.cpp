@@ -2,6 +2,7 @@
 
 #include "core/input/read.h"
 #include "core/keys/generate.h"
+#include "core/keys/words.h"
 #include "ui/chrome/widgets.h"
 #include "ui/scene/text.h"
 
@@ -29,12 +30,29 @@ void showVerdict(QLabel& status, QPushButton& accept, const std::function<QStrin
     bool good = true;
     try {
         status.setText(describe());
+    } catch (const AmbiguousInput& error) {
+        status.setText(InputDialog::tr("%1. Put brackets around one list, or paste a table into the window.")
+                           .arg(capitalised(qs(error.doubt))));
+        good = false;
     } catch (const InputError& error) {
         status.setText(capitalised(qs(error.what())));
         good = false;
     }
     setRole(&status, good ? "hint" : "error");
     accept.setEnabled(good);
+}
+
+Dataset oneKeyLike(const Dataset& data, u32 origin, const std::string& text) {
+    if (data.words) {
+        const std::string form = timeForm(data.text(origin));
+        if (form.empty() ? !isWord(text) : timeForm(text) != form)
+            throw InputError(form.empty() ? "type a word, starting with a letter" : "keep to the form " + form);
+        return keysOfWords({&text, 1});
+    }
+    Dataset key = readKeys(Source::memory(text, "the key"), {.type = data.type(), .list = true});
+    if (key.size() != 1)
+        throw InputError("type exactly one number");
+    return key;
 }
 
 QLabel* statusLine() {
@@ -104,11 +122,11 @@ bool InputDialog::eventFilter(QObject* watched, QEvent* event) {
 QWidget* InputDialog::typePage(const Dataset& current) {
     QStringList keys;
     for (u32 origin = 0; origin < current.size() && current.size() <= mostKeysAsText; ++origin)
-        keys << qs(current.text(origin));
-    text_ = new QPlainTextEdit(keys.join(' '));
+        keys << qs(current.words ? quotedWord(current.text(origin)) : current.text(origin));
+    text_ = new QPlainTextEdit(keys.join(keys.filter("\"").isEmpty() ? " " : ", "));
     text_->setObjectName("keys");
     text_->setAccessibleName(tr("Keys"));
-    text_->setPlaceholderText(tr("5 3 8 1   or   [0.5, -2, nan]"));
+    text_->setPlaceholderText(tr("5 3 8 1   or   [0.5, -2, nan]   or   S O R T"));
     text_->setFont(sceneFont(Face::Mono, 15));
     text_->setTabChangesFocus(true);
     text_->setMinimumHeight(110);
@@ -181,14 +199,15 @@ void InputDialog::validate() {
 QString InputDialog::verdict() const {
     if (const auto data = typed()) {
         check_(*data);
-        return tr("%1 of type %2").arg(counted(data->size(), "key"), qs(keyTypeName(data->type())));
+        return data->words ? tr("%1, sorted as words").arg(counted(data->size(), "key"))
+                           : tr("%1 of type %2").arg(counted(data->size(), "key"), qs(data->typeName()));
     }
     if (recipe().n > limit_)
         throw InputError(tr("this algorithm takes at most %1 keys").arg(grouped(limit_)).toStdString());
     return counted(recipe().n, "key") + ". " + qs(inputShapes()[shape_->currentIndex()].description) + '.';
 }
 
-std::optional<KeyVector> askForKey(QWidget* parent, const Dataset& data, u32 origin) {
+std::optional<Dataset> askForKey(QWidget* parent, const Dataset& data, u32 origin) {
     QDialog dialog(parent);
     dialog.setWindowTitle(InputDialog::tr("Edit a key"));
     dialog.setMinimumWidth(400);
@@ -203,13 +222,10 @@ std::optional<KeyVector> askForKey(QWidget* parent, const Dataset& data, u32 ori
            dialogMargins, 8);
     field->setFocus();
 
-    KeyVector key;
+    Dataset key;
     const auto read = [&] {
         showVerdict(*status, *buttons->button(QDialogButtonBox::Ok), [&] {
-            const Dataset one = readKeys(Source::memory(field->text().toStdString(), "the key"), {.type = data.type()});
-            if (one.size() != 1)
-                throw InputError("type exactly one number");
-            key = one.keys;
+            key = oneKeyLike(data, origin, field->text().trimmed().toStdString());
             return InputDialog::tr("The run follows, and stays at this pass.");
         });
     };

@@ -66,6 +66,6 @@ QComboBox* keyTypeBox(std::optional<KeyType> chosen, bool offerAutomatic);
 std::optional<KeyType> chosenKeyType(const QComboBox& box);
 
 /// Asks for a new value of one key. Returns the keys to put in its place: exactly one, of the same type.
-std::optional<KeyVector> askForKey(QWidget* parent, const Dataset& data, u32 origin);
+std::optional<Dataset> askForKey(QWidget* parent, const Dataset& data, u32 origin);
 
 } // namespace sortscope

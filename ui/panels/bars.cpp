@@ -95,8 +95,8 @@ TopBar::TopBar(Workspace& workspace, const Actions& actions) {
         const Dataset& data = outline.data();
         algorithm->setText(qs(outline.title()));
         input->setText(shortened(input, qs(data.name), 190));
-        input->setToolTip(plainTip(
-            tr("%1\n%2 of type %3").arg(qs(data.name), counted(data.size(), "key"), qs(keyTypeName(data.type())))));
+        input->setToolTip(
+            plainTip(tr("%1\n%2 of type %3").arg(qs(data.name), counted(data.size(), "key"), qs(data.typeName()))));
     });
     connect(&workspace.session, &Session::opened, this, &TopBar::fit, Qt::QueuedConnection);
     connect(&workspace.backends, &BackendSwitch::changed, this, &TopBar::fit, Qt::QueuedConnection);

@@ -218,9 +218,9 @@ void bindRun(const Actions& actions, Workspace& workspace, RunEditor& editor) {
 
 void bindBuiltInLessons(const Actions& actions, Importer& importer) {
     for (const QFileInfo& file : QDir(":/resources/lessons").entryInfoList(QDir::Files, QDir::Name)) {
-        const Lesson lesson = readLesson(Source::file(file.filePath().toStdString()));
+        const Lesson lesson = readLesson(Source::builtIn(file.filePath().toStdString()));
         onTrigger(actions.add(MenuId::Lessons, file.baseName(), withoutMnemonics(qs(lesson.title))),
-                  [&importer, path = file.filePath()] { importer.openFile(path); });
+                  [&importer, path = file.filePath()] { importer.openBuiltIn(path); });
     }
 }
 

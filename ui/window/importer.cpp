@@ -8,6 +8,8 @@
 #include <QFileDialog>
 #include <QMimeData>
 
+#include <algorithm>
+
 namespace sortscope {
 namespace {
 
@@ -21,7 +23,7 @@ void verifyOn(const Lesson& lesson, const std::shared_ptr<Backend>& backend, con
 void Importer::askForFile() {
     const QString path = QFileDialog::getOpenFileName(
         &window_, tr("Open data or a lesson"), folder_,
-        tr("Data and lessons (*.%1 *.txt *.csv *.tsv *.json *.npy *.dat *.in);;All files (*)")
+        tr("Data and lessons (*.%1 *.txt *.csv *.tsv *.json *.jsonl *.md *.npy *.dat *.in);;All files (*)")
             .arg(qs(Lesson::extension)));
     if (path.isEmpty())
         return;
@@ -30,7 +32,11 @@ void Importer::askForFile() {
 }
 
 void Importer::openFile(const QString& path) {
-    open([path] { return Source::file(path.toStdString()); }, path.startsWith(':') ? QString() : path);
+    open([path] { return Source::file(path.toStdString()); }, path);
+}
+
+void Importer::openBuiltIn(const QString& path) {
+    open([path] { return Source::builtIn(path.toStdString()); }, {});
 }
 
 bool Importer::canTake(const QMimeData& content) {
@@ -39,7 +45,7 @@ bool Importer::canTake(const QMimeData& content) {
 
 void Importer::take(const QMimeData& content, const std::string& name) {
     if (!canTake(content))
-        workspace_.notify(tr("That is neither numbers nor a single file."));
+        workspace_.notify(tr("That is neither keys nor a single file."));
     else if (content.hasUrls())
         openFile(content.urls().front().toLocalFile());
     else
@@ -64,7 +70,7 @@ void Importer::startOnLesson(const Lesson& lesson, const QString& path) {
     workspace_.jobs.run(tr("Checking the lesson"), &window_, job);
 }
 
-void Importer::open(std::function<Source()> load, const QString& path) {
+void Importer::open(Loader load, const QString& path) {
     const auto job = [this, load = std::move(load), path](const std::shared_ptr<Backend>& backend,
                                                           const Progress& progress) -> Worker::Reply {
         const Source source = load();
@@ -73,41 +79,59 @@ void Importer::open(std::function<Source()> load, const QString& path) {
             verifyOn(lesson, backend, progress);
             return [this, lesson, path] { editor_.adopt(lesson, path); };
         }
-        if (const auto preview = previewTable(source))
-            return [this, source, preview] { askHowToRead(source, preview, {}, {}); };
-        return read(source, std::nullopt, {}, progress);
+        return read(load, source, {}, std::nullopt, progress);
     };
-    workspace_.jobs.run(tr("Reading"), &window_, job, Jobs::newInput);
+    workspace_.jobs.run(tr("Reading"), &window_, job);
 }
 
-std::function<void()> Importer::read(const Source& source, const std::optional<TablePreview>& preview,
-                                     const ReadOptions& options, const Progress& progress) {
+std::function<void()> Importer::read(const Loader& load, const Source& source, ReadOptions options,
+                                     const std::optional<TablePreview>& seen, const Progress& progress) {
+    const std::optional<TablePreview> preview = previewTable(source, options);
+    // After an edit that changes the header, a column's number may mean another column.
+    const auto name = &TablePreview::Column::name;
+    if (preview && seen && !std::ranges::equal(preview->columns, seen->columns, {}, name, name))
+        options.column = options.labelColumn = "";
+    const bool choosing = preview && options.column.empty();
+    ImportQuestion question{qs(source.name()), preview, options};
+    QString report;
+    options.notify = [&](std::string_view message) { report = qs(message); };
+    options.mostKeys = choosing ? 1 : none;
     try {
         auto keys = std::make_shared<const Dataset>(readKeys(source, options, progress));
         // A slip with the clipboard should not clear the stage.
         if (keys->size() == 0)
-            throw source.error("there are no numbers in it");
-        return [this, keys] { editor_.useKeys(keys); };
+            throw source.error("there are no keys in it");
+        if (!choosing) {
+            return [this, keys, report] {
+                editor_.useKeys(keys);
+                if (workspace_.session.spec().data == keys)
+                    workspace_.notify(report);
+            };
+        }
+    } catch (const AmbiguousInput& error) {
+        // The preview offers the columns, all of them.
+        question.readings = error.readings;
+        if (std::erase_if(question.readings,
+                          [&](const Reading& each) { return preview && each.option == "--column"; }) == 0)
+            question.preview.reset();
+        question.problem = question.readings.empty() ? QString() : qs(error.doubt);
     } catch (const InputError& error) {
-        // Where the command line would suggest an option, the window offers it.
-        const QString problem = qs(error.what());
-        if (!preview && !options.type && !problem.contains(" --"))
+        if (!preview && !options.type)
             throw;
-        return [this, source, preview, options, problem] { askHowToRead(source, preview, options, problem); };
+        question.problem = choosing ? QString() : qs(error.what());
     }
+    return [this, load, question] { ask(load, question); };
 }
 
-void Importer::askHowToRead(const Source& source, const std::optional<TablePreview>& preview, const ReadOptions& tried,
-                            const QString& problem) {
-    ImportDialog dialog(&window_, qs(source.name()), preview, tried, problem);
+void Importer::ask(const Loader& load, const ImportQuestion& question) {
+    ImportDialog dialog(&window_, question);
     if (dialog.exec() != QDialog::Accepted)
         return;
     workspace_.jobs.run(
         tr("Reading"), &window_,
-        [this, source, preview, options = dialog.options()](const auto&, const Progress& progress) {
-            return read(source, preview, options, progress);
-        },
-        Jobs::newInput);
+        [this, load, seen = question.preview, options = dialog.options()](const auto&, const Progress& progress) {
+            return read(load, load(), options, seen, progress);
+        });
 }
 
 } // namespace sortscope

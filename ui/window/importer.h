@@ -10,6 +10,7 @@ class QWidget;
 
 namespace sortscope {
 
+struct ImportQuestion;
 class RunEditor;
 class Workspace;
 
@@ -23,6 +24,8 @@ public:
 
     void askForFile();
     void openFile(const QString& path);
+    /// A lesson inside the program.
+    void openBuiltIn(const QString& path);
 
     static bool canTake(const QMimeData& content);
     /// A file or some text, which messages will call by `name`.
@@ -32,12 +35,15 @@ public:
     void startOnLesson(const Lesson& lesson, const QString& path);
 
 private:
-    void open(std::function<Source()> load, const QString& path);
-    /// The body of a job: it runs on the job's thread, and what it returns on the window's.
-    std::function<void()> read(const Source& source, const std::optional<TablePreview>& preview,
-                               const ReadOptions& options, const Progress& progress);
-    void askHowToRead(const Source& source, const std::optional<TablePreview>& preview, const ReadOptions& tried,
-                      const QString& problem);
+    /// Called anew for each try, so that no file is held while a dialog is open, and an edit to it counts.
+    using Loader = std::function<Source()>;
+
+    void open(Loader load, const QString& path);
+    /// The body of a job: it runs on the job's thread, and what it returns on the window's. `seen` is the table in
+    /// which the user chose the columns.
+    std::function<void()> read(const Loader& load, const Source& source, ReadOptions options,
+                               const std::optional<TablePreview>& seen, const Progress& progress);
+    void ask(const Loader& load, const ImportQuestion& question);
 
     QWidget& window_;
     Workspace& workspace_;

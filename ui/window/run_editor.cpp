@@ -1,6 +1,7 @@
 #include "ui/window/run_editor.h"
 
 #include "core/keys/generate.h"
+#include "core/keys/words.h"
 #include "ui/session/workspace.h"
 #include "ui/window/lesson_saver.h"
 
@@ -16,8 +17,8 @@ std::shared_ptr<const Dataset> keysFrom(const Recipe& recipe) {
     return std::make_shared<const Dataset>(generate(recipe.shape, recipe.n, recipe.type, recipe.seed));
 }
 
-std::shared_ptr<const Dataset> withKey(Dataset data, u32 origin, const KeyVector& key) {
-    std::visit([&]<class Keys>(Keys& keys) { keys[origin] = std::get<Keys>(key).front(); }, data.keys);
+std::shared_ptr<const Dataset> editedKeys(const Dataset& before, u32 origin, const Dataset& key) {
+    Dataset data = withKey(before, origin, key);
     constexpr std::string_view mark = ", edited";
     if (!data.name.ends_with(mark))
         data.name += mark;
@@ -202,11 +203,11 @@ void RunEditor::editSelectedKey() {
         workspace_.notify(tr("First choose a key: click it, or press . or ,"));
         return;
     }
-    const std::optional<KeyVector> key = askForKey(&window_, *data, origin);
+    const std::optional<Dataset> key = askForKey(&window_, *data, origin);
     if (!key)
         return;
     workspace_.jobs.run(tr("Changing the key"), &window_, [this, data, origin, key = *key](const auto&, const auto&) {
-        return [this, data, edited = withKey(*data, origin, key)] {
+        return [this, data, edited = editedKeys(*data, origin, key)] {
             if (RunSpec spec = current(); spec.data == data) {
                 spec.data = edited;
                 enter({.spec = spec, .cursor = {workspace_.mainPass()}, .hasOwnKeys = edited->size() <= mostOwnKeys});

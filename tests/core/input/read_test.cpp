@@ -102,7 +102,7 @@ private slots:
                     {" \n\n", "int32:"},
                     {"[]", "int32:"},
                     {"1,5", "int32: 1 5"},
-                    {"1 2\n3 4", "int32: 1 2 3 4"},
+                    {"1 2\n3 4", "int32: 1 2 3 4", {.list = true}},
                     {"[1,5\n2,5]", "int32: 1 5 2 5"},
                     {"1,5; 2,25; 3", "float64: 1.5 2.25 3"},
                     {"1,5\n2,25", "float64: 1.5 2.25", {.decimalMark = ','}},
@@ -139,14 +139,12 @@ private slots:
                       {"1O\n2\n3", "\"1O\""},
                       {"N/A\n2\n3", "\"N/A\""},
                       {"--1 2", "\"--1\""},
-                      {"1,,3", "column 3: a number is missing"},
+                      {"1,,3", "column 3: a key is missing"},
                       {"[1, 2", "does not close"},
                       {"[1, null]", "\"null\""},
                       {"[0 1 ... 8 9]", "leaves keys out"},
-                      {"[[1, 2], [3, 4]]", "one flat list"},
-                      {R"([{"a": 1}, {"a": 2}])", "one flat list"},
-                      {R"({"a": 1})", "JSON object"},
-                      {"1,5\n2\n3,25", "\"1,5\" may be one number or several"},
+                      {"[[1 2]\n [3 4]]", "one flat list"},
+                      {"1,5\n2\n3,25", "--decimal comma"},
                       {"1,000 2,000", "may be one number or several"},
                       {"255 256", "column 5: \"256\" is out of range for uint8 (0 to 255)", {KeyType::UInt8}},
                       {"-1", "out of range", {KeyType::UInt64}},
@@ -215,33 +213,35 @@ private slots:
     void noRowIsDroppedAndNothingGuessed() {
         expectErrors({{"name,score\nAnn,x\nBob,3\nCy,4", "line 2, column 5: \"x\""},
                       {"score\nx\n3\n4", "line 2, column 1: \"x\""},
-                      {"name,score\nAnn,\nBob,3", "line 2, column 5: the row \"Ann,\" has no key"},
+                      {"name,score\nAnn,\nBob,3", "line 2, column 5: this row has no key"},
                       {"Ann,\nBob,3\nCy,4", "has no key"},
-                      {"name,score\nAnn,1,5\nBob,3\nCy,4", "line 2, column 7: \"5\" stands in column 3"},
+                      {"name,score\nAnn,1,5\nBob,3\nCy,4", "line 2, column 7: the row \"Ann,1,5\" ends in column 3"},
                       {"name,score\nAnn,3\nBob,4\nTotal,7", "looks like a sum"},
-                      {"name;price\nA;€1,50\nB;€2,75", "\"€1,50\" is not a number"},
-                      {"id,price\n1,$5\n2,$6", "choose one with --column"},
-                      {"a,b\n1,2\n3,4", "columns 1 \"a\", 2 \"b\"; choose one"},
-                      {"1,2,3\n4,5,6", "choose one"},
-                      {"1\t2\n3\n5\t6", "choose one"},
-                      {"1,2,3\n4,5\n7,8,9", "choose one", {}, "in.csv"},
-                      {"id,2023,2024\n1,5,6\n2,7,8", "if this row is the header", {.column = "2"}},
+
+                      {"id,price\n1,$5\n2,$6", "--column price"},
+                      {"a,b\n1,2\n3,4", "2 columns could be the keys"},
+                      {"1,2,3\n4,5,6", "--list"},
+                      {"1\t2\n3\n5\t6", "--column 2"},
+                      {"1,2,3\n4,5\n7,8,9", "--column 3", {}, "in.csv"},
+                      {"id,2023,2024\n1,5,6\n2,7,8", "may belong to a header", {.column = "2"}},
                       {"a,b\n1,2", "no column \"c\"; the columns are 1 \"a\", 2 \"b\"", {.column = "c"}},
+                      {"name,score\n", "may belong to a header", {}, "in.csv"},
                       {"a,b\n1,2", "no column \"3\"", {.column = "3"}},
                       {"a,A\n1,2", "share a name", {.column = "a"}},
                       {"[1, 2]", "no columns", {.column = "2"}},
                       {"a,b\nx,\"1,234\"\ny,2", "may be a fraction"},
                       {"a;b\nx;1.234\ny;2", "may be a fraction"},
                       {"a;b\nx;1,5\ny;2.5", "\"2.5\" is not a number where the decimal mark is \",\""},
-                      {"amount\n1 234\n2 345", "\"1 234\""},
+                      {"amount\n1 234\n2 345", "1234 2345"},
                       {"a,b\nZ\xFCrich,2", "not UTF-8", {.labelColumn = "a"}}});
     }
 
     void previewShowsTheHeaderAndTheFirstRows() {
-        const TablePreview preview = previewTable(sampleFile("keys/rain_semicolons.csv"), 2).value_or(TablePreview());
+        const TablePreview preview =
+            previewTable(sampleFile("keys/rain_semicolons.csv"), {}, 2).value_or(TablePreview());
         QCOMPARE(preview.columns.size(), 3U);
         QCOMPARE(preview.columns[1].name, "Rain");
-        QVERIFY(!preview.columns[0].numeric && preview.columns[1].numeric);
+        QVERIFY(!preview.columns[0].numeric() && preview.columns[1].numeric());
         QVERIFY(preview.rows ==
                 (std::vector<std::vector<std::string>>{{"Oslo", "763,5", "113"}, {"Bergen, west", "2.250,25", "195"}}));
     }
@@ -279,8 +279,9 @@ private slots:
             const Dataset data = generate("random", 70'000, type, 5);
             std::string text;
             for (u32 origin = 0; origin < data.size(); ++origin)
-                text += data.text(origin) + (origin % 7 == 0 ? "\n" : " ");
-            QVERIFY(bytesOf(readKeys(Source::memory(text, "in"), {type}).keys) == bytesOf(data.keys));
+                text += data.text(origin) + (origin % 7 == 6 ? "\n" : " ");
+            QVERIFY(bytesOf(readKeys(Source::memory(text, "in"), {.type = type, .list = true}).keys) ==
+                    bytesOf(data.keys));
         }
     }
 

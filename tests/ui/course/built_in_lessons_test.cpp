@@ -41,7 +41,7 @@ private slots:
 
     void playsToItsEndWithItsNotes() {
         QFETCH_GLOBAL(QString, path);
-        const Lesson lesson = readLesson(Source::file(path.toStdString()));
+        const Lesson lesson = readLesson(Source::builtIn(path.toStdString()));
         WindowStart start = startOn();
         start.lesson = lesson;
         Driver user(start);
@@ -64,7 +64,7 @@ private slots:
 
     void rowsThatNotesQuoteAreInTheirPasses() {
         QFETCH_GLOBAL(QString, path);
-        const Lesson lesson = readLesson(Source::file(path.toStdString()));
+        const Lesson lesson = readLesson(Source::builtIn(path.toStdString()));
         Run run(lesson.spec, backendUnderTest());
         verifyLesson(lesson, run);
         for (const auto& [pass, note] : lesson.notes) {

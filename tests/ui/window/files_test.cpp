@@ -101,20 +101,20 @@ private slots:
         QCOMPARE(user.keys(), "1 2");
         user.paste("[3, 1, 2]");
         QCOMPARE(user.keys(), "3 1 2");
-        QCOMPARE(user.message(), "");
+        QVERIFY(user.message().endsWith("took a list of 3 keys"));
     }
 
     void aTableOffersItsColumnsAgainUntilOneCanBeRead() {
         Driver user;
-        const QString path = fileWith("rain.csv", "Town;Days;Rain\r\nOslo;11;7,5\r\nRome;4;2,25\r\nYork;9;3,5\r\n");
+        const QString path = fileWith("rain.csv", "Town;Days;Rain\r\nOslo;11;7,5\r\nRome;n/a;2,25\r\nYork;9;3,5\r\n");
         user.onDialog([&](QWidget& dialog) {
             QCOMPARE(Driver::child<QComboBox>(dialog, "keyColumn").currentText(), "Days");
             QCOMPARE(Driver::child<QComboBox>(dialog, "labelColumn").currentText(), "Town");
-            user.press("Up Return");
+            user.press("Return");
         });
         user.onDialog([&](QWidget& dialog) {
             Driver::child<QComboBox>(dialog, "labelColumn").setCurrentText("Town");
-            user.press("Down Down Return");
+            user.press("Down Return");
         });
         drop(user, path);
         user.perform("End");

@@ -48,6 +48,9 @@ QString KeyLabels::value(u32 origin) const {
 }
 
 QString KeyLabels::tag(u32 origin) const {
+    // Letters would read as a part of a word.
+    if (outline_->data().words && origin < ranks_.size() && ranks_[origin] > 0)
+        return QString::number(ranks_[origin]);
     QString letters;
     for (u32 rank = origin < ranks_.size() ? ranks_[origin] : 0; rank > 0; rank = (rank - 1) / 26)
         letters.prepend(QChar(u'a' + (rank - 1) % 26));
@@ -132,7 +135,9 @@ void explainKeys(Sheet& sheet, bool labelled) {
         sheet.explain(labelled ? Swatch::DashedOutline : Swatch::Fill, labelled ? colors.faint : colors.rule,
                       "padding");
     sheet.explain(Swatch::Ramp, {},
-                  labelled && sheet.labels.anyTags() ? "small to large; a, b tag equal keys" : "small to large");
+                  !labelled || !sheet.labels.anyTags() ? "small to large"
+                  : sheet.outline.data().words         ? "small to large; 1, 2 tag equal keys"
+                                                       : "small to large; a, b tag equal keys");
 }
 
 } // namespace sortscope
