@@ -109,7 +109,8 @@ void scanList(const Source& source, std::string_view text, ListStyle style, cons
             continue;
         }
         const char* const start = at;
-        if (!isDigit(*at) && (at += skippedInList(source, {at, end}, startsLine, count)) != start)
+        if (!isDigit(*at) && (end - at < 2 || !isDigit(at[1]) || *at == '[') &&
+            (at += skippedInList(source, {at, end}, startsLine, count)) != start)
             continue;
         if (gap)
             throw source.errorAt(gap, fmt::format("a key is missing before this \"{}\"", *gap));

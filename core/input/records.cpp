@@ -7,6 +7,19 @@
 
 namespace sortscope {
 
+namespace {
+
+/// Spares nearly every line the pattern.
+bool mayStartRemark(std::string_view text) {
+    const char first = text.front();
+    if (first == 'C' || first == 's')
+        return text.starts_with("Column") || text.starts_with("sep=");
+    const bool isSign = first == '`' || first == '|' || (first < 'A' && first != '"' && !isDigit(first));
+    return isSign && (text.size() < 2 || !isDigit(text[1]));
+}
+
+} // namespace
+
 std::string unescaped(std::string_view cell) {
     std::string result;
     for (std::size_t at = 0; at < cell.size(); at += cell.substr(at).starts_with("\"\"") ? 2 : 1)
@@ -23,11 +36,9 @@ std::string_view withoutLeadingRemarks(std::string_view text) {
 bool startsWithRemark(std::string_view text) {
     while (text.starts_with(' '))
         text.remove_prefix(1);
-    // Nearly every line is decided here, without the pattern.
-    if (text.size() > 1 && (isDigit(text[0]) || isDigit(text[1])))
+    if (text.empty() || !mayStartRemark(text))
         return false;
-    if (text.substr(0, 1).find_first_of("#%/-=+|:<`") != 0 && !text.starts_with("Column") && !text.starts_with("sep="))
-        return false;
+
     static const QRegularExpression remark(
         R"(^(?:(?:#+|%)(?: .*)?|//.*|```\w*|(?=.*(?:---|===|-\||-:))[-=+|: ]+|sep=.|)"
         R"(Columns? \d+(?: (?:through|to|and) \d+)?:?|(?:<\w+> *)+)\s*$)");
@@ -68,7 +79,7 @@ bool RecordReader::next(Record& record) {
     std::vector<Field>& fields = record.fields;
     for (record.afterBlank = false; !rest_.empty();) {
         const char* const start = rest_.data();
-        const bool remark = startsWithRemark(rest_);
+        const bool remark = mayStartRemark(rest_) && startsWithRemark(rest_);
         if (remark)
             rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
         fields.clear();

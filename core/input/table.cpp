@@ -10,6 +10,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -78,14 +79,17 @@ bool isSummary(const Record& row, std::size_t key, bool isLast) {
     static const QRegularExpression summary(
         R"(^(?:(?:grand |sub-?)?totals?\b|(?:sum|summe|gesamt|mean|average|avg|median|overall|all)\s*(?:$|[:(])))",
         QRegularExpression::CaseInsensitiveOption);
-    // Nearly every row is decided by its first two letters, without the pattern.
+    // Nearly every row is decided by its first letters, without the pattern.
     const auto named = [&](const Field& field) {
         if (field.text.size() < 3 || &field == &row.fields[key])
             return false;
-        const char start[] = {' ', static_cast<char>(field.text[0] | ' '), static_cast<char>(field.text[1] | ' ')};
-        return !isDigit(start[1]) &&
-               std::string_view(" gr su to ge me av ov al").find(start, 0, 3) != std::string_view::npos &&
-               matches(summary, field.text);
+        static constexpr std::array<std::string_view, 11> starts = {"gra", "sub", "tot", "sum", "ges", "mea",
+                                                                    "ave", "avg", "med", "ove", "all"};
+        const auto lower = [&](std::size_t at) { return static_cast<char>(field.text[at] | ' '); };
+        const auto startsSo = [&](std::string_view start) {
+            return lower(0) == start[0] && lower(1) == start[1] && lower(2) == start[2];
+        };
+        return std::ranges::any_of(starts, startsSo) && matches(summary, field.text);
     };
     return named(row.fields[0]) || (isLast && std::ranges::any_of(row.fields, named));
 }
