@@ -52,6 +52,9 @@ public:
             if (wrong.row < rows_ && conventions_.freedom != Freedom::None)
                 allowFreedom(wrong, endsSorted);
         }
+        if (wrong.row > 1 && wrong.row < rows_ && startsAnotherSort(wrong.row))
+            throw dump_.errorAt(dump_.rows[wrong.row],
+                                "the keys were sorted, and another sort seems to start here: check one at a time");
         // Rows that never change are no start of a sort.
         if (wrong.row == rows_ && !endsSorted && rows_ > 1 && std::ranges::count(seen_.rows, seen_.rows[0]) == rows_ &&
             startsWithInput())
@@ -92,6 +95,13 @@ private:
             if (!seen_.holds(0, index, index))
                 return false;
         return true;
+    }
+
+    bool startsAnotherSort(u32 row) const {
+        const std::vector<u32>& ranks = seen_.rows[row].ranks;
+        const auto strangers = std::ranges::count_if(ranks, [&](u32 rank) { return rank > seen_.paddingRank; });
+        return diagnosis_.isSorted(row - 1) &&
+               (seen_.rows[row] == seen_.rows[0] || (2 * strangers > seen_.n && ranks != seen_.rows.back().ranks));
     }
 
     /// A dump of only the input and the result shows nothing of the way between. Small ones are still fitted, since
@@ -279,8 +289,17 @@ CheckedDump checkOnce(const Source& source, RunSpec spec, const std::shared_ptr<
         spec.data = std::make_shared<Dataset>(firstRowAsInput(checked.dump, options.type));
     }
     const auto run = std::make_shared<Run>(std::move(spec), backend, options.memoryBudget, progress);
-    if (!checked.inputFromDump)
-        checked.dump = readDump(source, DumpWidth{run->outline()->n, run->outline()->length}, skipsHeader, progress);
+    if (const Outline& outline = *run->outline(); !checked.inputFromDump)
+        checked.dump =
+            readDump(source, DumpWidth{outline.n, outline.length, outline.data().words}, skipsHeader, progress);
+    else if (outline.data().words)
+        checked.dump.setWords(*outline.data().words);
+    const Dump& dump = checked.dump;
+    if (!dump.words.empty() && !options.indicesOnly &&
+        std::ranges::none_of(dump.rows[0].keys, [&](u32 cell) { return dump.words.contains(dump.cell(cell)); }))
+        throw dump.errorAt(
+            dump.rows[0],
+            "the keys are words, but this row has numbers: print the words, or add --origins for a dump of indices");
     checked.result = Checker(checked.dump, run, options, progress).check();
     checked.dump.text = {};
     for (DumpRow& row : checked.dump.rows)
@@ -300,26 +319,25 @@ CheckedDump checkDump(const Source& source, RunSpec spec, const std::shared_ptr<
                       const CheckOptions& options, const Progress& progress) {
     if (!spec.data && options.indicesOnly)
         throw InputError("a dump of indices does not hold the keys: give the input too");
-    if (spec.data && spec.data->words && !options.indicesOnly)
-        throw InputError("the keys are words, and a dump is read as numbers: give the numbers that your kernel sorts, "
-                         "or check a dump of indices");
     CheckedDump checked = checkOnce(source, spec, backend, options, false, progress);
     const std::optional<Fault>& fault = checked.result.fault;
-    // A first row 0 1 2 ... is a header, or an input that is already sorted.
-    if (checked.dump.mayHaveHeader && fault && fault->row <= (spec.data ? 0 : 1)) {
+    const DumpRow& first = checked.dump.rows[0];
+    const std::vector<u32>& right = checked.result.rightPasses;
+    // A first row 0 1 2 ... is a header, or an input that is already sorted. Only more rows can tell.
+    if (checked.dump.mayHaveHeader && fault && (!spec.data || right.empty() || right[0] > 0)) {
         CheckedDump other = checkOnce(source, spec, backend, options, true, progress);
-        const std::vector<u32>& right = other.result.rightPasses;
-        if (spec.data ||
-            (right.size() > 1 && other.result.excerpt.rows[0].actual != other.result.excerpt.rows.back().actual))
+        const std::vector<ExcerptRow>& rows = other.result.excerpt.rows;
+        if (spec.data || (other.result.rightPasses.size() > greater(fault->row, 2) && rows[0].actual != rows[2].actual))
             return other;
-        throw checked.dump.errorAt(checked.dump.rows[0], "this row may number the columns, or be the input: give the "
-                                                         "input too, or put \"index:\" or \"input:\" before the row");
+        if (fault->row <= 1)
+            throw checked.dump.errorAt(first, "this row may number the columns, or be the input: give the input too, "
+                                              "or put \"index:\" or \"input:\" before the row");
     }
     const Outline& outline = *checked.result.outline;
     if (fault && !spec.data && conventionsOf(outline).readsBits && outline.data().type() >= KeyType::Float32 &&
-        fault->kind != FaultKind::LostKey && fault->row == 1 && fault->origin == none)
-        throw checked.dump.errorAt(checked.dump.rows[0], "this sort reads every bit of a key, and printed floats may "
-                                                         "be rounded: give the input too, or print them with %.9g");
+        fault->kind != FaultKind::LostKey && fault->row == 1 && checked.dump.rows.size() > 2)
+        throw checked.dump.errorAt(
+            first, "this sort reads every bit of a key, and printed floats may be rounded: give the input too");
     return checked;
 }
 

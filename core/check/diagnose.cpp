@@ -142,10 +142,17 @@ Arrangement Diagnosis::agreedRow(const WrongRow& wrong) const {
 }
 
 void Diagnosis::locate(const WrongRow& wrong, const Arrangement& agreed, Fault& fault) const {
+    // A wrong key is wrong under any rule for ties, so it is named before a wrong value.
     u32 count = 0;
-    for (u32 index = 0; index < agreed.size(); ++index)
-        if (agreed[index] != none && !seen_.holds(wrong.row, index, agreed[index]) && count++ == 0)
+    bool keyIsWrong = false;
+    for (u32 index = 0; index < agreed.size(); ++index) {
+        if (agreed[index] == none || seen_.holds(wrong.row, index, agreed[index]))
+            continue;
+        const bool isKey = !seen_.holds(wrong.row, index, agreed[index], Compared::Keys);
+        if (count++ == 0 || (isKey && !keyIsWrong))
             fault.index = index;
+        keyIsWrong |= isKey;
+    }
     if (count > 0) {
         fault.wrongCells = std::ranges::count(agreed, none) == 0 ? count : none;
         fault.origin = agreed[fault.index];
@@ -180,7 +187,8 @@ void Diagnosis::locate(const WrongRow& wrong, const Arrangement& agreed, Fault& 
                            (each.from + 1 == each.pass || outline_.algorithm->isNetwork);
         return alone ? each.way->owner(each.pass, fault.index) : std::nullopt;
     };
-    const bool launchFailed = wrong.row > 0 && seen_.rows[wrong.row] == seen_.rows[wrong.row - 1] && count > 2;
+    const bool launchFailed = wrong.row > 0 && seen_.rows[wrong.row] == seen_.rows[wrong.row - 1] &&
+                              (count > 2 || seen_.rows[wrong.row] == seen_.rows.back());
     const bool hidesPadding = agreed.size() < outline_.length;
     if (count > 0 && !launchFailed && !hidesPadding && (wrong.candidates.size() == 1 || allAgreeOn(ownerBy)))
         fault.owner = ownerBy(first);
@@ -257,7 +265,11 @@ Fault Diagnosis::fault(const WrongRow& wrong, const Arrangement& agreed) const {
     const std::optional<Fault> damaged = damage(wrong.row);
     Fault fault = damaged.value_or(Fault{.row = wrong.row});
     locate(wrong, agreed, fault);
-    if (fault.pass == 0) {
+    const auto isStranger = [&](u32 rank) { return rank > seen_.paddingRank + 1; };
+    if (fault.pass == 0 || (wrong.row == 0 && wrong.candidates.empty() && seen_.rows.size() > 1 &&
+                            2 * std::ranges::count_if(seen_.rows[0].ranks, isStranger) > seen_.n)) {
+        fault.pass = fault.earliestPass = fault.latestPass = 0;
+        fault.passLabel = outline_.passes[0].label();
         fault.kind = FaultKind::WrongInput;
         fault.explanation = "The dump does not start from this run's input. Give both the same keys, or give no input, "
                             "and the first row is taken for it.";

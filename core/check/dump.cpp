@@ -2,6 +2,7 @@
 
 #include "core/input/npy.h"
 #include "core/input/number.h"
+#include "core/keys/words.h"
 
 #include <QRegularExpression>
 #include <fmt/format.h>
@@ -11,11 +12,12 @@
 #include <array>
 #include <cctype>
 #include <unordered_map>
+#include <utility>
 
 namespace sortscope {
 namespace {
 
-/// Rows of more cells than this are not compared to guess their layout: nobody prints those by hand.
+/// Longer rows are compared by a checksum, which takes no memory.
 constexpr std::size_t maxCellsToCompare = 1U << 16;
 
 void appendCell(std::string_view cell, std::string& text, std::vector<u32>& cells) {
@@ -48,7 +50,7 @@ std::string readJsonTrace(const Source& source, Dump& dump) {
             const std::string token = cell.is_string()      ? cell.get<std::string>()
                                       : cell.is_primitive() ? cell.dump()
                                                             : "[";
-            if (!parseNumber(token) && !isPaddingMark(token))
+            if (!parseNumber(token) && !isPaddingMark(token) && !dump.words.contains(token))
                 throw source.error(
                     fmt::format("in row {}, {} is not a number", dump.rows.size() + 1, quoteToken(token)));
             appendCell(token, text, cells);
@@ -75,7 +77,7 @@ bool countsUp(const Dump& dump, const DumpRow& row) {
     for (u32 index = 0; index < row.keys.size(); ++index)
         if (dump.cell(row.keys[index]) != std::to_string(first + index))
             return false;
-    return row.keys.size() > 1 && row.values.empty();
+    return row.keys.size() > 1;
 }
 
 /// Drops the rows that only number the columns: "index: 0 1 2 3" above rows of keys, and a bare first row that the
@@ -90,7 +92,14 @@ void dropHeaders(Dump& dump, bool skipsHeader) {
     if (!std::ranges::all_of(rows, isIndexRow) &&
         std::ranges::all_of(rows, [&](const DumpRow& row) { return !isIndexRow(row) || countsUp(dump, row); }))
         std::erase_if(rows, isIndexRow);
-    if (rows.size() < 2 || !rows[0].label.empty() || !countsUp(dump, rows[0]))
+    // In "0:50 1:30", the index comes first.
+    const auto sameText = [&](u32 a, u32 b) { return dump.cell(a) == dump.cell(b); };
+    if (!rows.empty() && !std::ranges::equal(rows[0].values, rows.back().values, sameText) &&
+        std::ranges::all_of(rows, [&](const DumpRow& row) { return !row.values.empty() && countsUp(dump, row); }) &&
+        !countsUp(dump, {.keys = rows[0].values}))
+        for (DumpRow& row : rows)
+            row.keys = std::exchange(row.values, {});
+    if (rows.size() < 2 || !rows[0].label.empty() || !rows[0].values.empty() || !countsUp(dump, rows[0]))
         return;
     dump.mayHaveHeader = !skipsHeader && sharedCells(dump, rows[0].keys, rows[1].keys) >= 0.5;
     if (!dump.mayHaveHeader) {
@@ -136,8 +145,11 @@ void requireOneArray(const Dump& dump) {
         return sharedCells(dump, part(dump.rows[pair]), part(dump.rows[pair + 1]));
     };
     double sum = 0;
-    bool firstIsExtra = pairs > 1 && width > 2;
-    bool lastIsExtra = firstIsExtra;
+    bool lastIsExtra = pairs > 1 && width > 2;
+    // Two rows alone are told from a fault by their numbers: 0 and 1, or 1 and 2.
+    const auto startOf = [&](std::size_t row) { return std::string(dump.cell(dump.rows[row].keys[0])); };
+    bool firstIsExtra = lastIsExtra || (pairs == 1 && width > 2 &&
+                                        (startOf(0) + startOf(1) == "01" || startOf(0) + startOf(1) == "12"));
     for (std::size_t pair = 0; pair < pairs; ++pair) {
         const double whole = shared(pair, 0, width);
         sum += whole;
@@ -148,6 +160,10 @@ void requireOneArray(const Dump& dump) {
         throw dump.errorAt(dump.rows[0], fmt::format("the {} number of each row seems to be no key: leave it out, or "
                                                      "give the input too",
                                                      firstIsExtra ? "first" : "last"));
+    const std::vector<u32>& first = dump.rows[0].keys;
+    if (pairs == 0 && width > 1 && dump.text.bytes().find('\n', first[0]) < first[1])
+        throw dump.errorAt(dump.rows[0],
+                           "nothing shows where a row ends: put a blank line after each, or give the input too");
     if (width == 1 ? sum < double(pairs) : pairs > 1 && 2 * sum < double(pairs))
         throw dump.errorAt(dump.rows[0], "the rows from here on have few keys in common, so they may not be whole "
                                          "arrays: print each array on one line, or give the input too");
@@ -164,6 +180,12 @@ bool isPaddingMark(std::string_view text) {
                    return lower == static_cast<char>(std::tolower(static_cast<unsigned char>(any)));
                });
            });
+}
+
+void Dump::setWords(const std::vector<std::string>& inOrder) {
+    words.clear();
+    for (u32 key = 0; key < inOrder.size(); ++key)
+        words.emplace(inOrder[key], key);
 }
 
 bool Dump::isSeparator(char c) const {
@@ -188,8 +210,14 @@ InputError Dump::errorAt(const DumpRow& row, std::string_view message) const {
 
 double sharedCells(const Dump& dump, std::span<const u32> a, std::span<const u32> b) {
     const std::size_t longer = std::max(a.size(), b.size());
+    const auto checksum = [&](std::span<const u32> cells) {
+        u64 sum = 0;
+        for (const u32 cell : cells)
+            sum += std::hash<std::string_view>()(dump.cell(cell));
+        return sum;
+    };
     if (longer == 0 || longer > maxCellsToCompare)
-        return 1;
+        return checksum(a) == checksum(b) ? 1 : 0.5;
     std::unordered_map<std::string_view, int> spare;
     for (const u32 cell : a)
         ++spare[dump.cell(cell)];
@@ -198,6 +226,8 @@ double sharedCells(const Dump& dump, std::span<const u32> a, std::span<const u32
 
 Dump readDump(const Source& source, std::optional<DumpWidth> width, bool skipsHeader, const Progress& progress) {
     Dump dump{.name = source.name(), .lineNoun = "row", .text = isNpy(source) ? source : source.decoded()};
+    if (width && width->words)
+        dump.setWords(*width->words);
     const std::string_view bytes = dump.text.bytes();
     const std::size_t first = bytes.find_first_not_of("{ \t\r\n");
     if (isNpy(source))
@@ -222,6 +252,15 @@ Dump readDump(const Source& source, std::optional<DumpWidth> width, bool skipsHe
 
 Dataset firstRowAsInput(const Dump& dump, std::optional<KeyType> type) {
     const DumpRow& row = dump.rows.front();
+    if (!dump.words.empty()) {
+        std::vector<std::string> words;
+        for (const u32 cell : row.keys)
+            if (dump.words.contains(dump.cell(cell)))
+                words.emplace_back(dump.cell(cell));
+        Dataset data = keysOfWords(words);
+        data.name = dump.name;
+        return data;
+    }
     const auto hasFraction = [&](u32 cell) {
         return dump.cell(cell).find(dump.decimalMark, 1) != std::string_view::npos;
     };

@@ -4,6 +4,7 @@
 #include "core/input/source.h"
 #include "core/keys/dataset.h"
 
+#include <map>
 #include <optional>
 
 namespace sortscope {
@@ -26,6 +27,8 @@ struct Dump {
     std::string_view lineNoun;
     Source text;
     char decimalMark = '.';
+    /// Where the keys are words: each one, with its key.
+    std::map<std::string, u32, std::less<>> words;
     /// Never empty.
     std::vector<DumpRow> rows;
     /// Lines that hold numbers but no array: "Sorting 16 keys".
@@ -33,6 +36,7 @@ struct Dump {
     /// The first row counts up from 0 or 1 and has no label, so it may only number the columns.
     bool mayHaveHeader = false;
 
+    void setWords(const std::vector<std::string>& inOrder);
     /// The text from an offset to the next separator.
     std::string_view cell(u32 offset) const;
     bool isSeparator(char c) const;
@@ -43,6 +47,8 @@ struct Dump {
 struct DumpWidth {
     u32 n = 0;
     u32 length = 0;
+    /// See Dataset::words.
+    std::shared_ptr<const std::vector<std::string>> words = nullptr;
 };
 
 /// Reads rows of text, CSV, .npy or one of our traces: see docs/check.md. Without a width, the rows have the one that
@@ -55,7 +61,7 @@ Dataset firstRowAsInput(const Dump& dump, std::optional<KeyType> type = {});
 
 bool isPaddingMark(std::string_view text);
 
-/// The share of the cells of the longer row that the other has too, in any order.
+/// The share of the cells of the longer row that the other has too, in any order. For very long rows, 1 or 0.5.
 double sharedCells(const Dump& dump, std::span<const u32> a, std::span<const u32> b);
 
 /// The part of readDump that finds the rows in Dump::text.

@@ -1,8 +1,6 @@
-#include "core/check/dump.h"
-
+#include "core/check/dump_scan.h"
 #include "core/input/number.h"
 
-#include <QRegularExpression>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,159 +14,6 @@ namespace {
 constexpr std::size_t maxLeadingNumbers = 3;
 constexpr std::size_t maxCellsInWrappedLine = 1024;
 
-/// Cells that follow each other with no word between them.
-struct CellRun {
-    const char* begin = nullptr;
-    const char* end = nullptr;
-    bool afterColon = false;
-    std::vector<u32> keys;
-    std::vector<u32> values;
-};
-
-struct ScannedLine {
-    u32 number = 0;
-    std::string_view text;
-    std::vector<CellRun> runs;
-    std::size_t numbers = 0;
-    std::vector<std::string_view> words;
-    /// The number in a leading "[1]", with which R counts the cells, or 0.
-    u32 firstCell = 0;
-};
-
-class LineScanner {
-public:
-    LineScanner(std::string_view text, const Dump& dump) : dump_(dump), at_(text.data()), end_(at_ + text.size()) {
-        line_.text = text;
-    }
-
-    ScannedLine scan() {
-        static const QRegularExpression rowName(R"(^\s*\[(\d+),?\] +(?=[-.\d]))");
-        if (const auto match = rowName.match(QString::fromLatin1(at_, std::min<qsizetype>(end_ - at_, 40)));
-            match.hasMatch()) {
-            line_.firstCell = match.captured(1).toUInt();
-            at_ += match.capturedLength();
-        }
-        while (at_ < end_) {
-            if (*at_ == ':') {
-                closeRun();
-                run_.afterColon = true;
-                ++at_;
-            } else if (*at_ == ']' && line_.text.starts_with("[[")) {
-                closeRun();
-                ++at_;
-            } else if (!dump_.isSeparator(*at_)) {
-                readCellOrWord();
-            } else if (*at_ != '(' || !readPairInBrackets()) {
-                ++at_;
-            }
-        }
-        closeRun();
-        return std::move(line_);
-    }
-
-private:
-    /// `none` for a word, which is neither a number nor a mark of padding.
-    u32 nextCell() {
-        const auto offset = static_cast<u32>(at_ - dump_.text.bytes().data());
-        const std::string_view text = at_ < end_ ? dump_.cell(offset) : "";
-        at_ += text.size();
-        double number = 0;
-        const bool isDigits = !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
-        return isDigits || parseKey(text, number, dump_.decimalMark) != Misfit::NotANumber || isPaddingMark(text)
-                   ? offset
-                   : none;
-    }
-
-    void addCell(const char* begin, u32 key, u32 value) {
-        if (run_.keys.empty())
-            run_.begin = begin;
-        run_.end = at_;
-        run_.keys.push_back(key);
-        if (value != none)
-            run_.values.push_back(value);
-        line_.numbers += isPaddingMark(dump_.cell(key)) ? 0 : 1;
-    }
-
-    /// A key, with its value if it is written as 5:0, 5/0 or 5(0).
-    void readCellOrWord() {
-        const char* begin = at_;
-        const u32 key = nextCell();
-        if (key == none) {
-            if (std::string_view(begin, at_) == "..." && run_.keys.size() > 1)
-                throw dump_.text.errorAt(begin, "\"...\" stands for keys that were not printed: print them all");
-            closeRun();
-            line_.words.emplace_back(begin, at_ - begin);
-            skipRestOfLabelField(begin);
-            return;
-        }
-        u32 value = none;
-        if (const char* afterKey = at_; at_ < end_ && (*at_ == ':' || *at_ == '/' || *at_ == '(')) {
-            ++at_;
-            if (value = nextCell(); value == none)
-                at_ = afterKey;
-        }
-        addCell(begin, key, value);
-    }
-
-    /// In `3,"size 4, stride 1",5,8` the numbers in the second field are no cells.
-    void skipRestOfLabelField(const char* word) {
-        const std::string_view before(line_.text.data(), static_cast<std::size_t>(word - line_.text.data()));
-        const std::size_t firstField = before.find_first_not_of("0123456789");
-        if (firstField == 0 || firstField == before.npos || (before[firstField] != ',' && before[firstField] != ';'))
-            return;
-        at_ = std::find(at_, end_, std::count(before.begin(), before.end(), '"') % 2 == 1 ? '"' : before[firstField]);
-    }
-
-    /// (5, 0).
-    bool readPairInBrackets() {
-        const char* begin = at_++;
-        const auto skipBlanks = [&] {
-            while (at_ < end_ && (*at_ == ' ' || *at_ == ','))
-                ++at_;
-        };
-        skipBlanks();
-        const u32 key = nextCell();
-        skipBlanks();
-        const u32 value = nextCell();
-        if (key == none || value == none || at_ == end_ || *at_ != ')') {
-            at_ = begin;
-            return false;
-        }
-        addCell(begin, key, value);
-        return true;
-    }
-
-    void closeRun() {
-        if (!run_.keys.empty())
-            line_.runs.push_back(std::move(run_));
-        run_ = {};
-    }
-
-    const Dump& dump_;
-    const char* at_;
-    const char* end_;
-    ScannedLine line_;
-    CellRun run_;
-};
-
-/// Where the line that starts at `begin` ends. NumPy wraps a long row, so an open bracket carries it on.
-std::size_t logicalLineEnd(std::string_view text, std::size_t begin) {
-    const std::size_t end = std::min(text.find('\n', begin), text.size());
-    const std::string_view line = text.substr(begin, end - begin);
-    if (const std::size_t last = line.find_last_of("[]"); last == line.npos || line[last] == ']')
-        return end;
-    const std::size_t next = text.find_first_of("[]", end);
-    return next != text.npos && text[next] == ']' ? std::min(text.find('\n', next), text.size()) : end;
-}
-
-/// The pairs and underlines of our text trace, or a header that numbers the columns.
-bool isDecoration(std::string_view line, bool first) {
-    static const QRegularExpression header(R"(^"?(?:[A-Za-z_]*"?[,;\t]"?)+0"?[,;\t]"?1\b)");
-    return line.starts_with(" pairs ") || trimSpaces(line).starts_with("[,1]") ||
-           line.find_first_not_of(" -=\r") == line.npos ||
-           (first && QString::fromUtf8(line.data(), std::min<qsizetype>(std::ssize(line), 200)).contains(header));
-}
-
 /// A spreadsheet that separates by semicolons writes 1,5 for one and a half.
 bool hasDecimalCommas(std::string_view text) {
     const std::size_t semicolon = text.rfind(';');
@@ -179,25 +24,28 @@ bool hasDecimalCommas(std::string_view text) {
     return std::ranges::count(line, ';') > 1 && line.find_first_of("(.") == line.npos && line.find(", ") == line.npos;
 }
 
-std::vector<ScannedLine> scanLines(const Dump& dump, const Progress& progress) {
-    const std::string_view text = dump.text.bytes();
-    std::vector<ScannedLine> lines;
-    u32 number = 1;
-    for (std::size_t begin = 0; begin < text.size();) {
-        progress.report(begin, text.size());
-        const std::string_view line = text.substr(begin, logicalLineEnd(text, begin) - begin);
-        if (!isDecoration(line, lines.empty())) {
-            lines.push_back(LineScanner(line, dump).scan());
-            lines.back().number = number;
-        }
-        number += 1 + static_cast<u32>(std::count(line.begin(), line.end(), '\n'));
-        begin += line.size() + 1;
+/// In a dump with no row of numbers: the words after the label of the first line that another line has in a new order.
+std::vector<std::string> guessWords(const std::vector<ScannedLine>& lines) {
+    std::map<std::vector<std::string>, std::vector<std::string>> orders;
+    std::vector<std::string> found;
+    for (const ScannedLine& line : lines) {
+        if (std::ranges::any_of(line.runs, [](const CellRun& run) { return run.keys.size() > 1; }))
+            return {};
+        const std::size_t colon = line.text.rfind(": ");
+        std::vector<std::string> words;
+        for (const std::string_view word : line.words)
+            if (colon == line.text.npos || word.data() > line.text.data() + colon)
+                words.emplace_back(word);
+        std::vector<std::string> sorted = words;
+        std::ranges::sort(sorted);
+        if (orders.try_emplace(sorted, words).first->second != words && found.empty())
+            found = std::move(sorted);
     }
-    return lines;
+    return found;
 }
 
 /// Joins the lines of a row that is wrapped, as R does it, or that is a paragraph: lines of cells alone, with a blank
-/// line or a label before the next. One key to a line is such a paragraph.
+/// line or a label before the next.
 void joinWrappedRows(std::vector<ScannedLine>& lines, std::optional<DumpWidth> width, const Dump& dump) {
     struct Paragraph {
         Range lines;
@@ -220,10 +68,8 @@ void joinWrappedRows(std::vector<ScannedLine>& lines, std::optional<DumpWidth> w
         Paragraph& paragraph = paragraphs.back();
         ++paragraph.lines.end;
         // Long lines are whole rows, and copying them would only cost memory.
-        if (const CellRun& run = line.runs.back(); run.keys.size() <= maxCellsInWrappedLine) {
-            paragraph.all.keys.insert(paragraph.all.keys.end(), run.keys.begin(), run.keys.end());
-            paragraph.all.values.insert(paragraph.all.values.end(), run.values.begin(), run.values.end());
-        }
+        if (line.runs.back().keys.size() <= maxCellsInWrappedLine)
+            paragraph.all.append(line.runs.back());
     }
     std::erase_if(paragraphs, [](const Paragraph& each) { return each.lines.size() < 2 || each.all.keys.empty(); });
     const auto firstLine = [&](const Paragraph& each, u32 line = 0) -> auto& {
@@ -239,9 +85,8 @@ void joinWrappedRows(std::vector<ScannedLine>& lines, std::optional<DumpWidth> w
     });
     // With no input, paragraphs are rows if they have more in common than lines have.
     if (!width && paragraphs.size() > 1 && paragraphs[0].all.keys.size() == paragraphs[1].all.keys.size() &&
-        (firstLine(paragraphs[0]).keys.size() == 1 ||
-         sharedCells(dump, paragraphs[0].all.keys, paragraphs[1].all.keys) >
-             sharedCells(dump, firstLine(paragraphs[0]).keys, firstLine(paragraphs[0], 1).keys)))
+        sharedCells(dump, paragraphs[0].all.keys, paragraphs[1].all.keys) >
+            sharedCells(dump, firstLine(paragraphs[0]).keys, firstLine(paragraphs[0], 1).keys))
         width = {static_cast<u32>(paragraphs[0].all.keys.size()), none};
     for (Paragraph& each : paragraphs) {
         const std::size_t count = each.all.keys.size();
@@ -404,7 +249,11 @@ private:
 
 void readDumpLines(Dump& dump, std::optional<DumpWidth> width, const Progress& progress) {
     dump.decimalMark = hasDecimalCommas(dump.text.bytes()) ? ',' : '.';
-    std::vector<ScannedLine> lines = scanLines(dump, progress);
+    std::vector<ScannedLine> lines = scanLines(dump, !width || width->n > 1, progress);
+    if (const std::vector<std::string> words = width ? std::vector<std::string>() : guessWords(lines); !words.empty()) {
+        dump.setWords(words);
+        lines = scanLines(dump, true, progress);
+    }
     joinWrappedRows(lines, width, dump);
     RowCollector collector(width ? *width : guessWidth(lines, dump), dump);
     for (ScannedLine& line : lines)

@@ -123,9 +123,10 @@ std::vector<Placement> placementsOf(const Fit& fit, const Dump& dump, const Obse
             // The first row is the input, or the first launch.
             const std::size_t room = schedule.size() - offset;
             if (offset == 0 ? mayShowInput : fit.passes.empty() || !mayShowInput)
-                placements.push_back({.passes = {schedule.begin() + offset, schedule.end()},
-                                      .rowsCounted = rows > 2 && (rows == room || (repeatsResult && rows == room + 1)),
-                                      .complete = complete});
+                placements.push_back(
+                    {.passes = {schedule.begin() + offset, schedule.end()},
+                     .rowsCounted = rows > 2 && (rows == room || (complete && repeatsResult && rows == room + 1)),
+                     .complete = complete});
             // The labels count from 1, or from 0. A right row has to show which.
             Placement counted{.complete = complete};
             for (u32 row = 0; row < counters.size(); ++row) {
@@ -162,9 +163,10 @@ bool leadsOn(const Way& way, const Observation& seen, u32 row, u32 later, Range 
     return seen.matches(later, origins, Compared::Keys);
 }
 
-/// Weighs the placements that get as far as the wrong row, in one replay.
+/// Weighs the placements that get as far as the wrong row. `leastDistance` falls to the fewest cells in which that row
+/// differs from any pass.
 std::vector<Candidate> candidatesOf(const Fit& fit, std::vector<Placement> placements, const Observation& seen, u32 row,
-                                    const Progress& progress) {
+                                    u32& leastDistance, const Progress& progress) {
     const Way& way = fit.way;
     const bool wayIsShown = row > 0 && fit.passes[row - 1].begin > 0;
     // A sorted row would follow from any way.
@@ -200,6 +202,7 @@ std::vector<Candidate> candidatesOf(const Fit& fit, std::vector<Placement> place
                 moving += other <= pass ? 1 : 0;
             }
         }
+        leastDistance = lesser(leastDistance, rival);
         u32 confirmed = 0;
         for (const u32 later : witnesses)
             confirmed += later < passes.size() &&
@@ -323,7 +326,10 @@ WrongRow findWrongRow(const std::vector<Fit>& fits, const Dump& dump, const Obse
     const u32 rightRows = fits[0].rightRows();
     const std::vector<u32> counters = countersOf(dump);
     std::vector<std::vector<Placement>> placements;
-    u32 reached = 0;
+    // The furthest rows that are reached by labels, by a count, and by any schedule at all.
+    u32 byLabel = 0;
+    u32 byCount = 0;
+    u32 byAny = 0;
     for (const Fit& fit : fits) {
         for (const Placement& placement : placements.emplace_back(placementsOf(fit, dump, seen, counters))) {
             const u32 row = firstMisplacedRow(placement, fit);
@@ -331,15 +337,23 @@ WrongRow findWrongRow(const std::vector<Fit>& fits, const Dump& dump, const Obse
             const bool stale =
                 row > 0 && row < rightRows && seen.rows[row] == seen.rows[row - 1] &&
                 (seen.rows[row] == seen.rows[rightRows - 1] || firstMisplacedRow(placement, fit, row + 1) == rightRows);
-            if ((placement.labelled || placement.labelsCounted || (placement.complete && placement.rowsCounted)) &&
-                (stale || row == rightRows))
+            const bool counted = placement.labelsCounted || (placement.complete && placement.rowsCounted);
+            byAny = greater(byAny, row);
+            if (u32& reached = placement.labelled ? byLabel : byCount;
+                (placement.labelled || counted) && (stale || row == rightRows))
                 reached = greater(reached, row);
         }
     }
-    WrongRow wrong{.row = reached > 0 ? reached : rightRows};
+    WrongRow wrong{.row = byLabel > 0 ? byLabel : byCount > 0 && byCount == byAny ? byCount : rightRows};
+    u32 leastDistance = none;
     for (std::size_t i = 0; i < fits.size() && wrong.row < seen.rows.size(); ++i)
-        for (Candidate& candidate : candidatesOf(fits[i], std::move(placements[i]), seen, wrong.row, progress))
+        for (Candidate& candidate :
+             candidatesOf(fits[i], std::move(placements[i]), seen, wrong.row, leastDistance, progress))
             addCandidate(std::move(candidate), seen, wrong.candidates);
+    std::erase_if(wrong.candidates, [&](const Candidate& each) {
+        return !each.labelled && (each.counts == 0 ? each.wrongCells > leastDistance
+                                                   : each.from > 0 && each.wrongCells / 4 > leastDistance);
+    });
     const auto evidence = [](const Candidate& each) {
         return std::tuple(each.labelled, each.confirmed, each.rightBuckets, greater(each.counts, u32{each.nearest}));
     };

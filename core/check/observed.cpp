@@ -28,7 +28,8 @@ double printingSlack(std::string_view text) {
 template <class Key>
 class KeyFinder {
 public:
-    KeyFinder(const std::vector<Key>& keys, Observation& seen) : keys_(keys), seen_(seen) {
+    KeyFinder(const std::vector<Key>& keys, const Dump& dump, Observation& seen)
+        : keys_(keys), dump_(dump), seen_(seen) {
         sorted_.reserve(keys.size());
         for (u32 origin = 0; origin < keys.size(); ++origin)
             sorted_.emplace_back(keys[origin], origin);
@@ -42,6 +43,8 @@ public:
             seen.ranks[entry->second] = count_ - 1;
         }
         sorted_.resize(count_);
+        for (u32 place = pageSize; place < count_; place += pageSize)
+            pages_.push_back(sorted_[place].first);
         for (u32& rank : seen.ranks)
             rank = rank == none ? count_ : turned(rank);
         seen.firstOrigins.reserve(count_ + 2);
@@ -54,19 +57,24 @@ public:
     }
 
     /// `none` for what is no key. If the text is also what another key rounds to, `rival` gets that one's rank.
-    u32 find(std::string_view text, char decimalMark, u32 index, u32& rival) {
+    u32 find(std::string_view text, u32 index, u32& rival) {
         Key key{};
-        if (parseKey(text, key, decimalMark) != Misfit::None)
+        if (const auto word = dump_.words.find(text); word != dump_.words.end())
+            key = static_cast<Key>(word->second);
+        else if (!dump_.words.empty() || parseKey(text, key, dump_.decimalMark) != Misfit::None)
             return none;
         if (isNan(key))
             return count_ < seen_.paddingRank ? count_ : none;
         // The input and a sorted row need no search.
-        if (index < keys_.size() && keys_[index] == key)
+        const bool isInput = index < keys_.size() && keys_[index] == key;
+        if (isInput && std::is_integral_v<Key>)
+            return seen_.ranks[index];
+        if (isInput)
             place_ = turned(seen_.ranks[index]);
         else if (holds(place_ + 1, key) || holds(place_ - 1, key))
             place_ += holds(place_ + 1, key) ? 1 : -1;
         else if (!holds(place_, key))
-            place_ = static_cast<u32>(std::ranges::lower_bound(sorted_, key, {}, &Entry::first) - sorted_.begin());
+            place_ = search(key);
         u32 rank = holds(place_, key) ? turned(place_) : none;
         if constexpr (std::is_floating_point_v<Key>) {
             const double slack = printingSlack(text);
@@ -84,6 +92,13 @@ public:
 
 private:
     using Entry = std::pair<Key, u32>;
+    static constexpr u32 pageSize = 64;
+
+    u32 search(Key key) const {
+        const auto begin = static_cast<u32>(std::ranges::upper_bound(pages_, key) - pages_.begin()) * pageSize;
+        const auto page = std::span(sorted_).subspan(begin, lesser(pageSize, count_ - begin));
+        return begin + static_cast<u32>(std::ranges::lower_bound(page, key, {}, &Entry::first) - page.begin());
+    }
 
     static bool isNan(Key key) { return std::isnan(static_cast<double>(key)); }
     bool holds(u32 place, Key key) const { return place < count_ && sorted_[place].first == key; }
@@ -91,9 +106,12 @@ private:
     u32 turned(u32 place) const { return seen_.descending ? count_ - 1 - place : place; }
 
     const std::vector<Key>& keys_;
+    const Dump& dump_;
     const Observation& seen_;
     /// The distinct keys that are not NaN, ascending, each with an origin.
     std::vector<Entry> sorted_;
+    /// The first key of each page of them but the first, so that most of a search stays in the cache.
+    std::vector<Key> pages_;
     u32 count_ = 0;
     u32 place_ = 0;
 };
@@ -104,7 +122,7 @@ public:
 
     template <class Key>
     void observe(const std::vector<Key>& keys, bool indicesOnly) {
-        KeyFinder<Key> finder(keys, seen_);
+        KeyFinder<Key> finder(keys, dump_, seen_);
         seen_.ranks.resize(outline_.length, seen_.paddingRank);
         seen_.rows.resize(dump_.rows.size());
         if (indicesOnly || (outline_.algorithm->isNetwork && onlyValuesMove() && seen_.paddingRank > 1) ||
@@ -155,7 +173,7 @@ private:
             if (index == none || used[index])
                 return false;
             used[index] = true;
-            strangers += finder.find(dump_.cell(cells[i]), dump_.decimalMark, i, rival) == none ? 1 : 0;
+            strangers += finder.find(dump_.cell(cells[i]), i, rival) == none ? 1 : 0;
         }
         return strangers > outline_.length - outline_.n + 1;
     }
@@ -180,7 +198,7 @@ private:
             for (u32 index = 0; index < cells.size(); ++index) {
                 const std::string_view text = dump_.cell(cells[index]);
                 u32 rival = none;
-                const u32 rank = finder.find(text, dump_.decimalMark, index, rival);
+                const u32 rank = finder.find(text, index, rival);
                 cells[index] = rank == none ? strangerRank(text) : rank;
                 if (rank != none)
                     printed[rank] = true;
@@ -213,9 +231,11 @@ private:
             return;
         const u32 rank = seen_.paddingRank + commonest;
         // Rows of n cells show padding only while it lies among the keys, and never in the result.
-        if (uses[commonest] > 0 && (paddedRows > 0 ? 2 * uses[commonest] >= paddedRows * (outline_.length - outline_.n)
-                                                   : finder.followsAllKeys(seen_.otherTexts[commonest]) &&
-                                                         !std::ranges::count(seen_.rows.back().ranks, rank))) {
+        if (uses[commonest] > 0 &&
+            (paddedRows > 0 ? std::ranges::count(seen_.rows[0].ranks, rank) == outline_.length - outline_.n ||
+                                  2 * uses[commonest] >= paddedRows * (outline_.length - outline_.n)
+                            : finder.followsAllKeys(seen_.otherTexts[commonest]) &&
+                                  !std::ranges::count(seen_.rows.back().ranks, rank))) {
             seen_.otherTexts[0] = seen_.otherTexts[commonest];
             for (ObservedRow& row : seen_.rows)
                 std::ranges::replace(row.ranks, rank, seen_.paddingRank);

@@ -64,7 +64,7 @@ void describeFault(const CheckedDump& checked, const Fault& fault, std::vector<s
                            "the array after every launch.");
     else if (fault.pass == none)
         lines.emplace_back("The check cannot locate the cause more closely, because the dump leaves out passes.");
-    else if (fault.origin == none)
+    else if (fault.origin == none && fault.pass > 0)
         lines.emplace_back("The check cannot locate the cause more closely, because the rows do not show which "
                            "convention the program follows.");
     else if (fault.earliestPass < fault.pass)

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace sortscope {
 namespace {
@@ -169,15 +168,6 @@ Way digitWay(const std::vector<std::string>& labels, u32 radix, std::function<u3
         return ranges;
     };
     return way;
-}
-
-void sortByDigit(Arrangement& origins, u32 radix, const std::function<u32(u32 origin)>& digit) {
-    std::vector<u32> places(radix);
-    for (const u32 origin : origins)
-        ++places[digit(origin)];
-    std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
-    for (const u32 origin : Arrangement(origins))
-        origins[places[digit(origin)]++] = origin;
 }
 
 } // namespace sortscope

@@ -2,6 +2,8 @@
 
 #include "core/check/observed.h"
 
+#include <numeric>
+
 namespace sortscope {
 
 /// The thread that wrote an index in a pass.
@@ -70,6 +72,13 @@ Way mergeWay(const std::vector<MergePass>& passes, const Observation& seen);
 Way digitWay(const std::vector<std::string>& labels, u32 radix, std::function<u32(u32 pass, u32 origin)> digit);
 
 /// A stable counting sort of origins by `digit`, which is below `radix`.
-void sortByDigit(Arrangement& origins, u32 radix, const std::function<u32(u32 origin)>& digit);
+void sortByDigit(Arrangement& origins, u32 radix, const auto& digit) {
+    std::vector<u32> places(radix);
+    for (const u32 origin : origins)
+        ++places[digit(origin)];
+    std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+    for (const u32 origin : Arrangement(origins))
+        origins[places[digit(origin)]++] = origin;
+}
 
 } // namespace sortscope

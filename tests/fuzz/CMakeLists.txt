@@ -2,11 +2,15 @@
 set(core ${PROJECT_SOURCE_DIR}/core)
 sortscope_sources(input_sources ${core}/input)
 add_executable(fuzz_parsers parsers.cpp ${input_sources}
+    ${core}/base/input_files.cpp
     ${core}/base/parallel.cpp
+    ${core}/base/text.cpp
     ${core}/check/dump.cpp
     ${core}/check/dump_lines.cpp
+    ${core}/check/dump_scan.cpp
     ${core}/keys/bytes.cpp
     ${core}/keys/dataset.cpp
+    ${core}/keys/words.cpp
     ${core}/lesson/checksum.cpp
     ${core}/lesson/load.cpp
     ${core}/network/network.cpp

@@ -1,5 +1,6 @@
 #include "core/check/thread_table.h"
 #include "core/keys/generate.h"
+#include "core/keys/words.h"
 #include "core/output/trace.h"
 #include "tests/core/check/dumps.h"
 #include "tests/support/program.h"
@@ -61,6 +62,8 @@ private slots:
                         "80 | 10 |\n| 2 | 30 | 10 | 80 | 50 |\n| 3 | 10 | 30 | 50 | 80 |\n");
         add("a printed data frame",
             "    0   1   2   3\n0  50  30  10  80\n1  30  50  80  10\n2  30  10  80  50\n3  10  30  50  80\n");
+        add("times", "12:00:01 50 30 10 80\n12:00:02 30 50 80 10\n12:00:02 30 10 80 50\n12:00:03 10 30 50 80\n");
+        add("index and key", "0:50 1:30 2:10 3:80\n0:30 1:50 2:80 3:10\n0:30 1:10 2:80 3:50\n0:10 1:30 2:50 3:80\n");
         add("decimal commas", "50,0;30,0;10,0;80,0\n30,0;50,0;80,0;10,0\n30,0;10,0;80,0;50,0\n10,0;30,0;50,0;80,0\n");
         add("pairs",
             "50:0 30:1 10:2 80:3\n(30, 1) (50, 0) (80, 3) (10, 2)\n30/1 10/2 80/3 50/0\n10(2) 30(1) 50(0) 80(3)\n",
@@ -92,6 +95,9 @@ private slots:
                  "[50 30 ... 10 80]\n[10 30 ... 50 80]\n",
                  "50 30 10 80 0.5\n30 50 80 10 0.7\n10 30 50 80 0.6\n",
                  "9 50 30 10 80\n8 30 50 80 10\n7 10 30 50 80\n",
+                 "1) 50 30 10 80\n2) 10 30 50 80\n",
+                 "50 30 10 80\n10 30 50 80\n7 5 6 9\n5 6 7 9\n",
+                 "50 30 10 80\n10 30 50 80\noriginal: 50 30 10 80\n",
                  "4\n50 30 10 80\n10 30 50 80\n",
                  "50 30 10 80\n0 1 2 3\n30 50 80 10\n1 0 3 2\n10 30 50 80\n2 1 0 3\n",
                  "50 30 10 80\n0 1 2 3\n\n30 50 80 10\n1 0 3 2\n\n10 30 50 80\n2 1 0 3\n",
@@ -101,8 +107,26 @@ private slots:
             const QString said = refusalOf({}, text);
             QVERIFY2(!said.startsWith("accepted") || said.startsWith("accepted: Correct"), qPrintable(text + said));
         }
+        for (const RunSpec& spec : {RunSpec{}, specOf("bitonic", {3, 1, 0, 2})})
+            QVERIFY(checked(spec, "0,1,2,3\n3,1,0,2\n1,3,2,0\n1,0,2,3\n0,1,2,3\n").result.passes(true));
+        QVERIFY(refusalOf({nullptr, "radix"}, "0.5 0.1 0.9 0.3\n0.9 0.1 0.5 0.3\n0.3 0.1 0.5 0.9\n0.1 0.3 0.5 0.9")
+                    .contains(QRegularExpression("rounded|Correct")));
         QVERIFY(refusalOf({}, "0 1 2 3\n0 1 2 2\n0 1 2 2\n0 1 2 2\n").contains("may number the columns"));
         QVERIFY(refusalOf({}, "input: 0 1 2 3\n0 1 2 2\n0 1 2 2\n0 1 2 2\n").startsWith("accepted: Lost"));
+    }
+
+    void readsLettersAndWords() {
+        const std::vector<std::string> letters = {"S", "O", "R", "T"};
+        for (const RunSpec& spec : {RunSpec{}, RunSpec{std::make_shared<Dataset>(keysOfWords(letters))}}) {
+            QVERIFY(checked(spec, "input: S O R T\npass 1: O S T R\npass 2: O R T S\npass 3: O R S T\n")
+                        .result.passes(true));
+            const Fault fault = checked(spec, "S O R T\nO S T R\nO R T T\nO R T T\n").result.fault.value_or(Fault{});
+            QCOMPARE(fault.expected + fault.actual, "ST");
+            QCOMPARE(fault.pass, 2U);
+        }
+        QVERIFY(
+            checked({nullptr, "merge"}, "['pear', 'fig', 'apple']\n['fig', 'pear', 'apple']\n['apple', 'fig', 'pear']")
+                .result.passes(true));
     }
 
     void readsIndices() {

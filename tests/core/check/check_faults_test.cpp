@@ -124,7 +124,8 @@ private slots:
             ++located;
             QCOMPARE(fault.expected, std::to_string(rowsOf(run)[pass][index].key));
             QCOMPARE(fault.actual, std::to_string(rows[pass][index].key));
-            const bool moved = rowsOf(run)[pass][index] != rows[pass - 1][index];
+            const bool moved = rowsOf(run)[pass][index] != rows[pass - 1][index] &&
+                               printed({rows[pass]}, withValues) != printed({rows[pass - 1]}, withValues);
             QVERIFY2(fault.owner || !moved || run.outline()->passes[pass].shape != PassShape::Layer, said.c_str());
         }
         QVERIFY2(located >= (findAlgorithm(algorithm.toStdString()).isNetwork ? 48 : 30),

@@ -106,7 +106,7 @@ private slots:
 
     void aPlantedFaultNeverBlamesAnother() {
         QFETCH(QString, algorithm);
-        std::mt19937 random(2);
+        std::mt19937 random(static_cast<u32>(trialCount()));
         int found = 0;
         int owners = 0;
         for (int round = 0; round < trialCount(); ++round) {
