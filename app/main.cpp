@@ -48,8 +48,10 @@ ExitStatus runProgram(int argc, char** argv) {
         const std::optional<Invocation> invocation = parseCommandLine(argc, argv);
         if (!invocation)
             return ExitStatus::Done;
-        const auto application = startQt(invocation->command->needs, argv);
-        return invocation->command->run(invocation->arguments);
+        const Command& command = *invocation->command;
+        const auto application =
+            startQt(invocation->arguments.has(command.displayOption) ? Needs::Display : command.needs, argv);
+        return command.run(invocation->arguments);
     } catch (const InputError& error) {
         tell(error.what());
         return ExitStatus::BadInput;

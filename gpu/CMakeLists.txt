@@ -16,10 +16,15 @@ set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 message(STATUS "sortscope: building with CUDA ${CUDAToolkit_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")
 
 # The kernels see neither Qt nor any other of core's dependencies.
-add_library(sortscope_kernels OBJECT kernels32.cu kernels64.cu baselines.cu)
+add_library(sortscope_kernels OBJECT plain_kernels.cu probed_kernels.cu baselines.cu)
 set_target_properties(sortscope_kernels PROPERTIES CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON)
 target_link_libraries(sortscope_kernels PRIVATE sortscope_options)
 target_compile_options(sortscope_kernels PRIVATE --expt-relaxed-constexpr -Xfatbin=-compress-all)
+# The probed kernels are never timed, and ptxas takes seven times as long to tune them.
+execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --help OUTPUT_VARIABLE nvcc_help)
+if(nvcc_help MATCHES "Ofast-compile.*'mid'")
+    set_source_files_properties(probed_kernels.cu PROPERTIES COMPILE_OPTIONS -Ofc=mid)
+endif()
 
 add_library(sortscope_gpu STATIC cuda_backend.cpp $<TARGET_OBJECTS:sortscope_kernels>)
 set_target_properties(sortscope_gpu PROPERTIES LINKER_LANGUAGE CXX)

@@ -1,6 +1,7 @@
 // What `bench` measures the product's kernels against: CUB's device-wide sorts, and the plain kernels that a first
 // CUDA course writes. Keys and origins lie in separate arrays, as both expect.
 
+#include "gpu/baselines.h"
 #include "gpu/cuda_kernels.h"
 
 #include <cub/device/device_merge_sort.cuh>

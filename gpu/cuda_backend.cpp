@@ -1,10 +1,10 @@
 #include "gpu/cuda_backend.h"
 
 #include "core/base/error.h"
-#include "core/engine/backend_interface.h"
+#include "core/sorts/plan/backend_interface.h"
 #include "gpu/cuda_kernels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
@@ -70,8 +70,8 @@ std::string usableDevice() {
 class CudaBackend final : public Backend {
 public:
     CudaBackend() {
-        addCudaKernels32(kernels_);
-        addCudaKernels64(kernels_);
+        addPlainCudaKernels(kernels_);
+        addProbedCudaKernels(kernels_);
         // Loading them now keeps it out of the first timings, and shows before a lecture whether the card can run them.
         for (const auto& kernel : kernels_)
             prepare(kernel.second.plain);
@@ -163,10 +163,6 @@ public:
     }
 
     void finish() override { checkCuda(cudaDeviceSynchronize(), "running a kernel"); }
-
-    std::unique_ptr<BaselineSort> baselineSort(Baseline baseline, std::span<const u64> codes, u32 codeBytes) override {
-        return cudaBaselineSort(baseline, codes, codeBytes);
-    }
 
 private:
     /// Loads a kernel, and lets it have more than the default 48 KiB of shared memory.

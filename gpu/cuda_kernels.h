@@ -1,7 +1,5 @@
 #pragma once
 
-#include "core/bench/baseline.h"
-
 #include <cuda_runtime_api.h>
 
 #include <typeindex>
@@ -19,11 +17,9 @@ struct CudaKernel {
 
 using CudaKernels = std::unordered_map<std::type_index, CudaKernel>;
 
-/// Two files, so that they compile side by side.
-void addCudaKernels32(CudaKernels& kernels);
-void addCudaKernels64(CudaKernels& kernels);
-
-std::unique_ptr<BaselineSort> cudaBaselineSort(Baseline baseline, std::span<const u64> codes, u32 codeBytes);
+/// Two files: the kernels that are timed get all of the compiler's effort, and the others little.
+void addPlainCudaKernels(CudaKernels& kernels);
+void addProbedCudaKernels(CudaKernels& kernels);
 
 /// Throws DeviceError for any status but success. `doing` completes "the GPU failed while ...".
 void checkCuda(cudaError_t status, const char* doing);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/kernel_table.h"
+#include "core/sorts/algorithms/kernel_table.h"
 #include "gpu/cuda_kernels.h"
 
 namespace sortscope {
@@ -17,7 +17,10 @@ struct CudaMachine {
 
     bool active = false;
 
-    static DEVICE void forEachThread(u32 /*threads*/, const auto& work) { work(threadIdx.x); }
+    template <bool WarpsStayTogether>
+    static DEVICE void forEachThread(u32 /*threads*/, const auto& work) {
+        work(threadIdx.x);
+    }
     static DEVICE void barrier() { __syncthreads(); }
     static DEVICE bool isLeader() { return threadIdx.x == 0; }
     DEVICE bool& activeFlag(u32 /*thread*/) { return active; }
@@ -70,59 +73,6 @@ constexpr u32 maxThreadsOf() {
         return Kernel::maxThreads;
     else
         return 256;
-}
-
-/// The threads that one SM of the card being compiled for can hold. ptxas refuses a bound that asks for more.
-#if __CUDA_ARCH__ == 750
-inline constexpr u32 residentThreads = 1024;
-#elif __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000 || __CUDA_ARCH__ == 1030
-inline constexpr u32 residentThreads = 2048;
-#else
-inline constexpr u32 residentThreads = 1536;
-#endif
-
-template <class Kernel>
-constexpr u32 minResidentBlocksOf() {
-    if constexpr (requires { Kernel::minResidentBlocks; })
-        return lesser(Kernel::minResidentBlocks, residentThreads / maxThreadsOf<Kernel>());
-    else
-        return 0;
-}
-
-template <class Kernel>
-__global__ void __launch_bounds__(maxThreadsOf<Kernel>(), minResidentBlocksOf<Kernel>())
-    runOnGpu(const Kernel kernel, const bool backwards) {
-    Block<CudaMachine, NoProbe> block{backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x, blockDim.x, {}, {}};
-    kernel(block);
-}
-
-template <class Kernel>
-__global__ void __launch_bounds__(maxThreadsOf<Kernel>())
-    runProbedOnGpu(const Kernel kernel, const __grid_constant__ Recorder recorder) {
-    Block<CudaMachine, Probe> block{recorder.block(blockIdx.x), blockDim.x, {}, {&recorder}};
-    kernel(block);
-    if (recorder.logs())
-        return;
-    u64* mine = block.probe.tally.fields;
-    mine[Tally::ActiveThreads] = block.machine.active;
-    auto* totals = reinterpret_cast<unsigned long long*>(
-        recorder.totals[(blockIdx.x * blockDim.x + threadIdx.x) % Tally::copies].fields);
-    UNROLL
-    for (u32 field = 0; field < Tally::Steps; ++field)
-        if (mine[field] > 0)
-            atomicAdd(totals + field, mine[field]);
-    if (threadIdx.x == 0)
-        atomicMax(totals + Tally::Steps, mine[Tally::Steps]);
-}
-
-template <class Code>
-void addCudaKernels(CudaKernels& kernels) {
-    forEachKernel<Code>([&]<class Kernel, bool Probed>() {
-        CudaKernel& entry = kernels[typeid(Kernel)];
-        entry.plain = reinterpret_cast<const void*>(&runOnGpu<Kernel>);
-        if constexpr (Probed)
-            entry.probed = reinterpret_cast<const void*>(&runProbedOnGpu<Kernel>);
-    });
 }
 
 } // namespace sortscope

@@ -1,7 +1,6 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
-# The work is in the libraries, so optimising the tests themselves would only lengthen the build.
-add_compile_options($<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O1>)
+add_compile_options(${for_the_rest})
 
 sortscope_sources(support_sources support)
 add_library(sortscope_test_support OBJECT ${support_sources})
@@ -40,3 +39,4 @@ add_test(NAME app/data_formats_test
 
 add_test(NAME build/cuda_choice_test
     COMMAND ${SORTSCOPE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/build/cuda_choice_test.py ${CMAKE_COMMAND})
+add_test(NAME build/floors_test COMMAND ${SORTSCOPE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/build/floors_test.py)

@@ -5,6 +5,7 @@ list(FILTER sources EXCLUDE REGEX /sound/plugin/)
 add_library(sortscope_ui STATIC ${sources})
 sortscope_automoc(sortscope_ui)
 sortscope_unity(sortscope_ui)
+target_compile_options(sortscope_ui PRIVATE ${for_the_rest})
 target_precompile_headers(sortscope_ui REUSE_FROM ui_headers)
 target_link_libraries(sortscope_ui PUBLIC sortscope_core Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg GIF::GIF)
 

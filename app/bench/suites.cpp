@@ -1,10 +1,12 @@
 #include "app/bench/suites.h"
 
-#include "core/bench/passes.h"
+#include "app/bench/passes.h"
 #include "core/bench/sorts.h"
+#include "core/files/output/trace.h"
 #include "core/keys/dice.h"
 #include "core/keys/generate.h"
-#include "core/output/trace.h"
+#include "core/sorts/algorithms/catalog.h"
+#include "gpu/baselines.h"
 #include "ui/export/pictures.h"
 #include "ui/scene/painter.h"
 
@@ -47,7 +49,7 @@ BenchRow rowOf(const BenchRequest& request, const RunSpec& spec, std::string nam
 
 Timing timeAnimation(const BenchRequest& request, const RunSpec& spec, ViewKind kind) {
     constexpr int frames = 30;
-    Run run(spec, request.backend, 0);
+    BuiltInRun run(spec, request.backend, 0);
     const auto data = gatherView(run, {.kind = kind, .pass = (run.outline()->lastPass() + 1) / 2, .size = fullHd});
     Screen screen;
     int frame = 0;
@@ -79,7 +81,7 @@ std::vector<RunSpec> BenchRequest::specs(std::initializer_list<u32> usualSizes) 
 
 void benchSort(const BenchRequest& request) {
     const RunSpec whole = request.specs({request.onGpu() ? 1U << 24 : 1U << 20}).front();
-    SortBench bench(whole.data, whole.descending, request.backend);
+    SortBench bench(whole.data, whole.descending, request.backend, cudaBaselineSort);
     if (request.arguments.has("--algorithm") || request.run.lesson || whole.network || !whole.settings.empty()) {
         request.report(bench.compare(whole));
         return;
@@ -95,7 +97,7 @@ void benchSort(const BenchRequest& request) {
             return KeyVector(std::decay_t<decltype(keys)>(keys.begin(), keys.begin() + algorithm.maxN));
         };
         spec.data = std::make_shared<Dataset>(Dataset{std::visit(head, whole.data->keys)});
-        request.report(SortBench(spec.data, spec.descending, request.backend).compare(spec));
+        request.report(SortBench(spec.data, spec.descending, request.backend, cudaBaselineSort).compare(spec));
     }
 }
 
@@ -103,7 +105,7 @@ void benchStep(const BenchRequest& request) {
     for (const RunSpec& spec : request.specs({1 << 20, 1 << 24})) {
         for (const BenchRow& row : timePasses(spec, request.backend))
             request.report(row);
-        Run run(spec, request.backend, request.run.memoryBudget);
+        BuiltInRun run(spec, request.backend, request.run.memoryBudget);
         const u32 last = run.outline()->lastPass();
         Screen screen;
         u32 pass = last - std::min(last, 30U);
@@ -117,7 +119,7 @@ void benchStep(const BenchRequest& request) {
 
 void benchSeek(const BenchRequest& request) {
     for (const RunSpec& spec : request.specs({request.onGpu() ? 1U << 24 : 1U << 20})) {
-        Run run(spec, request.backend, request.run.memoryBudget);
+        BuiltInRun run(spec, request.backend, request.run.memoryBudget);
         const u32 last = run.outline()->lastPass();
         Screen screen;
         // One sweep lays the checkpoints, as the window's idle time does.
@@ -142,8 +144,9 @@ void benchPaint(const BenchRequest& request) {
     RunSpec usual = request.run.spec;
     usual.data = std::make_shared<Dataset>(
         generate("random", usual.network ? usual.network->wires : std::min(2048U, algorithm.maxN)));
+    const auto outline = BuiltInRun(usual, request.backend, 0).outline();
     for (const ViewInfo& view : views()) {
-        if (!viewApplies(view.kind, algorithm))
+        if (!viewApplies(view.kind, *outline))
             continue;
         const double usualMs = timeAnimation(request, usual, view.kind).medianMs;
         for (const RunSpec& spec : specs)
@@ -160,7 +163,7 @@ void benchIo(const BenchRequest& request) {
     std::string text;
     for (u32 origin = 0; origin < spec.data->size(); ++origin)
         text.append(spec.data->text(origin)).push_back('\n');
-    const Source source = Source::memory(text, "keys.txt");
+    const RawInput source = RawInput::memory(text, "keys.txt");
     const auto read = [&] {
         if (readKeys(source).size() != spec.data->size())
             throw SystemError("reading the keys back lost some");
@@ -178,7 +181,7 @@ void benchIo(const BenchRequest& request) {
         spec.algorithm = "merge";
     u32 rows = 0;
     const auto trace = [&] {
-        Run run(spec, request.backend, 0);
+        BuiltInRun run(spec, request.backend, 0);
         OutputFile out(path);
         writeTrace(run, {}, out);
         rows = run.outline()->lastPass() + 1;
@@ -201,7 +204,7 @@ void benchIo(const BenchRequest& request) {
 void benchExport(const BenchRequest& request) {
     const QTemporaryDir folder;
     const RunSpec spec = request.specs({1024}).front();
-    Run run(spec, request.backend, request.run.memoryBudget);
+    BuiltInRun run(spec, request.backend, request.run.memoryBudget);
     Run* const runs[] = {&run};
     PictureRequest pictures;
     pictures.path = QString::fromStdString(scratchPath(folder, "%03d.png"));

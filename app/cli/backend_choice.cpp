@@ -2,6 +2,7 @@
 
 #include "app/cli/command.h"
 #include "core/base/error.h"
+#include "core/sorts/cpu/cpu_backend.h"
 #include "gpu/cuda_backend.h"
 
 namespace sortscope {

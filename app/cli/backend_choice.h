@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/ints.h"
-#include "core/run/backend.h"
+#include "core/model/backend.h"
 
 #include <functional>
 

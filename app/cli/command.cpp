@@ -1,9 +1,9 @@
 #include "app/cli/command.h"
 
-#include "core/input/number.h"
-#include "core/input/source.h"
+#include "core/files/input/number.h"
+#include "core/files/input/raw_input.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

@@ -73,6 +73,8 @@ struct Command {
     std::vector<Option> options;
     /// May throw: main prints the message and picks the exit status.
     std::function<ExitStatus(const Arguments&)> run;
+    /// A flag with which it needs a display after all.
+    std::string displayOption;
 };
 
 /// Each command's file calls this once: `const bool sortAdded = addCommand({...});`.

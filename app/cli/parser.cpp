@@ -6,6 +6,7 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace sortscope {
 namespace {
@@ -113,7 +114,8 @@ std::optional<Invocation> parseCommandLine(int argc, char** argv) {
     }
     Invocation invocation = invocationOf(*commandOf.at(chosen), *chosen);
     if (const std::string& file = invocation.arguments.text("FILE");
-        chosen == &root && !file.empty() && file != "-" && !QFile::exists(QString::fromStdString(file)))
+        chosen == &root && !file.empty() && file != "-" &&
+        !QFile::exists(QString::fromStdString(file.starts_with(':') ? "./" + file : file)))
         throw InputError(fmt::format("there is no subcommand or file \"{}\" (see --help)", file));
     return invocation;
 }

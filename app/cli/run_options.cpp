@@ -1,9 +1,11 @@
 #include "app/cli/run_options.h"
 
+#include "core/course/network/read.h"
 #include "core/keys/generate.h"
-#include "core/network/read.h"
+#include "core/sorts/algorithms/catalog.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <chrono>
 #include <cstdio>
@@ -44,7 +46,7 @@ void applySetting(std::string_view assignment, RunSpec& spec) {
         throw InputError(fmt::format("--set takes NAME=VALUE, not {}", quoteToken(assignment)));
     const std::string name(assignment.substr(0, equals));
     const std::string_view value = assignment.substr(equals + 1);
-    requireSetting(findAlgorithm(spec.algorithm), name);
+    findAlgorithm(spec.algorithm).requireSetting(name);
     if (value == "auto")
         spec.settings.erase(name);
     else
@@ -79,7 +81,7 @@ Dataset generateInput(const Arguments& arguments, const RunSpec& spec) {
                     readOptions(arguments).type.value_or(KeyType::Int32), arguments.number("--seed"));
 }
 
-void openLesson(const Arguments& arguments, const Source& source, RunRequest& request) {
+void openLesson(const Arguments& arguments, const RawInput& source, RunRequest& request) {
     refuseOptions(arguments, {"--type"}, "does not go with a lesson");
     refuseOptions(arguments, layoutOptions, "does not go with a lesson");
     Lesson lesson = readLesson(source);
@@ -159,7 +161,7 @@ RunRequest readRunRequest(const Arguments& arguments, InputNeed need) {
     } else {
         refuseOptions(arguments, {"-n"}, "goes with --generate only");
         const std::string& value = arguments.text(input);
-        const Source source = input == "--values" ? Source::memory(value, "--values") : Source::file(value);
+        const RawInput source = input == "--values" ? RawInput::memory(value, "--values") : RawInput::file(value);
         if (input == "--lesson" || isLesson(source)) {
             openLesson(arguments, source, request);
         } else {
@@ -176,9 +178,9 @@ RunRequest readRunRequest(const Arguments& arguments, InputNeed need) {
     return request;
 }
 
-void withRun(const RunRequest& request, u64 memoryBudget, const std::function<void(Run&)>& work) {
+void withRun(const RunRequest& request, u64 memoryBudget, const std::function<void(BuiltInRun&)>& work) {
     onBackend(request.backend, [&](const std::shared_ptr<Backend>& backend) {
-        Run run(request.spec, backend, memoryBudget, terminalProgress("starting"));
+        BuiltInRun run(request.spec, backend, memoryBudget, terminalProgress("starting"));
         if (request.lesson)
             verifyLesson(*request.lesson, run, terminalProgress("checking the lesson"));
         work(run);

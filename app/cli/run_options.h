@@ -2,8 +2,9 @@
 
 #include "app/cli/backend_choice.h"
 #include "app/cli/command.h"
-#include "core/input/read.h"
-#include "core/lesson/lesson.h"
+#include "core/files/input/read.h"
+#include "core/files/lesson/lesson.h"
+#include "core/sorts/engine/built_in_run.h"
 
 namespace sortscope {
 
@@ -36,7 +37,7 @@ ReadOptions readOptions(const Arguments& arguments);
 
 /// Starts a run, verifies its lesson, and hands it to `work`, as onBackend() does. Without a budget it should only go
 /// forwards.
-void withRun(const RunRequest& request, u64 memoryBudget, const std::function<void(Run&)>& work);
+void withRun(const RunRequest& request, u64 memoryBudget, const std::function<void(BuiltInRun&)>& work);
 
 /// --passes A-B, A- or A, or --pass K, as a half-open range; all passes without either. Throws InputError past the
 /// last.

@@ -1,8 +1,8 @@
 #include "app/bench/suites.h"
-#include "core/output/escape.h"
-#include "core/output/file.h"
+#include "core/files/output/file.h"
+#include "core/files/output/json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sortscope {
 namespace {
@@ -17,13 +17,20 @@ std::string benchLine(const BenchRow& row) {
                        row.ours.medianMs / row.baselineMs, row.baselineMs, row.baseline);
 }
 
-std::string benchObject(const BenchRow& row) {
-    return fmt::format(
-        R"({{"name": {}, "n": {}, "backend": "{}", "device": {}, "median_ms": {:.6f}, "min_ms": {:.6f}, )"
-        R"("max_ms": {:.6f}, "repeats": {}, "baseline": {}, "baseline_ms": {:.6f}{}}})",
-        jsonString(row.name), row.n, row.backend.name(), jsonString(row.backend.device), row.ours.medianMs,
-        row.ours.leastMs, row.ours.greatestMs, row.ours.repeats, jsonString(row.baseline), row.baselineMs,
-        row.longestLaunchMs ? fmt::format(R"(, "longest_launch_ms": {:.6f})", *row.longestLaunchMs) : "");
+Json benchObject(const BenchRow& row) {
+    Json object = {{"name", row.name},
+                   {"n", row.n},
+                   {"backend", row.backend.name()},
+                   {"device", row.backend.device},
+                   {"median_ms", row.ours.medianMs},
+                   {"min_ms", row.ours.leastMs},
+                   {"max_ms", row.ours.greatestMs},
+                   {"repeats", row.ours.repeats},
+                   {"baseline", row.baseline},
+                   {"baseline_ms", row.baselineMs}};
+    if (row.longestLaunchMs)
+        object["longest_launch_ms"] = *row.longestLaunchMs;
+    return object;
 }
 
 ExitStatus runBench(const Arguments& arguments) {
@@ -31,7 +38,7 @@ ExitStatus runBench(const Arguments& arguments) {
     const RunRequest run = readRunRequest(arguments, hasOwnKeys ? InputNeed::Required : InputNeed::Ignored);
     const bool json = arguments.text("--format") == "json";
     const std::shared_ptr<Backend> backend = openBackend(run.backend);
-    std::string objects;
+    Json objects = Json::array();
     const auto report = [&](const BenchRow& row) {
         // Lines come as they are measured. JSON comes whole, so that a failure leaves no half of it.
         if (!json && objects.empty())
@@ -40,13 +47,13 @@ ExitStatus runBench(const Arguments& arguments) {
                                        "least-greatest", "ratio", "base ms", "baseline"));
         if (!json)
             writeFile("-", benchLine(row));
-        objects += (objects.empty() ? "\n " : ",\n ") + benchObject(row);
+        objects.push_back(benchObject(row));
     };
     for (const auto& [name, suite] : benchSuites)
         if (!arguments.has("SUITE") || arguments.text("SUITE") == name)
             suite({arguments, run, backend, report});
     if (json)
-        writeFile("-", "[" + objects + "\n]\n");
+        writeFile("-", jsonText(objects, 1) + '\n');
     return ExitStatus::Done;
 }
 

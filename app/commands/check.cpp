@@ -1,6 +1,7 @@
-#include "app/cli/run_options.h"
-#include "core/check/report.h"
-#include "core/check/thread_table.h"
+#include "app/cli/show_window.h"
+#include "core/course/check/report.h"
+#include "core/course/check/thread_table.h"
+#include "ui/course/check_dialog.h"
 
 namespace sortscope {
 namespace {
@@ -14,29 +15,35 @@ ExitStatus runCheck(const Arguments& arguments) {
     if (arguments.text("DUMP") == "-" && arguments.text("--input") == "-")
         throw InputError("the input and the dump cannot both come from standard input");
 
-    RunRequest request = readRunRequest(arguments, arguments.has("DUMP") ? InputNeed::Optional : InputNeed::Required);
-    const auto backend = openBackend(request.backend);
+    const RunRequest request =
+        readRunRequest(arguments, arguments.has("DUMP") ? InputNeed::Optional : InputNeed::Required);
     const auto blockSize =
         static_cast<u32>(arguments.has("--block-size") ? arguments.number("--block-size", 1, 1024) : 0);
-    const bool strict = arguments.has("--strict");
+    const CheckOptions options{arguments.has("--origins"), readOptions(arguments).type, blockSize,
+                               request.memoryBudget,       arguments.has("--strict"),   arguments.has("--show")};
+    std::optional<RawInput> dump =
+        arguments.has("DUMP") ? std::optional(RawInput::file(arguments.text("DUMP"))) : std::nullopt;
     std::optional<CheckedDump> checked;
-    if (arguments.has("DUMP")) {
-        const CheckOptions options{arguments.has("--origins"), readOptions(arguments).type, blockSize,
-                                   request.memoryBudget, strict};
-        checked = checkDump(Source::file(arguments.text("DUMP")), request.spec, backend, options,
-                            terminalProgress("Checking"));
-        request.spec = checked->result.outline->spec;
-    }
-    if (arguments.has("--table")) {
-        Run run(request.spec, backend, 0);
-        OutputFile table(arguments.text("--table"));
-        writeThreadTable(run, blockSize, table, terminalProgress("Writing the table"));
-        table.commit();
-    }
+    onBackend(request.backend, [&](const std::shared_ptr<Backend>& backend) {
+        if (dump)
+            checked = checkDump(*dump, request.spec, backend, options, terminalProgress("Checking"));
+        if (arguments.has("--table")) {
+            BuiltInRun run(checked ? checked->result.outline->spec : request.spec, backend, 0);
+            OutputFile table(arguments.text("--table"));
+            writeThreadTable(run, blockSize, table, terminalProgress("Writing the table"));
+            table.commit();
+        }
+    });
+    dump.reset();
     if (!checked)
         return ExitStatus::Done;
-    writeFile("-", json ? checkJson(*checked, strict) : checkText(*checked, strict));
-    return checked->result.passes(strict) ? ExitStatus::Done : ExitStatus::Difference;
+    writeFile("-", json ? checkJson(*checked, options.strict) : checkText(*checked, options.strict));
+    const ExitStatus status = checked->result.passes(options.strict) ? ExitStatus::Done : ExitStatus::Difference;
+    if (options.keepsRows)
+        showWindow({.spec = checked->result.outline->spec}, request, status, [&](MainWindow& window) {
+            showCheck(checked->result, window.workspace(), std::bind_front(&MainWindow::load, &window));
+        });
+    return status;
 }
 
 const bool checkAdded = addCommand({
@@ -49,8 +56,10 @@ const bool checkAdded = addCommand({
                 {"--strict", "", "Fail unless the dump has every pass, in the run's own convention"},
                 {"--origins", "", "The rows are indices into the input, as an argsort has them"},
                 {"--block-size", "N", "Your threads per block, so that blocks and threads are named as in your launch"},
+                {"--show", "", "Also open the dump in the window, beside the reference"},
                 {"--table", "FILE", "Write what each thread does in each pass, as CSV"}},
     .run = runCheck,
+    .displayOption = "--show",
 });
 
 } // namespace

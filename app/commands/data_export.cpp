@@ -1,6 +1,6 @@
 #include "app/commands/data_export.h"
 
-#include "core/output/trace.h"
+#include "core/files/output/trace.h"
 
 #include <QFileInfo>
 
@@ -31,7 +31,7 @@ void traceRun(Run& run, const RunRequest& request, const Arguments& arguments, T
         return tellOfSeries(saveTrace(run, options, path, terminalProgress("writing")));
     // What is printed cannot be taken back, so the first pass shows beforehand whether the card has room for its log.
     const Outline& outline = *run.outline();
-    if (outline.backend.kind == BackendKind::Cuda && format != TraceFormat::Csv && format != TraceFormat::Markdown)
+    if (outline.backend->kind == BackendKind::Cuda && format != TraceFormat::Csv && format != TraceFormat::Markdown)
         run.comparators(lesser(greater(options.passes.begin, 1), outline.lastPass()));
     try {
         saveTrace(run, options, path);
@@ -49,7 +49,7 @@ void saveRunAsLesson(Run& run, const RunRequest& request, const Arguments& argum
         throw InputError("a lesson holds every pass; --pass sets the one that it opens at");
     const u32 pass = readPasses(arguments, *run.outline()).begin;
     const Outline& outline = *run.outline();
-    Lesson lesson = request.lesson.value_or(Lesson{outline.title() + ": " + outline.data().name, request.spec});
+    Lesson lesson = request.lesson.value_or(Lesson{outline.title + ": " + outline.data().name, request.spec});
     if (request.backend == BackendChoice::Cuda)
         lesson.recorded.reset();
     if (arguments.has("--pass"))

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/run_options.h"
-#include "core/output/numbered.h"
+#include "core/files/output/numbered.h"
 
 namespace sortscope {
 

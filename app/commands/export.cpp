@@ -98,7 +98,7 @@ ExitStatus exportCommand(const Arguments& arguments) {
     // Views look at the passes round the cursor, so the run keeps checkpoints.
     withRun(request, request.memoryBudget, [&](Run& run) {
         readPlace(arguments, run, pictures);
-        tellOfSeries(exportPictures(std::array{&run}, pictures, terminalProgress("exporting")));
+        tellOfSeries(exportPictures(std::array<Run*, 1>{&run}, pictures, terminalProgress("exporting")));
     });
     return ExitStatus::Done;
 }

@@ -1,9 +1,10 @@
 #include "app/cli/command.h"
 #include "core/base/error.h"
-#include "core/output/escape.h"
-#include "core/output/file.h"
-#include "core/run/backend.h"
-#include "core/run/catalog.h"
+#include "core/files/output/file.h"
+#include "core/files/output/json.h"
+#include "core/model/backend.h"
+#include "core/sorts/algorithms/catalog.h"
+#include "core/sorts/cpu/cpu_backend.h"
 #include "gpu/cuda_backend.h"
 
 #include <fmt/format.h>
@@ -20,48 +21,44 @@ std::string algorithmAsText(const AlgorithmInfo& algorithm) {
     return text;
 }
 
-std::string algorithmAsJson(const AlgorithmInfo& algorithm) {
-    std::vector<std::string> settings;
-    settings.reserve(algorithm.settings.size());
-    for (const SettingInfo& setting : algorithm.settings) {
-        settings.push_back(fmt::format(R"({{"name": {}, "help": {}, "allowed": {}}})", jsonString(setting.name),
-                                       jsonString(setting.help), jsonString(setting.allowed)));
-    }
-    return fmt::format(R"({{"name": {}, "title": {}, "stable": {}, "max_n": {}, "summary": {}, "work": {}, )"
-                       R"("depth": {}, "paper": {}, "settings": [{}]}})",
-                       jsonString(algorithm.name), jsonString(algorithm.title), algorithm.stable, algorithm.maxN,
-                       jsonString(algorithm.summary), jsonString(algorithm.work), jsonString(algorithm.depth),
-                       jsonString(algorithm.paper), fmt::join(settings, ", "));
+Json algorithmAsJson(const AlgorithmInfo& algorithm) {
+    Json settings = Json::array();
+    for (const SettingInfo& setting : algorithm.settings)
+        settings.push_back({{"name", setting.name}, {"help", setting.help}, {"allowed", setting.allowed}});
+    return {{"name", algorithm.name},   {"title", algorithm.title},     {"stable", algorithm.stable},
+            {"max_n", algorithm.maxN},  {"summary", algorithm.summary}, {"work", algorithm.work},
+            {"depth", algorithm.depth}, {"paper", algorithm.paper},     {"settings", settings}};
 }
 
-ExitStatus printEntries(const std::vector<std::string>& entries, bool json) {
-    writeFile("-", json ? fmt::format("[{}]\n", fmt::join(entries, ",\n ")) : fmt::to_string(fmt::join(entries, "")));
+ExitStatus printListing(const Arguments& arguments, const Json& json, const std::string& text) {
+    writeFile("-", arguments.text("--format") == "json" ? jsonText(json, 1) + '\n' : text);
     return ExitStatus::Done;
 }
 
 ExitStatus listCommand(const Arguments& arguments) {
-    const bool json = arguments.text("--format") == "json";
-    std::vector<std::string> entries;
-    for (const AlgorithmInfo& algorithm : algorithms())
-        entries.push_back(json ? algorithmAsJson(algorithm) : algorithmAsText(algorithm));
-    return printEntries(entries, json);
-}
-
-std::string deviceEntry(std::string_view name, std::shared_ptr<Backend> (*open)(), bool json) {
-    try {
-        const std::string device = describe(*open()).device;
-        return json ? fmt::format(R"({{"name": "{}", "available": true, "device": {}}})", name, jsonString(device))
-                    : fmt::format("{:5} {}\n", name, device);
-    } catch (const DeviceError& error) {
-        return json ? fmt::format(R"({{"name": "{}", "available": false, "reason": {}}})", name,
-                                  jsonString(error.what()))
-                    : fmt::format("{:5} not available: {}\n", name, error.what());
+    Json json;
+    std::string text;
+    for (const AlgorithmInfo& algorithm : algorithms()) {
+        json.push_back(algorithmAsJson(algorithm));
+        text += algorithmAsText(algorithm);
     }
+    return printListing(arguments, json, text);
 }
 
 ExitStatus devicesCommand(const Arguments& arguments) {
-    const bool json = arguments.text("--format") == "json";
-    return printEntries({deviceEntry("cuda", openCudaBackend, json), deviceEntry("cpu", openCpuBackend, json)}, json);
+    Json json;
+    std::string text;
+    for (const auto& [name, open] : {std::pair("cuda", &openCudaBackend), std::pair("cpu", &openCpuBackend)}) {
+        try {
+            const std::string device = describe(*open()).device;
+            json.push_back({{"name", name}, {"available", true}, {"device", device}});
+            text += fmt::format("{:5} {}\n", name, device);
+        } catch (const DeviceError& error) {
+            json.push_back({{"name", name}, {"available", false}, {"reason", error.what()}});
+            text += fmt::format("{:5} not available: {}\n", name, error.what());
+        }
+    }
+    return printListing(arguments, json, text);
 }
 
 const Option listingFormat = {"--format", "", "How to print them", {"text", "json"}, "text"};

@@ -1,8 +1,8 @@
 #include "app/cli/run_options.h"
-#include "core/network/read.h"
-#include "core/network/report.h"
-#include "core/network/write.h"
-#include "core/output/file.h"
+#include "core/course/network/read.h"
+#include "core/course/network/report.h"
+#include "core/course/network/write.h"
+#include "core/files/output/file.h"
 
 #include <algorithm>
 

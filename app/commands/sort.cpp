@@ -1,5 +1,5 @@
 #include "app/cli/run_options.h"
-#include "core/output/trace.h"
+#include "core/files/output/trace.h"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@ namespace sortscope {
 namespace {
 
 /// A network of the user's own may not sort.
-bool leavesKeysUnsorted(Run& run) {
+bool leavesKeysUnsorted(BuiltInRun& run) {
     const Outline& outline = *run.outline();
     const std::vector<u64> codes = run.codes(outline.lastPass());
     const auto index = std::ranges::is_sorted_until(codes) - codes.begin();
@@ -24,7 +24,7 @@ bool leavesKeysUnsorted(Run& run) {
 
 ExitStatus sortCommand(const Arguments& arguments) {
     ExitStatus status = ExitStatus::Done;
-    withRun(readRunRequest(arguments), 0, [&](Run& run) {
+    withRun(readRunRequest(arguments), 0, [&](BuiltInRun& run) {
         if (run.outline()->spec.network && leavesKeysUnsorted(run)) {
             status = ExitStatus::Difference;
             return;

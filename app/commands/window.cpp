@@ -1,12 +1,4 @@
-#include "app/cli/run_options.h"
-#include "gpu/cuda_backend.h"
-#include "ui/session/quit.h"
-#include "ui/window/main_window.h"
-
-#include <QApplication>
-#include <QFileInfo>
-#include <QIcon>
-#include <QStandardPaths>
+#include "app/cli/show_window.h"
 
 #include <algorithm>
 #include <array>
@@ -14,24 +6,19 @@
 namespace sortscope {
 namespace {
 
-BackendPlan backendPlan(BackendChoice choice) {
-    BackendPlan plan{.gpu = openCudaBackend, .handOver = choice == BackendChoice::Auto};
-    if (choice == BackendChoice::Cuda) {
-        // Without a usable GPU this is an error, before any window appears.
-        openBackend(choice);
-        plan.first = openCudaBackend;
-    }
-    return plan;
+bool isFile(const std::string& path) {
+    std::error_code missing;
+    return std::filesystem::is_regular_file(path, missing);
 }
 
 /// A table or an ambiguous file that comes with no word on how to read it, as from a file manager, goes to the
 /// window's chooser.
 bool needsColumnChooser(const Arguments& arguments) {
     const auto given = [&](std::string_view name) { return arguments.has(name); };
-    if (!given("FILE") || !QFileInfo(QString::fromStdString(arguments.text("FILE"))).isFile() ||
+    if (!given("FILE") || !isFile(arguments.text("FILE")) ||
         std::ranges::any_of(std::array{"--column", "--label", "--type", "--decimal", "--list", "--lines"}, given))
         return false;
-    const Source source = Source::file(arguments.text("FILE"));
+    const RawInput source = RawInput::file(arguments.text("FILE"));
     if (isLesson(source))
         return false;
     if (previewTable(source))
@@ -45,24 +32,15 @@ bool needsColumnChooser(const Arguments& arguments) {
     }
 }
 
-ExitStatus showWindow(const Arguments& arguments) {
+ExitStatus windowCommand(const Arguments& arguments) {
     const bool chooser = needsColumnChooser(arguments);
     const RunRequest request = readRunRequest(arguments, chooser ? InputNeed::Ignored : InputNeed::Optional);
-    const QString file = QString::fromStdString(arguments.text(arguments.has("FILE") ? "FILE" : "--lesson"));
-    QApplication::setWindowIcon(QIcon(":/resources/icons/sortscope.svg"));
-    MainWindow window({.spec = request.spec,
-                       .lesson = request.lesson,
-                       .lessonPath = QFileInfo(file).isFile() ? QFileInfo(file).absoluteFilePath() : QString(),
-                       .dataPath = chooser ? file : QString(),
-                       .backends = backendPlan(request.backend),
-                       .memoryBudget = request.memoryBudget,
-                       .settingsPath = QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) +
-                                       "/sortscope/window.ini",
-                       .recoveryFolder = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
-                                         "/sortscope/recovery"});
-    window.show();
-    QApplication::exec();
-    quitSoon();
+    const std::string& file = arguments.text(arguments.has("FILE") ? "FILE" : "--lesson");
+    showWindow({.spec = request.spec,
+                .lesson = request.lesson,
+                .lessonPath = isFile(file) ? QString::fromStdString(std::filesystem::absolute(file)) : QString(),
+                .dataPath = chooser ? QString::fromStdString(file) : QString()},
+               request, ExitStatus::Done);
     return ExitStatus::Done;
 }
 
@@ -72,7 +50,7 @@ const bool windowAdded =
                 .takesRun = true,
                 .needs = Needs::Display,
                 .options = {{"FILE", "FILE", "A lesson, or data to sort"}},
-                .run = showWindow});
+                .run = windowCommand});
 
 } // namespace
 } // namespace sortscope

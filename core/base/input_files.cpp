@@ -24,9 +24,9 @@ void rememberInputFile(const std::filesystem::path& path) {
 bool isInputFile(const std::filesystem::path& path) {
     std::error_code missing;
     const std::scoped_lock lock(inputFilesMutex);
-    return std::filesystem::is_regular_file(path, missing) &&
-           std::ranges::any_of(inputFiles,
-                               [&](const auto& input) { return std::filesystem::equivalent(input, path, missing); });
+    return std::filesystem::is_regular_file(path, missing) && std::ranges::any_of(inputFiles, [&](const auto& input) {
+               return std::filesystem::equivalent(input, path, missing);
+           });
 }
 
 } // namespace sortscope

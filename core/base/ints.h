@@ -36,6 +36,12 @@ struct Range {
     bool operator==(const Range&) const = default;
 };
 
+/// Range number `part` of `parts` equal ones.
+HOST_DEVICE Range partOf(Range whole, u32 part, u32 parts) {
+    return {whole.begin + static_cast<u32>(u64{part} * whole.size() / parts),
+            whole.begin + static_cast<u32>(u64{part + 1} * whole.size() / parts)};
+}
+
 HOST_DEVICE constexpr u32 lesser(u32 a, u32 b) {
     return a < b ? a : b;
 }

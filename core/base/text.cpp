@@ -1,5 +1,11 @@
 #include "core/base/text.h"
 
+#include <QString>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
 namespace sortscope {
 namespace {
 
@@ -36,6 +42,14 @@ std::string withNumbers(std::string_view pattern, std::initializer_list<u64> num
 
 std::string labelWith(std::string_view pattern, std::initializer_list<u64> numbers) {
     return fillPattern(pattern, numbers, [](u64 number) { return std::to_string(number); });
+}
+
+std::string quoteToken(std::string_view token) {
+    constexpr std::size_t mostBytes = 48;
+    QString shown = QString::fromStdString(std::string(token.substr(0, mostBytes)));
+    const auto invisible = [](QChar c) { return !c.isPrint() && !c.isSurrogate(); };
+    std::replace_if(shown.begin(), shown.end(), invisible, QChar(QChar::ReplacementCharacter));
+    return fmt::format("\"{}{}\"", shown.toStdString(), token.size() > mostBytes ? "..." : "");
 }
 
 } // namespace sortscope

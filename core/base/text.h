@@ -18,4 +18,7 @@ std::string labelWith(std::string_view pattern, std::initializer_list<u64> numbe
 /// "1,048,576".
 std::string groupedDigits(u64 number);
 
+/// A user's token in quotes for a message: cut short, with control characters and broken UTF-8 made visible.
+std::string quoteToken(std::string_view token);
+
 } // namespace sortscope

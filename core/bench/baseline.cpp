@@ -1,6 +1,6 @@
 #include "core/bench/baseline.h"
 
-#include "core/kernels/memory.h"
+#include "core/sorts/kernels/memory.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/ints.h"
+#include "core/sorts/plan/algorithm_info.h"
 
 #include <memory>
 #include <span>
@@ -8,17 +8,6 @@
 #include <vector>
 
 namespace sortscope {
-
-enum class Baseline : u8 {
-    StdSort,
-    StdStableSort,
-    CubRadix,
-    CubMerge,
-    /// The sorts that a first CUDA course writes.
-    PlainBitonic,
-    PlainTiledBitonic,
-    ThreadPerChunkMerge,
-};
 
 std::string_view baselineName(Baseline baseline);
 
@@ -33,7 +22,10 @@ public:
     virtual std::vector<u64> codes() = 0;
 };
 
-/// Null for a baseline that is not the standard library's.
+/// Returns a sort that is ready to run on these codes, or null if it has no such sort for them.
+using BaselineMaker = std::unique_ptr<BaselineSort> (*)(Baseline baseline, std::span<const u64> codes, u32 codeBytes);
+
+/// The BaselineMaker for the standard library's sorts.
 std::unique_ptr<BaselineSort> standardSort(Baseline baseline, std::span<const u64> codes, u32 codeBytes);
 
 } // namespace sortscope

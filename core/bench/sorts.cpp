@@ -1,6 +1,7 @@
 #include "core/bench/sorts.h"
 
-#include "core/engine/inspector.h"
+#include "core/sorts/algorithms/catalog.h"
+#include "core/sorts/engine/inspector.h"
 
 #include <tbb/parallel_sort.h>
 
@@ -32,8 +33,8 @@ void launchAll(Program& program) {
 } // namespace
 
 SortBench::SortBench(std::shared_ptr<const Dataset> data, bool descending, std::shared_ptr<Backend> backend,
-                     double budgetMs)
-    : data_(std::move(data)), backend_(std::move(backend)), budgetMs_(budgetMs) {
+                     BaselineMaker gpuBaselines, double budgetMs)
+    : data_(std::move(data)), backend_(std::move(backend)), gpuBaselines_(gpuBaselines), budgetMs_(budgetMs) {
     const Encoding encoding(data_, descending, false);
     sorted_ = codes_ =
         codeBytes(data_->type()) == 4 ? codesOf<u32>(encoding, data_->size()) : codesOf<u64>(encoding, data_->size());
@@ -41,8 +42,7 @@ SortBench::SortBench(std::shared_ptr<const Dataset> data, bool descending, std::
 }
 
 BenchRow SortBench::timeAlgorithm(const RunSpec& spec) {
-    const Settings settings = resolveSettings(spec);
-    Program program(spec, settings, backend_, {});
+    Program program(findAlgorithm(spec.algorithm).hostCode(spec, resolveSettings(spec)), backend_, {});
     program.rewind();
     const Allocation& keys = program.buffer(Program::inputBuffer).memory;
     const Allocation input(*backend_, keys.size());
@@ -85,8 +85,8 @@ std::optional<Timing> SortBench::timeBaseline(Baseline baseline) {
     if (!isNew)
         return known->second;
     std::unique_ptr<BaselineSort> sort = standardSort(baseline, codes_, codeBytes(data_->type()));
-    if (!sort)
-        sort = backend_->baselineSort(baseline, codes_, codeBytes(data_->type()));
+    if (!sort && gpuBaselines_ && backend_->info().kind == BackendKind::Cuda)
+        sort = gpuBaselines_(baseline, codes_, codeBytes(data_->type()));
     if (!sort)
         return std::nullopt;
     known->second = timeRepeated([&] { sort->sort(); }, [&] { sort->reset(); }, mostSortRepeats, budgetMs_);

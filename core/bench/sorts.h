@@ -2,7 +2,7 @@
 
 #include "core/bench/baseline.h"
 #include "core/bench/timing.h"
-#include "core/run/spec.h"
+#include "core/model/spec.h"
 
 namespace sortscope {
 
@@ -11,13 +11,13 @@ namespace sortscope {
 class SortBench {
 public:
     SortBench(std::shared_ptr<const Dataset> data, bool descending, std::shared_ptr<Backend> backend,
-              double budgetMs = 1500);
+              BaselineMaker gpuBaselines, double budgetMs = 1500);
 
     /// The very launches that a user steps through, back to back, with the read-backs that the host needs to plan them.
     /// Allocation, the upload and the host's own planning are not timed.
     BenchRow timeAlgorithm(const RunSpec& spec);
 
-    /// Nothing, where neither the backend nor the CPU has that sort for this input.
+    /// Nothing, where there is no such sort for this input and backend.
     std::optional<Timing> timeBaseline(Baseline baseline);
 
     /// timeAlgorithm, beside the baseline that its registry entry names, or the standard library's on the CPU.
@@ -26,6 +26,7 @@ public:
 private:
     std::shared_ptr<const Dataset> data_;
     std::shared_ptr<Backend> backend_;
+    BaselineMaker gpuBaselines_;
     double budgetMs_;
     std::vector<u64> codes_;
     std::vector<u64> sorted_;

@@ -2,7 +2,7 @@
 
 #include "core/bench/sorts.h"
 #include "core/keys/generate.h"
-#include "core/run/catalog.h"
+#include "core/sorts/algorithms/catalog.h"
 
 namespace sortscope {
 
@@ -39,7 +39,7 @@ std::vector<SweepSeries> sweepSizes(const SweepRequest& request, const std::shar
                 continue;
             if (!bench) {
                 data = std::make_shared<Dataset>(generate(request.shape, n, request.type));
-                bench.emplace(data, false, backend, budgetMs);
+                bench.emplace(data, false, backend, request.gpuBaselines, budgetMs);
             }
             const std::optional<Timing> timing = series[i].isBaseline
                                                      ? bench->timeBaseline(baselines[i - request.algorithms.size()])

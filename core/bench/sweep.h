@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/run/backend.h"
-#include "core/run/spec.h"
+#include "core/bench/baseline.h"
+#include "core/model/backend.h"
+#include "core/model/spec.h"
 
 namespace sortscope {
 
@@ -27,6 +28,7 @@ struct SweepRequest {
     /// n goes up by a factor of four. A series stops at its algorithm's limit, or once a sort takes 300 ms.
     u32 smallestN = 1 << 8;
     u32 largestN = 1 << 24;
+    BaselineMaker gpuBaselines = nullptr;
 };
 
 /// Times whole sorts with `auto` settings, and checks each result.

@@ -6,6 +6,7 @@
 #include "core/keys/dice.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -7,13 +7,21 @@ target_compile_options(sortscope_options INTERFACE
     $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict -Wno-maybe-uninitialized>
     $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/W3 /utf-8>)
 
+# Optimising is most of the compile time, so each part gets the level that it repays. `variable` becomes the option.
+function(sortscope_level variable level)
+    set(${variable} $<$<AND:$<CONFIG:Release>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>>:-O${level}> PARENT_SCOPE)
+endfunction()
+sortscope_level(for_kernels 3)
+sortscope_level(for_loops_over_keys 2)
+sortscope_level(for_the_rest 1)
+
 # Sets `variable` to the C++ files below `folder`, so that a new file needs no edit of the build.
 function(sortscope_sources variable folder)
     file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     set(${variable} ${found} PARENT_SCOPE)
     # Reading Qt's and the standard library's headers is most of a file's cost, so a folder is compiled as one unit.
     list(FILTER found INCLUDE REGEX "\\.cpp$")
-    list(FILTER found EXCLUDE REGEX "/(kernels32|kernels64|catalog|parser)\\.cpp$")
+    list(FILTER found EXCLUDE REGEX "/(plain_kernels|probed_kernels|catalog|parser)\\.cpp$")
     foreach(file IN LISTS found)
         cmake_path(GET file PARENT_PATH parent)
         cmake_path(RELATIVE_PATH parent BASE_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,5 +1,5 @@
-#include "core/output/file.h"
-#include "core/run/catalog.h"
+#include "core/files/output/file.h"
+#include "core/sorts/algorithms/catalog.h"
 #include "tests/support/harness.h"
 #include "tests/support/program.h"
 

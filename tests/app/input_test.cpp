@@ -1,4 +1,4 @@
-#include "core/output/file.h"
+#include "core/files/output/file.h"
 #include "tests/support/harness.h"
 #include "tests/support/program.h"
 

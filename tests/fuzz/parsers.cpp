@@ -1,11 +1,11 @@
 // libFuzzer's entry into each parser: see `./dev fuzz`. A parser may refuse its input, but only with an InputError.
 
-#include "core/check/dump.h"
-#include "core/input/npy.h"
-#include "core/input/read.h"
+#include "core/course/check/dump.h"
+#include "core/course/network/read.h"
+#include "core/files/input/npy.h"
+#include "core/files/input/read.h"
+#include "core/files/lesson/lesson.h"
 #include "core/keys/bytes.h"
-#include "core/lesson/lesson.h"
-#include "core/network/read.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -19,8 +19,8 @@ void require(bool holds) {
         std::abort();
 }
 
-Source sourceOf(std::string_view bytes, std::string name = "input") {
-    return Source::memory(std::string(bytes), std::move(name));
+RawInput sourceOf(std::string_view bytes, std::string name = "input") {
+    return RawInput::memory(std::string(bytes), std::move(name));
 }
 
 /// The input's length picks the options, so that sample files serve as seeds as they are.
@@ -39,7 +39,7 @@ ReadOptions optionsFor(std::size_t length) {
 }
 
 void fuzzKeys(std::string_view bytes) {
-    const Source source = sourceOf(bytes, bytes.size() % 11 < 5 ? "input.csv" : "input");
+    const RawInput source = sourceOf(bytes, bytes.size() % 11 < 5 ? "input.csv" : "input");
     if (const std::optional<TablePreview> preview = previewTable(source)) {
         for (const std::vector<std::string>& row : preview->rows)
             require(row.size() == preview->columns.size());

@@ -1,4 +1,7 @@
 #include "core/keys/generate.h"
+#include "core/sorts/algorithms/catalog.h"
+#include "core/sorts/cpu/cpu_backend.h"
+#include "core/sorts/engine/built_in_run.h"
 #include "tests/support/harness.h"
 #include "tests/support/reference.h"
 
@@ -14,8 +17,8 @@ class AgreementTest : public QObject {
     std::shared_ptr<Backend> cpu_ = openCpuBackend();
 
     QString firstDifference(const RunSpec& spec) {
-        Run gpu(spec, gpu_, 0);
-        Run cpu(spec, cpu_, 0);
+        BuiltInRun gpu(spec, gpu_, 0);
+        BuiltInRun cpu(spec, cpu_, 0);
         if (gpu.outline()->lastPass() != cpu.outline()->lastPass())
             return test::describeSpec(spec) + ": the number of passes";
         const Viewport elements = {{0, none}, none, 0};
@@ -26,8 +29,8 @@ class AgreementTest : public QObject {
     }
 
     QString firstProbeDifference(const RunSpec& spec, const Viewport& viewport) {
-        Run gpu(spec, gpu_);
-        Run cpu(spec, cpu_);
+        BuiltInRun gpu(spec, gpu_);
+        BuiltInRun cpu(spec, cpu_);
         const u32 last = cpu.outline()->lastPass();
         gpu.measure();
         cpu.measure();
@@ -35,8 +38,8 @@ class AgreementTest : public QObject {
             const auto fault = [&](const char* what) {
                 return test::describeSpec(spec) + QString(": %1 of pass %2").arg(what).arg(pass);
             };
-            const Frame a = gpu.frame(pass, viewport, Recording::AtLeastOneBlock);
-            const Frame b = cpu.frame(pass, viewport, Recording::AtLeastOneBlock);
+            const Frame a = gpu.frame(pass, viewport, Logging::AtLeastOneBlock);
+            const Frame b = cpu.frame(pass, viewport, Logging::AtLeastOneBlock);
             if (a.events != b.events || a.splits != b.splits || a.steps.size() != b.steps.size())
                 return fault("the events");
             if (gpu.metrics()[pass].counts != cpu.metrics()[pass].counts)
@@ -108,7 +111,7 @@ private slots:
                         continue;
                     if (seed == 1)
                         spec.settings["max-depth"] = 1;
-                    Run run(spec, gpu_, 0);
+                    BuiltInRun run(spec, gpu_, 0);
                     run.measure(std::min(run.outline()->lastPass(), 8U));
                     run.frame(1, {{0, 8}});
                     run.row(1, {{0, none}, 4, 5});
@@ -121,9 +124,9 @@ private slots:
     void twentyRepeatsAreIdentical() {
         const RunSpec spec = {std::make_shared<Dataset>(generate("random", limited(200003), KeyType::UInt16)),
                               current().name};
-        const std::vector<u32> first = Run(spec, gpu_, 0).result();
+        const std::vector<u32> first = BuiltInRun(spec, gpu_, 0).result();
         for (int repeat = 1; repeat < 20; ++repeat)
-            QVERIFY(Run(spec, gpu_, 0).result() == first);
+            QVERIFY(BuiltInRun(spec, gpu_, 0).result() == first);
     }
 };
 

@@ -1,6 +1,7 @@
-#include "core/engine/allocation.h"
 #include "core/keys/generate.h"
-#include "core/run/run.h"
+#include "core/model/run.h"
+#include "core/sorts/engine/built_in_run.h"
+#include "core/sorts/plan/allocation.h"
 #include "tests/support/harness.h"
 #include "tests/support/program.h"
 
@@ -24,17 +25,17 @@ private slots:
     /// The other thread's launches take a hundred times longer than ours, so one that got in would stand out.
     void anotherThreadsLaunchesAreNotTimed() {
         const RunSpec slow = specOf("quick", 1 << 16);
-        Run alone(slow, gpu_, 0);
+        BuiltInRun alone(slow, gpu_, 0);
         const double foreignMs = alone.metrics()[1].kernelMs.value_or(0);
         const std::jthread other([&](const std::stop_token& stop) {
-            Run run(slow, test::requireGpu(), 0);
+            BuiltInRun run(slow, test::requireGpu(), 0);
             while (!stop.stop_requested())
                 for (const u32 pass : {0, 1})
                     run.row(pass, {{0, 1}});
         });
         u32 disturbed = 0;
         for (int repeat = 0; repeat < 40; ++repeat) {
-            Run run(specOf("bitonic", 64), gpu_, 0);
+            BuiltInRun run(specOf("bitonic", 64), gpu_, 0);
             run.measure();
             for (const PassMetrics& pass : run.metrics())
                 disturbed += std::max(pass.kernelMs, pass.copyMs) > foreignMs / 2;

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/engine/backend_interface.h"
+#include "core/sorts/cpu/cpu_backend.h"
+#include "core/sorts/plan/backend_interface.h"
 
 #include <atomic>
 
@@ -42,9 +43,6 @@ public:
         launching().launchProbed(launch, recorder);
     }
     void finish() override { working().finish(); }
-    std::unique_ptr<BaselineSort> baselineSort(Baseline baseline, std::span<const u64> codes, u32 codeBytes) override {
-        return working().baselineSort(baseline, codes, codeBytes);
-    }
 
 private:
     Backend& working() {

@@ -1,6 +1,7 @@
 #include "tests/support/harness.h"
 
 #include "core/base/error.h"
+#include "core/sorts/cpu/cpu_backend.h"
 #include "gpu/cuda_backend.h"
 
 #include <QApplication>

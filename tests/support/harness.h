@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/backend.h"
+#include "core/model/backend.h"
 
 #include <QObject>
 #include <QString>

@@ -1,6 +1,7 @@
 #include "tests/support/reference.h"
 
 #include "core/keys/generate.h"
+#include "core/sorts/algorithms/catalog.h"
 
 #include <algorithm>
 #include <cmath>
@@ -43,7 +44,7 @@ std::vector<u32> stableOrder(const Dataset& data, bool descending, u32 segment) 
     return order;
 }
 
-QString resultFault(Run& run) {
+QString resultFault(BuiltInRun& run) {
     const Outline& outline = *run.outline();
     const bool descending = outline.spec.descending;
     const auto segment = outline.settings.find("segment");
@@ -67,7 +68,7 @@ QString resultFault(Run& run) {
             return fault("a wrong key", i);
         if (codes[i] != inputCodes[result[i]])
             return fault("a key parted from its origin", i);
-        if (outline.algorithm->stable && result[i] != expected[i])
+        if (algorithmOf(outline).stable && result[i] != expected[i])
             return fault("equal keys out of order", i);
     }
     return {};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/run.h"
+#include "core/sorts/engine/built_in_run.h"
 
 #include <QString>
 
@@ -21,7 +21,7 @@ bool precedes(const Dataset& data, u32 a, u32 b, bool descending);
 std::vector<u32> stableOrder(const Dataset& data, bool descending, u32 segment = none);
 
 /// What is wrong with the run's result, or nothing: its order, its origins, their keys, and stability where claimed.
-QString resultFault(Run& run);
+QString resultFault(BuiltInRun& run);
 
 /// "merge int32 n=5 descending tile=4", for failure messages.
 QString describeSpec(const RunSpec& spec);

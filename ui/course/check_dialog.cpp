@@ -1,20 +1,16 @@
 #include "ui/course/check_dialog.h"
 
-#include "core/check/report.h"
-#include "core/check/thread_table.h"
+#include "core/course/check/report.h"
+#include "core/course/check/thread_table.h"
 #include "ui/chrome/widgets.h"
-#include "ui/course/check_picture.h"
-#include "ui/course/scene_widget.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
-#include <QEvent>
 #include <QFileDialog>
 #include <QLabel>
 #include <QPlainTextEdit>
 #include <QPushButton>
-#include <QScrollArea>
 #include <QShortcut>
 #include <QSpinBox>
 
@@ -27,6 +23,17 @@ constexpr auto dumpPlaceholder = "Paste what your program printed, one row for e
 
 } // namespace
 
+bool showCheck(const CheckResult& result, Workspace& workspace, const LoadRun& load) {
+    if (!load(*result.run, result.fault ? result.fault->row : 0))
+        return false;
+    constexpr u32 widest = 64;
+    const u32 length = result.outline->length;
+    const bool zooms = result.fault && result.fault->index != none && length > 2 * widest;
+    workspace.session.select(none);
+    workspace.session.setRange(zooms ? windowAt(result.fault->index - widest / 2.0, widest, length) : Range{0, none});
+    return true;
+}
+
 CheckDialog::CheckDialog(QWidget* parent, Workspace& workspace, LoadRun load)
     : QDialog(parent), workspace_(workspace), load_(std::move(load)) {
     setWindowTitle("Check my kernel");
@@ -37,7 +44,6 @@ CheckDialog::CheckDialog(QWidget* parent, Workspace& workspace, LoadRun load)
     text_->setFont(sceneFont(Face::Mono, 13));
     text_->setLineWrapMode(QPlainTextEdit::NoWrap);
     text_->setTabChangesFocus(true);
-    text_->setFixedHeight(104);
     connect(text_, &QPlainTextEdit::textChanged, this, [this] {
         path_.clear();
         text_->setPlaceholderText(dumpPlaceholder);
@@ -47,27 +53,13 @@ CheckDialog::CheckDialog(QWidget* parent, Workspace& workspace, LoadRun load)
     headline_->setObjectName("headline");
     details_ = paragraph();
     details_->setObjectName("details");
-    picture_ = new SceneWidget([this](QSizeF size) {
-        const Theme& colors = workspace_.look.colors();
-        Scene scene = checked_ ? drawCheck(checked_->result.excerpt, scroll_->viewport()->size(), colors).scene
-                               : Scene{.background = colors.background};
-        scene.size = size;
-        return scene;
-    });
-    picture_->setObjectName("runs");
-    picture_->setAccessibleName("The reference and your kernel, pass by pass");
-    scroll_ = new QScrollArea;
-    scroll_->setWidget(picture_);
-    scroll_->setWidgetResizable(true);
-    scroll_->viewport()->installEventFilter(this);
+    column(this, {makeChoices(), text_, headline_, details_, makeButtons()}, dialogMargins, 10)
+        ->setStretchFactor(text_, 1);
 
-    column(this, {makeChoices(), text_, headline_, details_, scroll_, makeButtons()}, dialogMargins, 10)
-        ->setStretchFactor(scroll_, 1);
-    connect(&workspace.look, &Look::themeChanged, picture_, qOverload<>(&QWidget::update));
     connect(new QShortcut(QKeySequence("Ctrl+Return"), this), &QShortcut::activated, this, &CheckDialog::check);
     showResult(nullptr, {});
     text_->setFocus();
-    resizeOnScreen(*this, {1120, 700});
+    resizeOnScreen(*this, {900, 460});
 }
 
 QWidget* CheckDialog::makeChoices() {
@@ -100,7 +92,7 @@ QWidget* CheckDialog::makeChoices() {
 }
 
 QWidget* CheckDialog::makeButtons() {
-    showButton_ = pushButton("&Show this pass in the window", "show", [this] { showInWindow(); });
+    showButton_ = pushButton("&Show it beside the reference", "show", [this] { showInWindow(); });
     auto* table = pushButton("Export the &thread table\u2026", "table", [this] {
         if (const QString path =
                 QFileDialog::getSaveFileName(this, "Export the thread table", "threads.csv", "CSV (*.csv)");
@@ -118,12 +110,6 @@ void CheckDialog::showEvent(QShowEvent* event) {
         descending_->setChecked(workspace_.session.outline()->spec.descending);
     }
     QDialog::showEvent(event);
-}
-
-bool CheckDialog::eventFilter(QObject* watched, QEvent* event) {
-    if (event->type() == QEvent::Resize)
-        fitPicture();
-    return QDialog::eventFilter(watched, event);
 }
 
 RunSpec CheckDialog::chosenSpec() const {
@@ -146,26 +132,20 @@ void CheckDialog::check() {
     RunSpec spec = chosenSpec();
     if (input_->currentIndex() == 0)
         spec.data = nullptr;
-    const CheckOptions options{.blockSize = static_cast<u32>(blockSize_->value())};
-    workspace_.jobs.run("Checking the dump", this,
-                        [this, spec, options, path = path_.toStdString(), text = text_->toPlainText().toStdString(),
-                         number = ++latestCheck_](const std::shared_ptr<Backend>& backend,
-                                                  const Progress& progress) -> std::function<void()> {
-                            std::shared_ptr<const CheckedDump> checked;
-                            QString error;
-                            try {
-                                const Source source =
-                                    path.empty() ? Source::memory(text, "the dump") : Source::file(path);
-                                checked =
-                                    std::make_shared<CheckedDump>(checkDump(source, spec, backend, options, progress));
-                            } catch (const InputError& refusal) {
-                                error = capitalised(refusal.what());
-                            }
-                            return [this, checked, error, number] {
-                                if (number == latestCheck_)
-                                    showResult(checked, error);
-                            };
-                        });
+    const CheckOptions options{.blockSize = static_cast<u32>(blockSize_->value()), .keepsRows = true};
+    const auto job = [this, spec, options, path = path_.toStdString(), text = text_->toPlainText().toStdString()](
+                         const std::shared_ptr<Backend>& backend, const Progress& progress) -> Worker::Reply {
+        try {
+            const RawInput source = path.empty() ? RawInput::memory(text, "the dump") : RawInput::file(path);
+            return
+                [this, checked = std::make_shared<CheckedDump>(checkDump(source, spec, backend, options, progress))] {
+                    showResult(checked, {});
+                };
+        } catch (const InputError& refusal) {
+            return [this, error = capitalised(refusal.what())] { showResult(nullptr, error); };
+        }
+    };
+    workspace_.jobs.run("Checking the dump", this, job, "the dump");
 }
 
 void CheckDialog::showResult(std::shared_ptr<const CheckedDump> checked, const QString& error) {
@@ -183,34 +163,12 @@ void CheckDialog::showResult(std::shared_ptr<const CheckedDump> checked, const Q
                           : error);
     setRole(details_, checked_ ? "" : error.isEmpty() ? "hint" : "error");
     showButton_->setEnabled(checked_ != nullptr);
-    layout()->activate();
-    if (const QPointF fault = fitPicture().center(); !fault.isNull())
-        scroll_->ensureVisible(qRound(fault.x()), qRound(fault.y()), 120, 90);
-}
-
-/// Returns where the fault is drawn.
-QRectF CheckDialog::fitPicture() {
-    CheckPicture drawn;
-    if (checked_)
-        drawn =
-            drawCheck(checked_->result.excerpt, {double(scroll_->viewport()->width()), 0}, workspace_.look.colors());
-    const QSize size = drawn.scene.size.toSize();
-    picture_->setMinimumSize(size.width() > scroll_->viewport()->width() ? size.width() : 0,
-                             std::max(size.height(), 0));
-    picture_->resize(size.expandedTo(scroll_->viewport()->size()));
-    picture_->update();
-    return drawn.faultRect;
+    setRole(showButton_, checked_ && checked_->result.fault ? "primary" : "");
 }
 
 void CheckDialog::showInWindow() {
-    const CheckResult& result = checked_->result;
-    // The passes of another convention are not the run's.
-    const bool atFault = result.fault && result.fault->pass != none && result.convention.empty();
-    if (!load_(result.outline->spec, atFault ? result.fault->pass : 0))
-        return;
-    if (atFault && result.fault->origin != none)
-        workspace_.session.select(result.fault->origin);
-    close();
+    if (showCheck(checked_->result, workspace_, load_))
+        close();
 }
 
 void CheckDialog::saveThreadTable(const QString& path) {
@@ -219,7 +177,7 @@ void CheckDialog::saveThreadTable(const QString& path) {
         [this, spec = checked_ ? checked_->result.outline->spec : chosenSpec(),
          blockSize = static_cast<u32>(blockSize_->value()),
          path](const std::shared_ptr<Backend>& backend, const Progress& progress) -> std::function<void()> {
-            Run run(spec, backend, 0, progress);
+            BuiltInRun run(spec, backend, 0, progress);
             OutputFile file(path.toStdString());
             writeThreadTable(run, blockSize, file, progress);
             file.commit();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/check/check.h"
+#include "core/course/check/check.h"
 #include "ui/session/workspace.h"
 
 #include <QDialog>
@@ -9,14 +9,14 @@ class QCheckBox;
 class QComboBox;
 class QLabel;
 class QPlainTextEdit;
-class QScrollArea;
 class QSpinBox;
 
 namespace sortscope {
 
-class SceneWidget;
+/// Opens a dump that was checked with `keepsRows`, at its fault. False as for LoadRun.
+bool showCheck(const CheckResult& result, Workspace& workspace, const LoadRun& load);
 
-/// Check my kernel: a dump is pasted or opened, and both runs are shown with their difference marked.
+/// Check my kernel: a dump is pasted or opened, and judged.
 class CheckDialog : public QDialog {
     Q_OBJECT
 
@@ -29,7 +29,6 @@ public:
 
 protected:
     void showEvent(QShowEvent* event) override;
-    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     QWidget* makeChoices();
@@ -37,7 +36,6 @@ private:
     RunSpec chosenSpec() const;
     void check();
     void showResult(std::shared_ptr<const CheckedDump> checked, const QString& error);
-    QRectF fitPicture();
     void showInWindow();
 
     Workspace& workspace_;
@@ -49,14 +47,10 @@ private:
     QPlainTextEdit* text_ = nullptr;
     QLabel* headline_ = nullptr;
     QLabel* details_ = nullptr;
-    SceneWidget* picture_ = nullptr;
-    QScrollArea* scroll_ = nullptr;
     QPushButton* showButton_ = nullptr;
     /// Empty while the dump is the pasted text.
     QString path_;
     std::shared_ptr<const CheckedDump> checked_;
-    /// Counts the checks, so that a slow one cannot replace a later one's result.
-    u32 latestCheck_ = 0;
 };
 
 } // namespace sortscope

@@ -1,10 +1,11 @@
 #include "ui/course/network_lab.h"
 
-#include "core/input/source.h"
+#include "core/course/network/read.h"
+#include "core/course/network/report.h"
+#include "core/files/input/raw_input.h"
+#include "core/files/output/file.h"
 #include "core/keys/generate.h"
-#include "core/network/read.h"
-#include "core/network/report.h"
-#include "core/output/file.h"
+#include "core/sorts/algorithms/best_networks.h"
 #include "ui/chrome/widgets.h"
 #include "ui/course/wire_editor.h"
 
@@ -193,7 +194,7 @@ void NetworkLab::attempt(const std::function<void()>& work) {
 
 void NetworkLab::openFile(const QString& path) {
     attempt([&] {
-        const Source source = Source::file(path.toStdString()).decoded();
+        const RawInput source = RawInput::file(path.toStdString()).decoded();
         if (source.bytes().size() > maxNetworkBytes)
             throw source.error("this is too long for a network");
         text_->setPlainText(qs(source.bytes()));
@@ -301,7 +302,9 @@ void NetworkLab::playInWindow() {
         data = {std::vector<std::int32_t>(verdict_->counterexample->begin(), verdict_->counterexample->end()),
                 {},
                 "A failing input"};
-    if (!load_({.data = std::make_shared<Dataset>(std::move(data)), .algorithm = "network", .network = network_}, 0))
+    if (!load_(builtInRun(
+                   {.data = std::make_shared<Dataset>(std::move(data)), .algorithm = "network", .network = network_}),
+               0))
         return;
     workspace_.look.showView(ViewKind::Network);
     workspace_.player.setPlaying(true);

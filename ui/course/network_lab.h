@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/network/verify.h"
-#include "core/network/write.h"
+#include "core/course/network/verify.h"
+#include "core/course/network/write.h"
 #include "ui/session/workspace.h"
 
 #include <QDialog>

@@ -1,7 +1,7 @@
 #include "ui/course/quiz_panel.h"
 
+#include "core/course/quiz/conventions.h"
 #include "core/keys/generate.h"
-#include "core/quiz/conventions.h"
 #include "ui/chrome/widgets.h"
 
 #include <QCheckBox>
@@ -83,6 +83,9 @@ void QuizPanel::prepare() {
     questions_.clear();
     marks_.clear();
     score_->clear();
+    conventions_->clear();
+    if (!outline_->can.rerun)
+        return showMessage("No quiz for this run", "The quiz is for the built-in sorts.", "Take a small example");
     QStringList conventions;
     for (const std::string& line : conventionsOf(*outline_))
         conventions.push_back(qs(line));
@@ -94,13 +97,14 @@ void QuizPanel::prepare() {
     showMessage("Preparing the questions\u2026", {}, {});
     workspace_.jobs.run(
         "Preparing the quiz", this,
-        [this, outline = outline_, seed = QRandomGenerator::global()->generate64()](
-            const std::shared_ptr<Backend>& backend, const Progress& progress) -> std::function<void()> {
-            Run run(outline->spec, backend, defaultMemoryBudget, progress);
+        [this, outline = outline_, opener = workspace_.session.shownRuns().front(),
+         seed = QRandomGenerator::global()->generate64()](const std::shared_ptr<Backend>& backend,
+                                                          const Progress& progress) -> std::function<void()> {
+            const auto run = opener.open(backend, defaultMemoryBudget, progress);
             std::map<u32, std::vector<Question>> questions;
             for (u32 pass = 1; pass <= outline->lastPass(); ++pass)
                 for (const QuestionKind kind : questionKinds)
-                    if (auto question = makeQuestion(run, pass, kind, seed))
+                    if (auto question = makeQuestion(*run, pass, kind, seed))
                         questions[pass].push_back(std::move(*question));
             return [this, questions] {
                 questions_ = questions;
@@ -233,9 +237,9 @@ void QuizPanel::advance() {
         const bool tooLong = outline_->length > maxQuizCells || outline_->n < 2;
         if (tooLong)
             spec = {.algorithm = spec.algorithm, .descending = spec.descending};
-        spec.data = std::make_shared<Dataset>(generate("small", tooLong ? outline_->algorithm->exampleN : outline_->n,
+        spec.data = std::make_shared<Dataset>(generate("small", tooLong ? algorithmOf(*outline_).exampleN : outline_->n,
                                                        KeyType::Int32, QRandomGenerator::global()->generate()));
-        load_(spec, 0);
+        load_(builtInRun(spec), 0);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/quiz/question.h"
+#include "core/course/quiz/question.h"
 #include "ui/session/workspace.h"
 
 #include <QWidget>

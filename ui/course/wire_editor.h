@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/network/verify.h"
+#include "core/course/network/verify.h"
 #include "ui/course/scene_widget.h"
 #include "ui/views/network/wire_diagram.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/quiz/worksheet.h"
+#include "core/course/quiz/worksheet.h"
 #include "ui/session/workspace.h"
 
 #include <QDialog>

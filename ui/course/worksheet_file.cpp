@@ -1,7 +1,7 @@
 #include "ui/course/worksheet_file.h"
 
-#include "core/input/source.h"
-#include "core/output/file.h"
+#include "core/files/input/raw_input.h"
+#include "core/files/output/file.h"
 #include "ui/scene/marks.h"
 #include "ui/scene/painter.h"
 #include "ui/scene/theme.h"

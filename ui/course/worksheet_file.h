@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/quiz/document.h"
+#include "core/course/quiz/document.h"
 #include "ui/scene/scene.h"
 
 namespace sortscope {

@@ -172,7 +172,7 @@ void ExportDialog::begin() {
     const Look& look = workspace_.look;
     view_->clear();
     for (const ViewInfo& view : views()) {
-        if (viewApplies(view.kind, *outline.algorithm))
+        if (viewApplies(view.kind, outline))
             view_->addItem(qs(view.title), static_cast<int>(view.kind));
     }
     view_->setCurrentIndex(std::max(0, view_->findData(static_cast<int>(look->featuredView))));
@@ -183,7 +183,7 @@ void ExportDialog::begin() {
     if (span() != Span::Range)
         to_->setValue(to_->maximum());
     if (const QFileInfo file(path_->text()); path_->text().isEmpty() || file.completeBaseName() == proposedName_) {
-        proposedName_ = qs(outline.algorithm->name);
+        proposedName_ = qs(outline.spec.algorithm);
         const QDir folder = path_->text().isEmpty() ? QDir::current() : file.dir();
         path_->setText(QDir::toNativeSeparators(folder.filePath(proposedName_ + '.' + extension())));
     }

@@ -43,30 +43,28 @@ ExportPreview previewExport(Runs runs, const ExportRequest& request, const Progr
 QString describeLesson(const Workspace& workspace) {
     const Outline& outline = *workspace.session.outline();
     QString text = QObject::tr("%1 on %2, at pass %3,\nwith its settings and the time of each pass.\n")
-                       .arg(qs(outline.title()), qs(outline.data().name), grouped(workspace.mainPass()));
+                       .arg(qs(outline.title), qs(outline.data().name), grouped(workspace.mainPass()));
     for (const auto& [pass, note] : workspace.notebook.notes())
         text += QObject::tr("\nPass %1: %2").arg(grouped(pass), qs(note));
     return text;
 }
 
 void startExport(Workspace& workspace, const ExportRequest& request) {
-    std::vector<RunSpec> specs = {workspace.session.outline()->spec};
-    if (const auto& rival = workspace.session.outline(Pane::Rival);
-        rival && std::holds_alternative<PictureRequest>(request))
-        specs.push_back(rival->spec);
-    const auto job = [&workspace, specs, request, recorded = workspace.notebook.recorded()](
+    std::vector<RunOpener> openers = workspace.session.shownRuns();
+    if (!std::holds_alternative<PictureRequest>(request))
+        openers.resize(1);
+    const auto job = [&workspace, openers, request, recorded = workspace.notebook.recorded()](
                          const std::shared_ptr<Backend>& backend, const Progress& progress) {
-        std::vector<Run> runs;
-        std::vector<Run*> pointers;
-        runs.reserve(specs.size());
-        pointers.reserve(specs.size());
-        for (const RunSpec& spec : specs)
-            pointers.push_back(&runs.emplace_back(spec, backend, workspace.memoryBudget / specs.size(), progress));
+        std::vector<std::unique_ptr<Run>> runs;
+        std::vector<Run*> pointers(openers.size());
+        std::ranges::transform(openers, pointers.begin(), [&](const RunOpener& opener) {
+            return runs.emplace_back(opener.open(backend, workspace.memoryBudget / openers.size(), progress)).get();
+        });
         Series series;
         if (const auto* data = std::get_if<DataRequest>(&request)) {
             DataRequest withTimes = *data;
             withTimes.options.recorded = recorded ? &*recorded : nullptr;
-            series = saveTrace(runs.front(), withTimes.options, data->path.toStdString(), progress);
+            series = saveTrace(*runs.front(), withTimes.options, data->path.toStdString(), progress);
         } else {
             series = exportPictures(pointers, std::get<PictureRequest>(request), progress);
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/output/trace.h"
+#include "core/files/output/trace.h"
 #include "ui/export/pictures.h"
 
 #include <variant>

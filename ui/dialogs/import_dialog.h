@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/input/read.h"
+#include "core/files/input/read.h"
 
 #include <QDialog>
 

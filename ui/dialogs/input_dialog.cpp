@@ -1,6 +1,6 @@
 #include "ui/dialogs/input_dialog.h"
 
-#include "core/input/read.h"
+#include "core/files/input/read.h"
 #include "core/keys/generate.h"
 #include "core/keys/words.h"
 #include "ui/chrome/widgets.h"
@@ -49,7 +49,7 @@ Dataset oneKeyLike(const Dataset& data, u32 origin, const std::string& text) {
             throw InputError(form.empty() ? "type a word, starting with a letter" : "keep to the form " + form);
         return keysOfWords({&text, 1});
     }
-    Dataset key = readKeys(Source::memory(text, "the key"), {.type = data.type(), .list = true});
+    Dataset key = readKeys(RawInput::memory(text, "the key"), {.type = data.type(), .list = true});
     if (key.size() != 1)
         throw InputError("type exactly one number");
     return key;
@@ -181,8 +181,8 @@ QWidget* InputDialog::generatePage(const Recipe& recipe) {
 std::optional<Dataset> InputDialog::typed() const {
     if (pages_->currentIndex() != static_cast<int>(Page::Type))
         return std::nullopt;
-    Dataset data =
-        readKeys(Source::memory(text_->toPlainText().toStdString(), "the keys"), {.type = chosenKeyType(*typedType_)});
+    Dataset data = readKeys(RawInput::memory(text_->toPlainText().toStdString(), "the keys"),
+                            {.type = chosenKeyType(*typedType_)});
     data.name = counted(data.size(), "typed key").toStdString();
     return data;
 }

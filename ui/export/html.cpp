@@ -1,6 +1,6 @@
 // A page that steps through our pictures. It draws nothing itself.
 
-#include "core/output/escape.h"
+#include "core/files/output/escape.h"
 #include "ui/export/writers.h"
 
 #include <QFile>
@@ -15,7 +15,7 @@ void writeHtml(Storyboard& storyboard, Cursors cursors, OutputFile& file) {
     const PictureRequest& request = storyboard.request();
     const Theme& colors = theme(request.look.theme);
     const Outline& outline = storyboard.outline();
-    const std::string title = outline.title() + (outline.data().name.empty() ? "" : ": " + outline.data().name);
+    const std::string title = outline.title + (outline.data().name.empty() ? "" : ": " + outline.data().name);
     file.write(page.front()
                    .arg(QString::fromStdString(escapeXml(title)), colors.background.name(), colors.ink.name(),
                         colors.muted.name(), colors.panel.name(), colors.focus.name())

@@ -66,8 +66,8 @@ void checkSize(const PictureRequest& request, const PictureFormatInfo& format) {
 }
 
 void checkView(const Outline& outline, const PictureRequest& request, const PictureFormatInfo& format) {
-    if (!viewApplies(request.view, *outline.algorithm))
-        throw InputError(outline.algorithm->name + " has no tasks to draw; the quicksorts and merge-topdown have");
+    if (!viewApplies(request.view, outline))
+        throw InputError(outline.title + " has no " + std::string(viewInfo(request.view).name) + " view");
     const u32 inView = visibleRange(request.range, outline).size();
     const std::string keys = grouped(inView).toStdString();
     if (request.view == ViewKind::Network && inView > mostWires)
@@ -80,7 +80,7 @@ void checkView(const Outline& outline, const PictureRequest& request, const Pict
                          " or fewer, for example with --range 0-63, or export a .pdf file and include that");
     const bool showsSteps = request.view != ViewKind::Passes && request.view != ViewKind::Tasks &&
                             request.view != ViewKind::Metrics &&
-                            (request.view != ViewKind::Network || outline.algorithm->isNetwork);
+                            (request.view != ViewKind::Network || outline.can.showWires);
     if (request.steps && !request.cursor && !showsSteps)
         throw InputError("this view shows whole passes, not steps; the array, threads and source views show steps");
 }

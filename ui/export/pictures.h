@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/lesson/lesson.h"
-#include "core/output/numbered.h"
+#include "core/files/lesson/lesson.h"
+#include "core/files/output/numbered.h"
 #include "ui/views/view.h"
 
 #include <QSize>
@@ -50,7 +50,7 @@ struct PictureRequest {
     /// A lesson's notes by pass, which the HTML page shows under the caption.
     std::map<u32, std::string> notes;
     /// A lesson's times, which the Metrics view then shows as recorded.
-    std::optional<RecordedRun> recorded;
+    std::optional<RecordedTimes> recorded;
 };
 
 /// One run, or two to be drawn side by side; the shorter then holds its last frame.

@@ -1,7 +1,7 @@
 // SVG is written from the list of shapes, not through QPainter, which knows only where a text starts. Only browsers use
 // an embedded font, and in any other font a text stays in place only if the file says which point of it is fixed.
 
-#include "core/output/escape.h"
+#include "core/files/output/escape.h"
 #include "ui/export/writers.h"
 
 #include <QBuffer>

@@ -2,7 +2,7 @@
 
 #include "ui/export/tikz.h"
 
-#include "core/output/escape.h"
+#include "core/files/output/escape.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/output/file.h"
+#include "core/files/output/file.h"
 #include "ui/export/storyboard.h"
 
 #include <functional>

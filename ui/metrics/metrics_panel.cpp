@@ -128,9 +128,9 @@ private:
         std::vector<Curve> curves;
         const bool comparing = workspace_.session.data(Pane::Rival) != nullptr;
         for (const Pane pane : {Pane::Main, Pane::Rival}) {
-            if (const auto& data = workspace_.session.data(pane)) {
-                MetricSeries series = metricSeries(data->metrics, data->outline->backend)[metric_];
-                const QString owner = comparing ? qs(data->outline->title()) + ": " : QString();
+            if (const auto& data = workspace_.session.data(pane); data && data->outline->backend) {
+                MetricSeries series = metricSeries(data->metrics, *data->outline->backend)[metric_];
+                const QString owner = comparing ? qs(data->outline->title) + ": " : QString();
                 curves.push_back({owner + series.title, std::move(series)});
             }
         }

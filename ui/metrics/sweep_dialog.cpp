@@ -96,7 +96,8 @@ SweepDialog::SweepDialog(QWidget* parent, Workspace& workspace)
     largest_->setAccessibleName(tr("Largest size"));
     for (const u32 power : {12, 16, 20, 22, 24})
         largest_->addItem(tr("up to %1").arg(grouped(1U << power)), 1U << power);
-    const bool onGpu = session.outline() && session.outline()->backend.kind == BackendKind::Cuda;
+    const bool onGpu =
+        session.outline() && session.outline()->backend && session.outline()->backend->kind == BackendKind::Cuda;
     largest_->setCurrentIndex(onGpu ? 4 : 2);
     start_->setObjectName("measure");
     start_->setDefault(true);
@@ -137,7 +138,9 @@ void SweepDialog::measure() {
                              .arg(jobs.running().front().title));
         return;
     }
-    SweepRequest request{.shape = shape_->currentText().toStdString(), .largestN = largest_->currentData().toUInt()};
+    SweepRequest request{.shape = shape_->currentText().toStdString(),
+                         .largestN = largest_->currentData().toUInt(),
+                         .gpuBaselines = workspace_.gpuBaselines};
     for (const QCheckBox* box : algorithms_) {
         if (box->isChecked())
             request.algorithms.push_back(box->objectName().toStdString());

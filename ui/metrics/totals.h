@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/metrics.h"
+#include "core/model/metrics.h"
 
 #include <QString>
 

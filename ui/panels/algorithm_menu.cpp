@@ -1,6 +1,6 @@
 #include "ui/panels/algorithm_menu.h"
 
-#include "core/run/catalog.h"
+#include "core/sorts/algorithms/catalog.h"
 #include "ui/chrome/widgets.h"
 
 namespace sortscope {

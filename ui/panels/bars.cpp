@@ -44,14 +44,17 @@ void BackendBadge::refresh() {
     const auto& outline = workspace_.session.outline();
     if (!outline)
         return;
+    setVisible(outline->backend.has_value());
+    if (!outline->backend)
+        return;
     const BackendSwitch& backends = workspace_.backends;
-    button_->setText(shortened(button_, badgeText(outline->backend, backends.state()), 170));
+    button_->setText(shortened(button_, badgeText(*outline->backend, backends.state()), 170));
     button_->setIcon(icon(backends.state() == BackendSwitch::State::GpuFailed ? Glyph::Warning : Glyph::Chip));
-    QString tip = outline->backend.kind == BackendKind::Cuda
-                      ? tr("The kernels run on %1.").arg(qs(outline->backend.device))
+    QString tip = outline->backend->kind == BackendKind::Cuda
+                      ? tr("The kernels run on %1.").arg(qs(outline->backend->device))
                       : tr("The kernels run on the CPU (%1). The passes are those that a GPU would make; the times are "
                            "not.")
-                            .arg(qs(outline->backend.device));
+                            .arg(qs(outline->backend->device));
     if (!backends.reason().isEmpty())
         tip += "\n\n" + capitalised(backends.reason());
     button_->setToolTip(plainTip(tip));
@@ -93,7 +96,7 @@ TopBar::TopBar(Workspace& workspace, const Actions& actions) {
     connect(&workspace.session, &Session::opened, this, [algorithm, input, &session = workspace.session] {
         const Outline& outline = *session.outline();
         const Dataset& data = outline.data();
-        algorithm->setText(qs(outline.title()));
+        algorithm->setText(qs(outline.title));
         input->setText(shortened(input, qs(data.name), 190));
         input->setToolTip(
             plainTip(tr("%1\n%2 of type %3").arg(qs(data.name), counted(data.size(), "key"), qs(data.typeName()))));

@@ -29,8 +29,9 @@ const AlgorithmInfo& firstRival(const RunSpec& spec) {
 
 QString settingsText(const Outline& outline) {
     QStringList parts;
-    for (const SettingInfo& setting : outline.algorithm->settings)
-        parts << qs(setting.name) + ' ' + nameOfValue(setting, outline.settings.at(setting.name));
+    for (const SettingInfo& setting : algorithmOf(outline).settings)
+        if (outline.settings.contains(setting.name))
+            parts << qs(setting.name) + ' ' + nameOfValue(setting, outline.settings.at(setting.name));
     return parts.join(", ");
 }
 
@@ -95,11 +96,11 @@ CompareBar::CompareBar(Workspace& workspace, const Actions& actions) {
         const auto& rival = session.outline(Pane::Rival);
         if (!rival)
             return;
-        title->setText(qs(session.outline()->title()));
+        title->setText(qs(session.outline()->title));
         leftSettings->setText(settingsText(*session.outline()));
-        picker->setText(qs(rival->title()));
+        picker->setText(qs(rival->title));
         rightSettings->setText(settingsText(*rival));
-        tuneButton->setHidden(rival->algorithm->settings.empty());
+        tuneButton->setHidden(rival->settings.empty());
         form->present(rival->spec);
     });
 }
@@ -112,7 +113,11 @@ void setComparing(Workspace& workspace, bool comparing) {
         session.compareWith(std::nullopt);
         return;
     }
-    workspace.attempt([&] { session.compareWith(Contender{firstRival(session.spec()).name, {}}); });
+    const auto& reference = session.run().reference;
+    workspace.attempt([&] {
+        session.compareWith(
+            Contender{reference ? session.spec().algorithm : firstRival(session.spec()).name, {}, reference});
+    });
 }
 
 } // namespace sortscope

@@ -53,6 +53,8 @@ void Counters::refresh() {
     const auto& data = workspace_.session.data(Pane::Main);
     if (!data)
         return;
+    if (!data->outline->backend)
+        return setRows({});
     const u32 pass = lesser(workspace_.mainPass(), data->outline->lastPass());
     const bool secret = workspace_.player.isPredicting() && !workspace_.player.isRevealed();
     const PassMetrics total = totalUpTo(data->metrics, pass);
@@ -68,7 +70,7 @@ void Counters::refresh() {
     addCount(tr("Moves"), &Counts::moves, true);
     addCount(tr("Global memory"), &Counts::globalBytes, true);
     addCount(tr("Active threads"), &Counts::activeThreads, false);
-    const BackendInfo& backend = data->outline->backend;
+    const BackendInfo& backend = *data->outline->backend;
     rows.append(
         {tr("Kernel on %1").arg(processorOf(backend)), measuredTime(own.kernelMs), measuredTime(total.kernelMs)});
     if (backend.kind == BackendKind::Cuda)
@@ -101,7 +103,7 @@ ComparisonTotals::ComparisonTotals(Workspace& workspace) : FactTable(workspace.l
 void ComparisonTotals::refresh() {
     const auto& left = workspace_.session.data(Pane::Main);
     const auto& right = workspace_.session.data(Pane::Rival);
-    if (!left || !right)
+    if (!left || !right || !left->outline->backend)
         return;
     const u32 leftPasses = left->outline->lastPass();
     const u32 rightPasses = right->outline->lastPass();
@@ -109,7 +111,7 @@ void ComparisonTotals::refresh() {
     const PassMetrics second = totalUpTo(right->metrics, rightPasses);
 
     QList<QStringList> rows = {
-        {tr("Whole run"), qs(left->outline->title()), qs(right->outline->title()), tr("Right ÷ left")},
+        {tr("Whole run"), qs(left->outline->title), qs(right->outline->title), tr("Right ÷ left")},
         {tr("Launches"), grouped(leftPasses), grouped(rightPasses), ratioText(leftPasses, rightPasses)}};
     const auto addCount = [&](const QString& name, u64 Counts::*member) {
         const auto value = [&](const PassMetrics& metrics) {
@@ -122,7 +124,7 @@ void ComparisonTotals::refresh() {
     addCount(tr("Work, in comparisons"), &Counts::comparisons);
     addCount(tr("Moves"), &Counts::moves);
     addCount(tr("Global memory traffic"), &Counts::globalBytes);
-    rows.append({tr("Kernel time on the %1").arg(processorOf(left->outline->backend)), measuredTime(first.kernelMs),
+    rows.append({tr("Kernel time on the %1").arg(processorOf(*left->outline->backend)), measuredTime(first.kernelMs),
                  measuredTime(second.kernelMs), ratioText(first.kernelMs, second.kernelMs)});
     setRows(rows);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/outline.h"
+#include "core/model/outline.h"
 #include "ui/scene/theme.h"
 
 namespace sortscope {

@@ -36,6 +36,8 @@ NoteEditor::NoteEditor(Workspace& workspace) : workspace_(workspace) {
 }
 
 void NoteEditor::edit() {
+    if (!workspace_.requireLesson())
+        return;
     workspace_.player.stop();
     fitNotes();
     show();

@@ -1,6 +1,6 @@
 #include "ui/panels/picture_area.h"
 
-#include "core/trace/caption.h"
+#include "core/model/caption.h"
 #include "ui/chrome/actions.h"
 #include "ui/chrome/icons.h"
 #include "ui/chrome/widgets.h"

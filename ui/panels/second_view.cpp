@@ -53,12 +53,12 @@ SecondView::SecondView(Workspace& workspace, const Actions& actions)
 void SecondView::refresh() {
     Look& look = workspace_.look;
     const auto& outline = workspace_.session.outline();
-    const auto applies = [&](ViewKind kind) { return !outline || viewApplies(kind, *outline->algorithm); };
+    const auto applies = [&](ViewKind kind) { return !outline || viewApplies(kind, *outline); };
     if (!applies(look->secondView) && !workspace_.session.isOpening()) {
         look.change([](Preferences& preferences) { preferences.secondView = ViewKind::Passes; });
         return;
     }
-    const bool comparing = workspace_.session.outline(Pane::Rival) != nullptr;
+    const bool comparing = workspace_.session.outline(Pane::Rival) && outline->backend;
     const bool totals = comparing && look->showTotals;
     QList<QVariant> wanted;
     for (const ViewInfo& view : views()) {

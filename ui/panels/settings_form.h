@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/catalog.h"
+#include "core/sorts/algorithms/catalog.h"
 
 #include <QWidget>
 

@@ -40,8 +40,8 @@ QWidget* descriptionPage(Session& session) {
     auto* text = new QWidget;
     column(text, {title, summary, facts, paper, nullptr}, {14, 12, 14, 12}, 10);
     QObject::connect(&session, &Session::opened, text, [=, &session] {
-        const AlgorithmInfo& algorithm = *session.outline()->algorithm;
-        title->setText(qs(session.outline()->title()));
+        const Algorithm& algorithm = algorithmOf(*session.outline());
+        title->setText(qs(algorithm.titleFor(session.outline()->spec)));
         summary->setText(qs(algorithm.summary));
         facts->setText(factsAbout(algorithm));
         paper->setText(qs(algorithm.paper));
@@ -90,7 +90,7 @@ PassPanel::PassPanel(Workspace& workspace) {
     connect(form, &SettingsForm::edited, this, &PassPanel::settingsEdited);
     connect(&workspace.session, &Session::opened, this, [&session = workspace.session, form, settings] {
         form->present(session.spec());
-        settings->setVisible(!session.outline()->algorithm->settings.empty());
+        settings->setVisible(!session.outline()->settings.empty());
     });
 }
 
@@ -114,10 +114,13 @@ DetailPanel::DetailPanel(Workspace& workspace, const Actions& actions) {
     pages->addWidget(lessonPage(*actions.menu(MenuId::Lessons)));
     connect(tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
 
+    connect(&workspace.session, &Session::opened, this, [tabs, &session = workspace.session] {
+        tabs->setTabEnabled(SourceTab, viewApplies(ViewKind::Source, *session.outline()));
+    });
     // The first screen offers the lessons. They make way for the kernel when one first runs, unless a tab was chosen.
     tabs->setCurrentIndex(LessonsTab);
     const auto makeWay = connect(&workspace.player, &Player::moved, this, [tabs, &player = workspace.player] {
-        if (player.cursor().pass > 0)
+        if (player.cursor().pass > 0 && tabs->isTabEnabled(SourceTab))
             tabs->setCurrentIndex(SourceTab);
     });
     connect(tabs, &QTabBar::currentChanged, this, [makeWay] { disconnect(makeWay); });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/spec.h"
+#include "core/model/spec.h"
 
 #include <QWidget>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/bench/baseline.h"
 #include "ui/session/run_keeper.h"
 #include "ui/session/worker.h"
 
@@ -15,6 +16,8 @@ struct BackendPlan {
     BackendFactory gpu;
     /// The GPU starts in the background, and then takes over.
     bool handOver = false;
+    /// What the size sweep holds our sorts against on the GPU.
+    BaselineMaker gpuBaselines = nullptr;
 };
 
 /// Moves the window from one backend to the other, at the same position: to the GPU once that has started, and back to

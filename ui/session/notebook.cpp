@@ -17,7 +17,7 @@ void Notebook::markSaved(const Lesson& saved, const QString& path, const Notes& 
     emit changed();
 }
 
-void Notebook::dropRecording() {
+void Notebook::dropRecordedTimes() {
     contents_.recorded.reset();
     emit changed();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lesson/lesson.h"
+#include "core/files/lesson/lesson.h"
 
 #include <QObject>
 #include <QString>
@@ -18,7 +18,7 @@ public:
         QString path;
         Notes notes;
         Notes savedNotes;
-        std::optional<RecordedRun> recorded;
+        std::optional<RecordedTimes> recorded;
 
         static Contents of(const Lesson& lesson, const QString& path);
     };
@@ -26,7 +26,7 @@ public:
     void replace(Contents contents);
     /// `sent` are the notes that went to be saved. What was edited since then stays unsaved.
     void markSaved(const Lesson& saved, const QString& path, const Notes& sent);
-    void dropRecording();
+    void dropRecordedTimes();
 
     void setNote(u32 pass, const QString& text);
     QString note(u32 pass) const;
@@ -37,7 +37,7 @@ public:
     const Notes& notes() const { return contents_.notes; }
     const std::string& title() const { return contents_.title; }
     const QString& path() const { return contents_.path; }
-    const std::optional<RecordedRun>& recorded() const { return contents_.recorded; }
+    const std::optional<RecordedTimes>& recorded() const { return contents_.recorded; }
     /// The recorded times, one entry for each pass. Empty without a recording.
     std::vector<PassMetrics> recordedMetrics() const;
     bool hasUnsavedNotes() const { return contents_.notes != contents_.savedNotes; }

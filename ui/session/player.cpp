@@ -171,6 +171,10 @@ bool Player::back() {
 
 bool Player::into() {
     const u32 lastPass = session_.outline()->lastPass();
+    if (!session_.outline()->can.step) {
+        emit refused(tr("This run has only the array after each pass, so there is nothing to step into."));
+        return true;
+    }
     if (lastPass == 0 || head_.cursor.pass > lastPass) {
         emit refused(tr("There is no launch here to step into."));
         return true;

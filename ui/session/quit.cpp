@@ -1,6 +1,6 @@
 #include "ui/session/quit.h"
 
-#include "core/output/file.h"
+#include "core/files/output/file.h"
 
 #include <chrono>
 #include <cstdlib>
@@ -8,14 +8,14 @@
 
 namespace sortscope {
 
-void quitSoon() {
+void quitSoon(int status) {
     using namespace std::chrono_literals;
-    std::thread([] {
+    std::thread([status] {
         std::this_thread::sleep_for(500ms);
         while (OutputFile::isAnyOpen())
             std::this_thread::sleep_for(20ms);
         // Not exit(), which would destroy static objects under the threads that still run.
-        std::_Exit(EXIT_SUCCESS);
+        std::_Exit(status);
     }).detach();
 }
 

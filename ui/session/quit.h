@@ -2,9 +2,9 @@
 
 namespace sortscope {
 
-/// Ends the process with status 0 if it is still there after a moment. Some work cannot be cancelled, such as the
+/// Ends the process if it is still there after a moment. Some work cannot be cancelled, such as the
 /// start of CUDA, and nobody should wait for its result after the window has closed. A file that is being written is
 /// waited for, until it is whole or gone.
-void quitSoon();
+void quitSoon(int status = 0);
 
 } // namespace sortscope

@@ -1,5 +1,7 @@
 #include "ui/session/recovery.h"
 
+#include "core/sorts/engine/built_in_run.h"
+
 #include <QDateTime>
 #include <QDir>
 #include <QUuid>
@@ -23,13 +25,13 @@ bool tryLock(QLockFile& lock) {
 }
 
 Visit readVisit(const fs::path& folder) {
-    const Lesson saved = readLesson(Source::file(folder / savedLessonName));
+    const Lesson saved = readLesson(RawInput::file(folder / savedLessonName));
     std::error_code noLink;
     const QString path = QString::fromStdString(fs::read_symlink(folder / lessonLinkName, noLink));
-    Visit visit{saved.spec, saved.cursor, Notebook::Contents::of(saved, path), path.isEmpty(), true};
+    Visit visit{builtInRun(saved.spec), saved.cursor, Notebook::Contents::of(saved, path), path.isEmpty(), true};
     for (const QFileInfo& file : QDir(folder).entryInfoList({"*.txt"}, QDir::Files, QDir::Time | QDir::Reversed)) {
         visit.cursor = {file.baseName().toUInt()};
-        visit.lesson.notes[visit.cursor.pass] = Source::file(file.filesystemFilePath()).bytes();
+        visit.lesson.notes[visit.cursor.pass] = RawInput::file(file.filesystemFilePath()).bytes();
     }
     std::erase_if(visit.lesson.notes, [](const auto& note) { return note.second.empty(); });
     return visit;
@@ -130,7 +132,8 @@ void Recovery::write(const Visit& visit) {
         fs::create_directory(folder);
         OutputFile file(folder / savedLessonName, Replacing::EvenAnInput);
         writeLesson(
-            {.title = lesson.title, .spec = visit.spec, .notes = lesson.savedNotes, .recorded = lesson.recorded}, file);
+            {.title = lesson.title, .spec = visit.run.spec, .notes = lesson.savedNotes, .recorded = lesson.recorded},
+            file);
         file.commit();
         fs::remove(folder / lessonLinkName);
         if (!lesson.path.isEmpty())

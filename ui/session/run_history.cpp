@@ -38,7 +38,7 @@ void RunHistory::trim() {
     std::set<const Dataset*> inputs;
     u64 keys = 0;
     for (auto visit = behind_.rbegin(); visit != behind_.rend(); ++visit) {
-        const Dataset* input = visit->spec.data.get();
+        const Dataset* input = visit->run.spec.data.get();
         const u32 more = inputs.contains(input) ? 0 : input->size();
         // However often the keys are shuffled, that must not push out what cannot be made again.
         const bool isUnique = visit->isUnseen || (visit->hasOwnKeys && more > 0);

@@ -8,7 +8,7 @@ namespace sortscope {
 
 /// A run as the user left it.
 struct Visit {
-    RunSpec spec;
+    RunOpener run;
     Cursor cursor;
     Notebook::Contents lesson;
     /// The keys were typed, pasted or edited, so they may exist nowhere else.

@@ -36,7 +36,7 @@ void RunKeeper::changeBackend(BackendFactory factory) {
     factory_ = std::move(factory);
 }
 
-void RunKeeper::open(const RunSpec& spec, u32 serial, const std::optional<RunSpec>& rival, u64 memoryBudget,
+void RunKeeper::open(const RunOpener& main, u32 serial, const std::optional<RunOpener>& rival, u64 memoryBudget,
                      const Progress& progress) {
     // The old runs go first, so that their memory serves the new ones.
     if (std::exchange(serial_, serial) != serial)
@@ -46,8 +46,8 @@ void RunKeeper::open(const RunSpec& spec, u32 serial, const std::optional<RunSpe
     if (!backend_)
         backend_ = factory_();
     const u64 share = rival ? memoryBudget / 2 : memoryBudget;
-    const auto start = [&](const RunSpec& what) {
-        auto run = std::make_unique<Run>(what, backend_, share, progress);
+    const auto start = [&](const RunOpener& opener) {
+        auto run = opener.open(backend_, share, progress);
         if (isSmall(*run->outline()))
             run->measure(none, progress);
         return run;
@@ -55,7 +55,7 @@ void RunKeeper::open(const RunSpec& spec, u32 serial, const std::optional<RunSpe
     if (main_)
         main_->setMemoryBudget(share);
     else
-        main_ = start(spec);
+        main_ = start(main);
     if (rival)
         rival_ = start(*rival);
 }
@@ -79,7 +79,7 @@ PaneData RunKeeper::gather(const PaneRequests& requests, const Progress& progres
     for (const Pane pane : allPanes) {
         Run* run = runOf(pane);
         auto request = requests[pane];
-        if (!run || !request || !viewApplies(request->kind, *run->outline()->algorithm))
+        if (!run || !request || !viewApplies(request->kind, *run->outline()))
             continue;
         request->pass = lesser(request->pass, run->outline()->lastPass());
         const bool sameView = previous_[pane] && previous_[pane]->request.kind == request->kind;
@@ -102,7 +102,7 @@ Measured RunKeeper::measureSome(u32 pass, const Progress& progress) {
     Measured measured{.complete = true};
     for (const Pane pane : {Pane::Main, Pane::Rival}) {
         Run* run = runOf(pane);
-        if (!run)
+        if (!run || !run->outline()->backend)
             continue;
         const u32 shown = lesser(pass, run->outline()->lastPass());
         if (shown > 0 && !run->metrics()[shown].counts)

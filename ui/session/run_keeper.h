@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/sorts/cpu/cpu_backend.h"
 #include "ui/views/view.h"
 
 #include <array>
@@ -41,7 +42,7 @@ public:
     void changeBackend(BackendFactory factory);
 
     /// The main run stays, with its checkpoints and times, if it was opened under the same `serial`.
-    void open(const RunSpec& spec, u32 serial, const std::optional<RunSpec>& rival, u64 memoryBudget,
+    void open(const RunOpener& main, u32 serial, const std::optional<RunOpener>& rival, u64 memoryBudget,
               const Progress& progress);
     std::shared_ptr<const Outline> outline(Pane pane) const;
     /// The main run, then its rival. Empty while none is open.

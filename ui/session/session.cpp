@@ -47,17 +47,22 @@ Session::Session(BackendFactory backend, u64 memoryBudget) : memoryBudget_(memor
 
 Session::~Session() = default;
 
-void Session::open(RunSpec spec, u32 pass) {
+void Session::open(RunOpener run, u32 pass) {
+    const RunSpec& spec = run.spec;
     resolveSettings(spec);
-    if (!wanted_.spec.data || spec.data->size() != wanted_.spec.data->size()) {
+    if (!wanted_.run.spec.data || spec.data->size() != wanted_.run.spec.data->size()) {
         range_ = {0, none};
         selected_ = none;
     }
-    wanted_.spec = std::move(spec);
+    if (run.reference)
+        wanted_.rival = Contender{spec.algorithm, spec.settings, run.reference};
+    else if (wanted_.rival && wanted_.rival->reference)
+        wanted_.rival.reset();
+    wanted_.run = std::move(run);
     wanted_.serial = ++lastSerial_;
-    if (wanted_.rival) {
+    if (wanted_.rival && !wanted_.rival->reference) {
         try {
-            resolveSettings(wanted_.rival->on(wanted_.spec));
+            resolveSettings(wanted_.rival->on(wanted_.run.spec));
         } catch (const InputError& error) {
             wanted_.rival.reset();
             emit failed(tr("The comparison has ended: %1").arg(QString::fromUtf8(error.what())));
@@ -69,8 +74,8 @@ void Session::open(RunSpec spec, u32 pass) {
 }
 
 void Session::compareWith(std::optional<Contender> rival) {
-    if (rival)
-        resolveSettings(rival->on(wanted_.spec));
+    if (rival && !rival->reference)
+        resolveSettings(rival->on(wanted_.run.spec));
     wanted_.rival = std::move(rival);
     reopen();
 }
@@ -83,7 +88,7 @@ void Session::changeBackend(BackendFactory backend) {
             return Worker::Reply();
         },
         [](const Failure&) {});
-    if (wanted_.spec.data)
+    if (wanted_.run.spec.data)
         reopen();
 }
 
@@ -106,7 +111,7 @@ void Session::setRange(Range range) {
 }
 
 void Session::select(u32 origin) {
-    if (wanted_.spec.data && origin >= wanted_.spec.data->size())
+    if (wanted_.run.spec.data && origin >= wanted_.run.spec.data->size())
         origin = none;
     if (std::exchange(selected_, origin) == origin)
         return;
@@ -155,6 +160,13 @@ std::shared_ptr<JobState> Session::borrow(std::function<Worker::Reply(std::span<
             return job(runs, progress);
         },
         std::move(failed));
+}
+
+std::vector<RunOpener> Session::shownRuns() const {
+    std::vector<RunOpener> runs = {shown_.run};
+    if (shown_.rival)
+        runs.push_back(shown_.rival->beside(shown_.run.spec));
+    return runs;
 }
 
 std::shared_ptr<const Outline> Session::longestOutline() const {
@@ -224,7 +236,7 @@ void Session::abandon() {
 }
 
 void Session::schedule() {
-    if (job_ || stalled_ || !wanted_.spec.data)
+    if (job_ || stalled_ || !wanted_.run.spec.data)
         return;
     if (mustOpen_) {
         startOpening();
@@ -299,8 +311,8 @@ void Session::settleForShown() {
 
 void Session::startOpening() {
     start(JobKind::Open, [this, runs = wanted_, requests = lacking()](const Progress& progress) -> Worker::Reply {
-        const auto rival = runs.rival ? std::optional(runs.rival->on(runs.spec)) : std::nullopt;
-        keeper_.open(runs.spec, runs.serial, rival, memoryBudget_, progress);
+        const auto rival = runs.rival ? std::optional(runs.rival->beside(runs.run.spec)) : std::nullopt;
+        keeper_.open(runs.run, runs.serial, rival, memoryBudget_, progress);
         PerPane<std::shared_ptr<const Outline>> outlines;
         for (const Pane pane : allPanes)
             outlines[pane] = keeper_.outline(pane);
@@ -371,7 +383,7 @@ void Session::startMeasuring() {
 void Session::takeMetrics(Measured measured) {
     measured_ = measured.complete;
     for (const Pane pane : {Pane::Main, Pane::Rival}) {
-        if (!data_[pane])
+        if (!data_[pane] || !outline(pane)->backend)
             continue;
         auto updated = std::make_shared<ViewData>(*data_[pane]);
         updated->metrics = std::move(pane == Pane::Main ? measured.main : measured.rival);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/sorts/algorithms/catalog.h"
+#include "core/sorts/engine/built_in_run.h"
 #include "ui/session/run_keeper.h"
 #include "ui/session/worker.h"
 
@@ -12,8 +14,12 @@ struct Contender {
     std::string algorithm;
     Settings settings;
 
+    /// Set for the reference that came with the first run, and goes with it.
+    std::shared_ptr<const RunOpener> reference;
+
     /// The same input and direction as `spec`.
     RunSpec on(RunSpec spec) const;
+    RunOpener beside(const RunSpec& spec) const { return reference ? *reference : builtInRun(on(spec)); }
 };
 
 struct PaneShape {
@@ -35,7 +41,7 @@ public:
     ~Session() override;
 
     /// These two throw InputError, and change nothing, for a run that the catalog refuses.
-    void open(RunSpec spec, u32 pass);
+    void open(RunOpener run, u32 pass);
     void compareWith(std::optional<Contender> rival);
     /// Goes on from the same position on another backend.
     void changeBackend(BackendFactory backend);
@@ -54,7 +60,8 @@ public:
                                      std::function<void(const Failure&)> failed);
 
     /// What was last asked for, which may not be on screen yet.
-    const RunSpec& spec() const { return wanted_.spec; }
+    const RunOpener& run() const { return wanted_.run; }
+    const RunSpec& spec() const { return wanted_.run.spec; }
     const std::optional<Contender>& rival() const { return wanted_.rival; }
     u32 pass() const { return pass_; }
     /// The indices in view, and the same as views take it: open-ended while the whole array is shown.
@@ -66,6 +73,8 @@ public:
     const std::shared_ptr<const Outline>& outline(Pane pane = Pane::Main) const { return outlines_[pane]; }
     const std::shared_ptr<const ViewData>& data(Pane pane) const { return data_[pane]; }
     const Trail& trail() const { return trail_; }
+    /// For a job that needs runs of its own: the main one, then its rival.
+    std::vector<RunOpener> shownRuns() const;
     /// The outline with the most passes, which sets the length of the timeline.
     std::shared_ptr<const Outline> longestOutline() const;
     u32 lastPass() const;
@@ -100,7 +109,7 @@ private:
     enum class JobKind : u8 { Open, Gather, Follow, Measure };
 
     struct Runs {
-        RunSpec spec;
+        RunOpener run;
         /// Tells one call of open() from another.
         u32 serial = 0;
         std::optional<Contender> rival;

@@ -6,8 +6,8 @@
 namespace sortscope {
 
 Workspace::Workspace(const BackendPlan& plan, u64 budget)
-    : memoryBudget(budget), session(plan.first, budget), player(session), jobs(plan.first),
-      backends(plan, session, jobs) {
+    : memoryBudget(budget), gpuBaselines(plan.gpuBaselines), session(plan.first, budget), player(session),
+      jobs(plan.first), backends(plan, session, jobs) {
     const auto trouble = [this](const QString& message) { notify(message, Tone::Trouble); };
     connect(&session, &Session::failed, this, trouble);
     connect(&jobs, &Jobs::failed, this, trouble);
@@ -25,6 +25,12 @@ bool Workspace::attempt(const std::function<void()>& action) {
         notify(QString::fromUtf8(error.what()), Tone::Trouble);
         return false;
     }
+}
+
+bool Workspace::requireLesson() {
+    if (session.outline() && !session.outline()->can.rerun)
+        notify(tr("Notes and lessons are for the built-in sorts. You can still export pictures of this run."));
+    return session.outline() && session.outline()->can.rerun;
 }
 
 void Workspace::zoom(double factor, double anchor) {
@@ -65,7 +71,7 @@ void Workspace::selectNeighbour(int offset) {
 void Workspace::revealSelected() {
     constexpr u32 widest = 64;
     const auto found = session.trail().find(mainPass());
-    if (found == session.trail().end())
+    if (found == session.trail().end() || found->second == none)
         return;
     const double size = lesser(session.range().size(), widest);
     session.setRange(windowAt(found->second - size / 2, size, session.outline()->length));

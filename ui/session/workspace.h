@@ -12,7 +12,7 @@ namespace sortscope {
 enum class Tone : u8 { Plain, Trouble };
 
 /// Replaces the run on screen, and says so if it cannot run. False then, or if the user chose to keep unsaved notes.
-using LoadRun = std::function<bool(const RunSpec& spec, u32 pass)>;
+using LoadRun = std::function<bool(const RunOpener& run, u32 pass)>;
 
 /// The state behind one window. Widgets read it, change it and follow its signals; they never talk to each other.
 class Workspace : public QObject {
@@ -24,6 +24,9 @@ public:
     void notify(const QString& message, Tone tone = Tone::Plain) { emit noticed(message, tone); }
     /// Shows the Error that `action` throws, if it does, and then returns false.
     bool attempt(const std::function<void()>& action);
+
+    /// Whether the run on screen can be saved as a lesson. If not, it says so.
+    bool requireLesson();
 
     /// `anchor` runs from 0 to 1 along what is in view.
     void zoom(double factor, double anchor);
@@ -42,6 +45,7 @@ public:
     Cursor settledCursor() const;
 
     const u64 memoryBudget;
+    const BaselineMaker gpuBaselines;
     Look look;
     Notebook notebook;
     Session session;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/trace/moment.h"
+#include "core/model/moment.h"
 
 #include <QByteArray>
 

@@ -2,19 +2,12 @@
 
 #include "ui/views/common/sheet.h"
 
-// One function for each kind of view, defined in that view's file.
+// The views that are one file each.
 
 namespace sortscope {
 
-using GatheredContent = std::shared_ptr<const ViewContent>;
-
-/// Bars, cells and dots.
-GatheredContent gatherArray(const Gathering& gathering);
 GatheredContent gatherPasses(const Gathering& gathering);
-GatheredContent gatherWires(const Gathering& gathering);
-GatheredContent gatherPaths(const Gathering& gathering);
 GatheredContent gatherTasks(const Gathering& gathering);
-GatheredContent gatherThreads(const Gathering& gathering);
 GatheredContent gatherMetrics(const Gathering& gathering);
 GatheredContent gatherSource(const Gathering& gathering);
 

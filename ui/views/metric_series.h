@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/run/metrics.h"
-#include "core/run/outline.h"
+#include "core/model/metrics.h"
+#include "core/model/outline.h"
 
 #include <QString>
 

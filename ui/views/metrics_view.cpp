@@ -72,7 +72,7 @@ struct MetricsContent : ViewContent {
     void draw(Sheet& sheet) const override {
         const std::optional<BackendInfo>& recordedOn = sheet.data.recordedOn;
         const std::vector<MetricSeries> all =
-            metricSeries(sheet.data.metrics, recordedOn.value_or(sheet.outline.backend));
+            metricSeries(sheet.data.metrics, recordedOn ? *recordedOn : *sheet.outline.backend);
         const int columns = sheet.area.width() >= sheet.area.height() * 1.3 ? 3 : 2;
         const int rows = static_cast<int>(all.size()) / columns;
         const QSizeF gap(22, 10);

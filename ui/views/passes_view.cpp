@@ -158,6 +158,7 @@ private:
             drawStrip(row, band, strength);
         if (row.chunks.size() * 10.0 <= plot_.width())
             drawChunks(row, band, strength);
+        markDifferences(sheet_, axis_, band, row, strength);
     }
 
     void drawCells(u32 pass, const QRectF& band, double strength) {

@@ -1,6 +1,6 @@
 // Source: the kernel that ran, highlighted, with the cursor's step lit.
 
-#include "core/trace/source.h"
+#include "core/model/kernel_source.h"
 #include "ui/views/common/memo.h"
 #include "ui/views/common/summary.h"
 #include "ui/views/gather.h"
@@ -33,7 +33,7 @@ std::vector<Token> tokensOf(const QString& line) {
     static const QRegularExpression pattern(
         R"re((//.*)|("(?:[^"\\]|\\.)*")|(#\w+|\b(?:auto|bool|break|case|class|const|constexpr|continue|do|else|false|for|if|)re"
         R"re(inline|namespace|private|public|return|static|struct|switch|template|true|typename|u16|u32|u64|using|void|while|)re"
-        R"re(DEVICE|HOST_DEVICE|UNROLL)\b)|(\b\d\w*)|(\b(?:block\.(?:step|lockstep|barrier)|thread\.(?:load|store))\b))re");
+        R"re(DEVICE|HOST_DEVICE|UNROLL)\b)|(\b\d\w*)|(\b(?:block\.(?:step|withoutBarrier|warpByWarp|barrier)|thread\.(?:load|store))\b))re");
     std::vector<Token> tokens(line.size());
     for (const QRegularExpressionMatch& match : pattern.globalMatch(line))
         std::fill_n(tokens.begin() + match.capturedStart(), match.capturedLength(),
@@ -144,7 +144,7 @@ struct SourceContent : ViewContent {
 
     static void drawLaunch(Sheet& sheet, QRectF& space, const std::string& file, int size) {
         const PassInfo& pass = sheet.outline.passes[sheet.pass()];
-        const QString launch = sheet.pass() == 0 ? QStringLiteral("host code") : toText(launchLine(pass));
+        const QString launch = sheet.pass() == 0 ? QStringLiteral("host code") : toText(pass.launchLine());
         addLabel(sheet.scene, takeTop(space, size * 1.7), launch, {size + 2, sheet.theme.ink, Align::Left, Face::Mono});
         addLabel(sheet.scene, takeTop(space, size * 1.3, 3), toText(file), {size, sheet.theme.muted});
         addLine(sheet.scene, space.topLeft(), space.topRight(), {sheet.theme.rule, 1});
@@ -175,19 +175,20 @@ GatheredContent gatherSource(const Gathering& gathering) {
     // Only the steps are wanted, and every block of a kernel has them, so a few elements will do.
     const Range zoom = gathering.data.request.range;
     const Range few{zoom.begin, lesser(zoom.end, zoom.begin + 256)};
-    const Frame& frame = gathering.takeFrame(viewportFor(few, 0), Recording::AtLeastOneBlock);
+    const Frame& frame = gathering.takeFrame(viewportFor(few, 0), Logging::AtLeastOneBlock);
     auto content = std::make_shared<SourceContent>();
-    content->kernel = findKernel(gathering.outline(), gathering.pass());
+    const KernelSource& source = *gathering.outline().source;
+    content->kernel = source.find(frame.info());
     std::map<std::string, SourceSpan> found;
     for (const Step& step : frame.steps) {
         if (!found.contains(step.sourceTitle))
-            found[step.sourceTitle] = findStep(gathering.outline(), step);
+            found[step.sourceTitle] = source.find(step);
         content->steps.push_back(found[step.sourceTitle]);
     }
     found[""] = content->kernel;
     for (const auto& [title, span] : found)
         if (!span.file.empty() && !content->files.contains(span.file))
-            content->files[span.file] = toText(sourceText(span.file)).trimmed().split(u'\n');
+            content->files[span.file] = toText(source.text(span.file)).trimmed().split(u'\n');
     return content;
 }
 

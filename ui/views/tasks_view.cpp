@@ -186,7 +186,7 @@ private:
 };
 
 void TasksContent::draw(Sheet& sheet) const {
-    if (!sheet.outline.algorithm->hasTasks)
+    if (!sheet.outline.can.showTasks)
         sheet.notice("This algorithm has no tasks: every pass works on the whole array. The quicksorts and the "
                      "top-down merge have a tree of them.");
     else if (tree->queues.empty())

@@ -1,8 +1,11 @@
 #include "ui/views/view.h"
 
+#include "ui/views/array/array_view.h"
 #include "ui/views/common/chrome.h"
 #include "ui/views/common/keys.h"
 #include "ui/views/gather.h"
+#include "ui/views/network/network_views.h"
+#include "ui/views/threads/threads_view.h"
 
 #include <algorithm>
 
@@ -18,8 +21,7 @@ GatheredContent gatherContent(const Gathering& gathering) {
     case ViewKind::Cells:
     case ViewKind::Dots: return gatherArray(gathering);
     case ViewKind::Passes: return gatherPasses(gathering);
-    case ViewKind::Network:
-        return gathering.outline().algorithm->isNetwork ? gatherWires(gathering) : gatherPaths(gathering);
+    case ViewKind::Network: return gathering.outline().can.showWires ? gatherWires(gathering) : gatherPaths(gathering);
     case ViewKind::Tasks: return gatherTasks(gathering);
     case ViewKind::Threads: return gatherThreads(gathering);
     case ViewKind::Metrics: return gatherMetrics(gathering);
@@ -62,13 +64,14 @@ ViewKind parseView(std::string_view name) {
     throw InputError("there is no view '" + std::string(name) + "'; the views are " + names);
 }
 
-bool viewApplies(ViewKind kind, const AlgorithmInfo& algorithm) {
-    return kind != ViewKind::Tasks || algorithm.hasTasks;
-}
-
-Range visibleRange(Range zoom, const Outline& outline) {
-    const u32 end = lesser(zoom.end, outline.length);
-    return zoom.begin < end ? Range{zoom.begin, end} : Range{0, outline.length};
+bool viewApplies(ViewKind kind, const Outline& outline) {
+    switch (kind) {
+    case ViewKind::Tasks: return outline.can.showTasks;
+    case ViewKind::Threads: return outline.can.step;
+    case ViewKind::Metrics: return outline.backend.has_value();
+    case ViewKind::Source: return outline.source != nullptr;
+    default: return true;
+    }
 }
 
 std::shared_ptr<const ViewData> gatherView(Run& run, const ViewRequest& request, const ViewData* previous,

@@ -90,13 +90,13 @@ void bindSecondViews(const Actions& actions, Workspace& workspace) {
             return look->secondIsShown() && look->secondView == view.kind && !showsTotals();
         };
         onTrigger(action, [&workspace, &view, isShown, hide] {
-            const AlgorithmInfo& algorithm = findAlgorithm(workspace.session.spec().algorithm);
+            const auto& outline = workspace.session.outline();
             if (isShown())
                 hide();
-            else if (viewApplies(view.kind, algorithm))
+            else if (!outline || viewApplies(view.kind, *outline))
                 workspace.look.showView(view.kind);
             else
-                workspace.notify(QObject::tr("%1 has no %2 view.").arg(qs(algorithm.title), qs(view.title)));
+                workspace.notify(QObject::tr("%1 has no %2 view.").arg(qs(outline->title), qs(view.title)));
         });
         tickWhile(action, look, &Look::changed, isShown);
     }
@@ -133,7 +133,8 @@ void bindBackends(const Actions& actions, Workspace& workspace) {
     for (const auto& choice : {std::pair(Act::UseGpu, BackendKind::Cuda), std::pair(Act::UseCpu, BackendKind::Cpu)}) {
         tickWhile(actions[choice.first], workspace.session, &Session::metricsChanged,
                   [&session = workspace.session, kind = choice.second] {
-                      return session.outline() && session.outline()->backend.kind == kind;
+                      return session.outline() && session.outline()->backend &&
+                             session.outline()->backend->kind == kind;
                   });
     }
 }
@@ -218,7 +219,7 @@ void bindRun(const Actions& actions, Workspace& workspace, RunEditor& editor) {
 
 void bindBuiltInLessons(const Actions& actions, Importer& importer) {
     for (const QFileInfo& file : QDir(":/resources/lessons").entryInfoList(QDir::Files, QDir::Name)) {
-        const Lesson lesson = readLesson(Source::builtIn(file.filePath().toStdString()));
+        const Lesson lesson = readLesson(RawInput::builtIn(file.filePath().toStdString()));
         onTrigger(actions.add(MenuId::Lessons, file.baseName(), withoutMnemonics(qs(lesson.title))),
                   [&importer, path = file.filePath()] { importer.openBuiltIn(path); });
     }

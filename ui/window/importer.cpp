@@ -14,7 +14,7 @@ namespace sortscope {
 namespace {
 
 void verifyOn(const Lesson& lesson, const std::shared_ptr<Backend>& backend, const Progress& progress) {
-    Run run(lesson.spec, backend, 0, progress);
+    BuiltInRun run(lesson.spec, backend, 0, progress);
     verifyLesson(lesson, run, progress);
 }
 
@@ -32,11 +32,11 @@ void Importer::askForFile() {
 }
 
 void Importer::openFile(const QString& path) {
-    open([path] { return Source::file(path.toStdString()); }, path);
+    open([path] { return RawInput::file(path.toStdString()); }, path);
 }
 
 void Importer::openBuiltIn(const QString& path) {
-    open([path] { return Source::builtIn(path.toStdString()); }, {});
+    open([path] { return RawInput::builtIn(path.toStdString()); }, {});
 }
 
 bool Importer::canTake(const QMimeData& content) {
@@ -49,7 +49,7 @@ void Importer::take(const QMimeData& content, const std::string& name) {
     else if (content.hasUrls())
         openFile(content.urls().front().toLocalFile());
     else
-        open([text = content.text(), name] { return Source::memory(text.toStdString(), name); }, {});
+        open([text = content.text(), name] { return RawInput::memory(text.toStdString(), name); }, {});
 }
 
 void Importer::startOnLesson(const Lesson& lesson, const QString& path) {
@@ -62,7 +62,7 @@ void Importer::startOnLesson(const Lesson& lesson, const QString& path) {
         } catch (const InputError& error) {
             return [this, edition, message = qs(error.what())] {
                 if (workspace_.notebook.edition() == edition)
-                    workspace_.notebook.dropRecording();
+                    workspace_.notebook.dropRecordedTimes();
                 workspace_.notify(message, Tone::Trouble);
             };
         }
@@ -73,7 +73,7 @@ void Importer::startOnLesson(const Lesson& lesson, const QString& path) {
 void Importer::open(Loader load, const QString& path) {
     const auto job = [this, load = std::move(load), path](const std::shared_ptr<Backend>& backend,
                                                           const Progress& progress) -> Worker::Reply {
-        const Source source = load();
+        const RawInput source = load();
         if (isLesson(source)) {
             const Lesson lesson = readLesson(source);
             verifyOn(lesson, backend, progress);
@@ -81,10 +81,10 @@ void Importer::open(Loader load, const QString& path) {
         }
         return read(load, source, {}, std::nullopt, progress);
     };
-    workspace_.jobs.run(tr("Reading"), &window_, job);
+    workspace_.jobs.run(tr("Reading"), &window_, job, Jobs::newInput);
 }
 
-std::function<void()> Importer::read(const Loader& load, const Source& source, ReadOptions options,
+std::function<void()> Importer::read(const Loader& load, const RawInput& source, ReadOptions options,
                                      const std::optional<TablePreview>& seen, const Progress& progress) {
     const std::optional<TablePreview> preview = previewTable(source, options);
     // After an edit that changes the header, a column's number may mean another column.
@@ -131,7 +131,8 @@ void Importer::ask(const Loader& load, const ImportQuestion& question) {
         tr("Reading"), &window_,
         [this, load, seen = question.preview, options = dialog.options()](const auto&, const Progress& progress) {
             return read(load, load(), options, seen, progress);
-        });
+        },
+        Jobs::newInput);
 }
 
 } // namespace sortscope

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/input/read.h"
-#include "core/lesson/lesson.h"
+#include "core/files/input/read.h"
+#include "core/files/lesson/lesson.h"
 
 #include <QCoreApplication>
 
@@ -36,12 +36,12 @@ public:
 
 private:
     /// Called anew for each try, so that no file is held while a dialog is open, and an edit to it counts.
-    using Loader = std::function<Source()>;
+    using Loader = std::function<RawInput()>;
 
     void open(Loader load, const QString& path);
     /// The body of a job: it runs on the job's thread, and what it returns on the window's. `seen` is the table in
     /// which the user chose the columns.
-    std::function<void()> read(const Loader& load, const Source& source, ReadOptions options,
+    std::function<void()> read(const Loader& load, const RawInput& source, ReadOptions options,
                                const std::optional<TablePreview>& seen, const Progress& progress);
     void ask(const Loader& load, const ImportQuestion& question);
 

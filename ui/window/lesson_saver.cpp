@@ -17,7 +17,7 @@ void LessonSaver::save() {
 }
 
 void LessonSaver::saveAs() {
-    if (!workspace_.session.outline())
+    if (!workspace_.requireLesson())
         return;
     const QString extension = qs(Lesson::extension);
     QFileDialog dialog(&window_, tr("Save lesson"), {}, tr("Lessons (*.%1)").arg(extension));
@@ -30,6 +30,8 @@ void LessonSaver::saveAs() {
 }
 
 void LessonSaver::saveTo(const QString& path) {
+    if (!workspace_.requireLesson())
+        return;
     const Notebook& notebook = workspace_.notebook;
     // The user has agreed to replace any other file.
     LessonTarget target{path.toStdString(), Replacing::EvenAnInput};
@@ -61,11 +63,11 @@ QString LessonSaver::write(const LessonTarget& target) {
                        .notes = notebook.notes(),
                        .recorded = notebook.recorded()};
     const auto conflict = std::make_shared<QString>();
-    const auto job = [=, this, edition = notebook.edition()](const std::shared_ptr<Backend>& backend,
-                                                             const Progress& progress) -> Worker::Reply {
+    const auto job = [=, this, opener = workspace_.session.run(), edition = notebook.edition()](
+                         const std::shared_ptr<Backend>& backend, const Progress& progress) -> Worker::Reply {
         try {
-            Run run(draft.spec, backend, 0, progress);
-            return [=, this, saved = saveLesson(draft, run, target, progress)] {
+            const auto run = opener.open(backend, 0, progress);
+            return [=, this, saved = saveLesson(draft, *run, target, progress)] {
                 if (workspace_.notebook.edition() == edition)
                     workspace_.notebook.markSaved(saved, path, draft.notes);
                 workspace_.notify((saved.notes == draft.notes

@@ -103,8 +103,8 @@ Workspace& MainWindow::workspace() {
     return parts_->workspace;
 }
 
-bool MainWindow::load(const RunSpec& spec, u32 pass) {
-    return parts_->editor.change(spec, {pass});
+bool MainWindow::load(const RunOpener& run, u32 pass) {
+    return parts_->editor.change(run, {pass});
 }
 
 void MainWindow::buildLayout() {
@@ -208,7 +208,7 @@ void MainWindow::showTitle() {
     if (!outline)
         return;
     const QString subject =
-        notebook.title().empty() ? qs(outline->title() + ", " + outline->data().name) : qs(notebook.title());
+        notebook.title().empty() ? qs(outline->title + ", " + outline->data().name) : qs(notebook.title());
     setWindowTitle(
         tr("%1%2 – sortscope").arg(subject, notebook.hasUnsavedNotes() ? tr(" (unsaved notes)") : QString()));
 }

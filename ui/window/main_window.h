@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lesson/lesson.h"
+#include "core/files/lesson/lesson.h"
 #include "ui/session/backend_switch.h"
 
 #include <QMainWindow>
@@ -36,7 +36,7 @@ public:
 
     Workspace& workspace();
     /// See LoadRun.
-    bool load(const RunSpec& spec, u32 pass = 0);
+    bool load(const RunOpener& run, u32 pass = 0);
 
 protected:
     void changeEvent(QEvent* event) override;

@@ -43,16 +43,20 @@ RunEditor::RunEditor(QWidget& window, Workspace& workspace, LessonSaver& saver, 
 void RunEditor::start(RunSpec spec) {
     if (!spec.data)
         spec.data = example_ = exampleFor(spec);
-    workspace_.session.open(std::move(spec), 0);
+    workspace_.session.open(builtInRun(spec), 0);
 }
 
-bool RunEditor::change(RunSpec spec, Cursor cursor, Notebook::Contents lesson) {
-    const bool hasOwnKeys = visit_.hasOwnKeys && spec.data == current().data;
-    return enter({std::move(spec), cursor, std::move(lesson), hasOwnKeys});
+bool RunEditor::change(const RunSpec& spec, Cursor cursor, Notebook::Contents lesson) {
+    return change(builtInRun(spec), cursor, std::move(lesson));
+}
+
+bool RunEditor::change(RunOpener run, Cursor cursor, Notebook::Contents lesson) {
+    const bool hasOwnKeys = visit_.hasOwnKeys && run.spec.data == current().data;
+    return enter({std::move(run), cursor, std::move(lesson), hasOwnKeys});
 }
 
 bool RunEditor::enter(Visit next, void (RunHistory::*remember)(Visit)) {
-    if (!workspace_.attempt([&] { resolveSettings(next.spec); }) || !saver_.mayDropNotes())
+    if (!workspace_.attempt([&] { resolveSettings(next.run.spec); }) || !saver_.mayDropNotes())
         return false;
     if (!workspace_.session.isChangingRun())
         shown_ = {currentVisit(), history_};
@@ -60,7 +64,7 @@ bool RunEditor::enter(Visit next, void (RunHistory::*remember)(Visit)) {
     visit_ = std::move(next);
     visit_.isUnseen = false;
     emit workspace_.noticeOutdated();
-    workspace_.session.open(visit_.spec, visit_.cursor.pass);
+    workspace_.session.open(visit_.run, visit_.cursor.pass);
     workspace_.player.resume(visit_.cursor);
     workspace_.notebook.replace(visit_.lesson);
     return true;
@@ -68,7 +72,7 @@ bool RunEditor::enter(Visit next, void (RunHistory::*remember)(Visit)) {
 
 Visit RunEditor::currentVisit() const {
     Visit visit = visit_;
-    visit.spec = current();
+    visit.run = workspace_.session.run();
     visit.lesson = workspace_.notebook.contents();
     if (!workspace_.session.isChangingRun())
         visit.cursor = workspace_.settledCursor();
@@ -79,7 +83,7 @@ void RunEditor::mirrorWork() {
     std::vector<Visit> work;
     std::set<const Dataset*> inputs;
     const auto consider = [&](const Visit& visit, bool keepsNotes) {
-        const bool isLatestOfItsKeys = inputs.insert(visit.spec.data.get()).second;
+        const bool isLatestOfItsKeys = inputs.insert(visit.run.spec.data.get()).second;
         if (keepsNotes && visit.hasUnsavedNotes()) {
             work.push_back(visit);
         } else if (isLatestOfItsKeys && visit.hasOwnKeys && visit.lesson.path.isEmpty()) {
@@ -130,7 +134,8 @@ bool RunEditor::adopt(const Lesson& lesson, const QString& path) {
 }
 
 void RunEditor::chooseAlgorithm(const std::string& name) {
-    if (name == current().algorithm)
+    const auto& shown = workspace_.session.outline();
+    if (name == current().algorithm && (!shown || shown->can.rerun))
         return;
     RunSpec spec = Contender{name, {}}.on(current());
     const bool example = isOnExample();
@@ -157,9 +162,9 @@ void RunEditor::useKeys(std::shared_ptr<const Dataset> keys) {
 }
 
 void RunEditor::replaceKeys(std::shared_ptr<const Dataset> keys, bool areOwn) {
-    Visit next{.spec = current(), .hasOwnKeys = areOwn && keys->size() <= mostOwnKeys};
-    next.spec.data = std::move(keys);
-    if (enter(std::move(next)))
+    RunSpec spec = current();
+    spec.data = std::move(keys);
+    if (enter({.run = builtInRun(spec), .hasOwnKeys = areOwn && spec.data->size() <= mostOwnKeys}))
         workspace_.session.select(none);
 }
 
@@ -210,7 +215,9 @@ void RunEditor::editSelectedKey() {
         return [this, data, edited = editedKeys(*data, origin, key)] {
             if (RunSpec spec = current(); spec.data == data) {
                 spec.data = edited;
-                enter({.spec = spec, .cursor = {workspace_.mainPass()}, .hasOwnKeys = edited->size() <= mostOwnKeys});
+                enter({.run = builtInRun(spec),
+                       .cursor = {workspace_.mainPass()},
+                       .hasOwnKeys = edited->size() <= mostOwnKeys});
             }
         };
     });

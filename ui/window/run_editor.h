@@ -21,7 +21,8 @@ public:
     void start(RunSpec spec);
 
     /// False if it was refused, or the user chose to keep unsaved notes.
-    bool change(RunSpec spec, Cursor cursor = {}, Notebook::Contents lesson = {});
+    bool change(RunOpener run, Cursor cursor = {}, Notebook::Contents lesson = {});
+    bool change(const RunSpec& spec, Cursor cursor = {}, Notebook::Contents lesson = {});
     /// `path` is empty for a lesson that cannot be saved in place.
     bool adopt(const Lesson& lesson, const QString& path);
 

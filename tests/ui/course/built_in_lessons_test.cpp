@@ -1,4 +1,4 @@
-#include "core/lesson/lesson.h"
+#include "core/files/lesson/lesson.h"
 #include "tests/ui/window/driver.h"
 
 #include <QDir>
@@ -12,7 +12,7 @@ namespace {
 QString numbersAround(Run& run, u32 pass) {
     const Outline& outline = *run.outline();
     QString text;
-    for (const BufferState& buffer : run.frame(pass, Viewport::everything(), Recording::Off).buffers) {
+    for (const BufferState& buffer : run.frame(pass, Viewport::everything(), Logging::Off).buffers) {
         for (const Row* row : {&buffer.before, &buffer.after}) {
             QString keys;
             for (const u32 value : row->values) {
@@ -41,7 +41,7 @@ private slots:
 
     void playsToItsEndWithItsNotes() {
         QFETCH_GLOBAL(QString, path);
-        const Lesson lesson = readLesson(Source::builtIn(path.toStdString()));
+        const Lesson lesson = readLesson(RawInput::builtIn(path.toStdString()));
         WindowStart start = startOn();
         start.lesson = lesson;
         Driver user(start);
@@ -64,8 +64,8 @@ private slots:
 
     void rowsThatNotesQuoteAreInTheirPasses() {
         QFETCH_GLOBAL(QString, path);
-        const Lesson lesson = readLesson(Source::builtIn(path.toStdString()));
-        Run run(lesson.spec, backendUnderTest());
+        const Lesson lesson = readLesson(RawInput::builtIn(path.toStdString()));
+        BuiltInRun run(lesson.spec, backendUnderTest());
         verifyLesson(lesson, run);
         for (const auto& [pass, note] : lesson.notes) {
             for (auto quotes = QRegularExpression("\\d+( \\d+)+").globalMatch(QString::fromStdString(note));

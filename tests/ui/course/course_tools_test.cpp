@@ -1,5 +1,5 @@
-#include "core/network/read.h"
-#include "core/output/file.h"
+#include "core/course/network/read.h"
+#include "core/files/output/file.h"
 #include "tests/support/program.h"
 #include "tests/ui/window/driver.h"
 #include "ui/course/check_dialog.h"
@@ -70,20 +70,17 @@ private slots:
         user.perform("Ctrl+Return");
         QVERIFY2(labelText(dialog, "headline").startsWith("Wrong direction in pass 2"),
                  qPrintable(labelText(dialog, "headline")));
-        QStringList marked;
-        for (const Shape& shape : static_cast<SceneWidget&>(Driver::child<QWidget>(dialog, "runs")).scene().shapes)
-            if (const auto* label = std::get_if<Text>(&shape);
-                label && label->face == Face::Bold && label->text.size() == 1)
-                marked.push_back(label->text);
-        QCOMPARE(marked.mid(0, 4).join(' '), "1 5 5 1");
-
         dialog.saveThreadTable(folder_.filePath("threads.csv"));
         user.settle();
         QVERIFY(fileBytes(folder_.filePath("threads.csv")).contains("\n2,0,1,1,3,ascending,swap,0\n"));
         clickButton(dialog, "show");
         user.settle();
         QCOMPARE(user.shown().pass, 2U);
-        QCOMPARE(user.keys(), "3 1 8 5");
+        QCOMPARE(user.keys(), "3 5 8 1");
+        QCOMPARE(user.session.data(Pane::Main)->frame->after().differences, (std::vector<u32>{1, 3}));
+        QCOMPARE(user.session.data(Pane::Rival)->frame->after().values, (std::vector<u32>{1, 3, 2, 0}));
+        user.perform("Right");
+        QCOMPARE(user.keys(), "3 5 1 8");
     }
 
     void checkReadsItsFileAgain() {
@@ -190,7 +187,7 @@ private slots:
         user.perform("Ctrl+U");
         auto& quiz = *user.window.findChild<QuizPanel*>();
         for (const AlgorithmInfo& algorithm : algorithms()) {
-            QVERIFY(user.window.load(generatedSpec(7, algorithm.name)));
+            QVERIFY(user.window.load(builtInRun(generatedSpec(7, algorithm.name))));
             user.settle();
             u32 answered = 0;
             for (int clicks = 0; clicks < 40 && user.shown().pass < user.session.outline()->lastPass(); ++clicks) {

@@ -1,8 +1,8 @@
 // Exports as the programs that they are made for see them.
 
+#include "core/course/quiz/document.h"
+#include "core/files/output/file.h"
 #include "core/keys/generate.h"
-#include "core/output/file.h"
-#include "core/quiz/document.h"
 #include "tests/support/harness.h"
 #include "tests/support/program.h"
 #include "tests/ui/views/scenes.h"
@@ -81,7 +81,7 @@ private slots:
             for (std::size_t line = 0; line < texts.size(); ++line)
                 words.add(Text{QPointF(20 + 400 * static_cast<int>(face), 20 + 30.0 * line), texts[line], 20, Qt::black,
                                Align::Left, face});
-        Run run = test::runOf("quick3", generate("small", 12));
+        BuiltInRun run = test::runOf("quick3", generate("small", 12));
         std::vector<Scene> scenes = {words};
         for (const ViewKind view : {ViewKind::Array, ViewKind::Source})
             scenes.push_back(test::sceneOf(run, view, {.cursor = {3}}));
@@ -138,7 +138,7 @@ private slots:
 
     void svgDrawsWhatThePainterDoes() {
         for (const u32 n : {14U, 3000U}) {
-            Run run = test::runOf("bitonic", generate("small", n));
+            BuiltInRun run = test::runOf("bitonic", generate("small", n));
             for (const ViewKind view : {ViewKind::Array, ViewKind::Dots, ViewKind::Network}) {
                 Scene scene = test::sceneOf(run, view, {.cursor = {4}, .phase = 0.5});
                 std::erase_if(scene.shapes, [](const Shape& shape) { return std::holds_alternative<Text>(shape); });
@@ -158,10 +158,10 @@ private slots:
     void thePageShowsItsNoteOnASmallScreen() {
         if (!isInstalled("chromium"))
             QSKIP("needs chromium");
-        Run run = test::runOf("bitonic", {50, 30, 80, 10});
+        BuiltInRun run = test::runOf("bitonic", {50, 30, 80, 10});
         PictureRequest request{.path = folder.filePath("a.html")};
         request.notes = {{0, "Short."}, {2, QString("A note of several lines. ").repeated(20).toStdString()}};
-        exportPictures(std::array{&run}, request);
+        exportPictures(std::array<Run*, 1>{&run}, request);
         const QString page = saved("probe.html", test::fileBytes(request.path).toStdString() + R"(<script>
             const heights = new Set();
             const shown = [...figures].every((figure, index) => {

@@ -1,5 +1,5 @@
+#include "core/files/output/file.h"
 #include "core/keys/generate.h"
-#include "core/output/file.h"
 #include "tests/support/harness.h"
 #include "tests/support/program.h"
 #include "tests/ui/views/scenes.h"
@@ -38,21 +38,21 @@ class PicturesTest : public QObject {
     Q_OBJECT
 
     std::unique_ptr<QTemporaryDir> folder;
-    std::optional<Run> run;
+    std::optional<BuiltInRun> run;
 
     PictureRequest requestFor(const QString& name) const {
         return {.path = folder->filePath(name), .size = {800, 450}, .seconds = 0.3};
     }
     QStringList write(const PictureRequest& request, const Progress& progress = {}) {
         QStringList paths;
-        for (const std::string& path : exportPictures(std::array{&*run}, request, progress).paths)
+        for (const std::string& path : exportPictures(std::array<Run*, 1>{&*run}, request, progress).paths)
             paths << QString::fromStdString(path);
         return paths;
     }
     QImage expected(u32 pass) {
         PictureRequest request = requestFor("any.png");
         request.cursor = {pass};
-        return renderScene(previewPicture(std::array{&*run}, request));
+        return renderScene(previewPicture(std::array<Run*, 1>{&*run}, request));
     }
     QStringList files() const { return QDir(folder->path()).entryList(QDir::Files | QDir::Hidden); }
 
@@ -177,10 +177,10 @@ private slots:
     }
 
     void twoRunsStandSideBySideAndTheShorterHolds() {
-        Run shorter = test::runOf("merge", {50, 30, 80, 10});
+        BuiltInRun shorter = test::runOf("merge", {50, 30, 80, 10});
         PictureRequest request = requestFor("a.png");
         request.size = {1600, 600};
-        const Scene scene = previewPicture(std::array{&*run, &shorter}, request);
+        const Scene scene = previewPicture(std::array<Run*, 2>{&*run, &shorter}, request);
         QCOMPARE(scene.pixelSize().toSize(), request.size);
         QVERIFY(scene.title.contains("Pass 3 of 3") && scene.title.contains("Pass 2 of 2"));
         QCOMPARE(test::layoutFault(scene), QString());

@@ -1,4 +1,5 @@
 #include "core/keys/generate.h"
+#include "core/sorts/algorithms/catalog.h"
 #include "tests/support/harness.h"
 #include "tests/ui/views/scenes.h"
 
@@ -72,7 +73,7 @@ private slots:
     void nothingOverlapsOrIsCutOff() {
         QFETCH(QString, algorithm);
         QFETCH(u32, n);
-        Run run = test::runOf(algorithm.toStdString(), generate(n > 200 ? "random" : "small", n));
+        BuiltInRun run = test::runOf(algorithm.toStdString(), generate(n > 200 ? "random" : "small", n));
         const u32 last = run.outline()->lastPass();
         for (const ViewInfo& view : views()) {
             std::shared_ptr<const ViewData> data;
@@ -101,7 +102,7 @@ private slots:
                                     keyTypes()[below(keyTypes().size())], round);
             for (u32 origin = 0; origin < n && round % 3 == 0; ++origin)
                 data.labels.emplace_back(1 + below(14), 'W');
-            Run run = test::runOf(algorithm.name, std::move(data), {}, below(2));
+            BuiltInRun run = test::runOf(algorithm.name, std::move(data), {}, below(2));
             const u32 begin = below(2) * below(n);
             for (const ViewInfo& view : views()) {
                 const ViewRequest request{view.kind,

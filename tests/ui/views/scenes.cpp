@@ -10,12 +10,12 @@
 
 namespace sortscope::test {
 
-Run runOf(const std::string& algorithm, Dataset data, Settings settings, bool descending) {
+BuiltInRun runOf(const std::string& algorithm, Dataset data, Settings settings, bool descending) {
     return {{std::make_shared<Dataset>(std::move(data)), algorithm, std::move(settings), descending},
             backendUnderTest()};
 }
 
-Run runOf(const std::string& algorithm, std::vector<std::int32_t> keys, Settings settings) {
+BuiltInRun runOf(const std::string& algorithm, std::vector<std::int32_t> keys, Settings settings) {
     return runOf(algorithm, Dataset{std::move(keys)}, std::move(settings));
 }
 

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "core/sorts/engine/built_in_run.h"
 #include "ui/views/view.h"
 
 namespace sortscope::test {
 
-Run runOf(const std::string& algorithm, Dataset data, Settings settings = {}, bool descending = false);
-Run runOf(const std::string& algorithm, std::vector<std::int32_t> keys, Settings settings = {});
+BuiltInRun runOf(const std::string& algorithm, Dataset data, Settings settings = {}, bool descending = false);
+BuiltInRun runOf(const std::string& algorithm, std::vector<std::int32_t> keys, Settings settings = {});
 
 /// A view at the size of a slide.
 Scene sceneOf(Run& run, ViewKind kind, const ViewState& state, ViewRequest request = {});

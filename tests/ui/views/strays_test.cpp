@@ -53,9 +53,9 @@ private slots:
         QFETCH(int, key);
         std::vector<std::int32_t> keys(n);
         std::iota(keys.begin(), keys.end(), 0);
-        Run inOrder = test::runOf("merge-topdown", keys);
+        BuiltInRun inOrder = test::runOf("merge-topdown", keys);
         keys[place] = key;
-        Run run = test::runOf("merge-topdown", keys);
+        BuiltInRun run = test::runOf("merge-topdown", keys);
         for (const ViewKind view : viewsOfAllKeys) {
             QVERIFY(!test::textsOf(test::sceneOf(inOrder, view, {})).contains("far from its neighbours"));
             for (const Theme& colors : themes()) {
@@ -79,7 +79,7 @@ private slots:
 
     void scatteredKeysGetNoRings() {
         for (const u32 n : {200U, 700U, 2048U, 50000U}) {
-            Run run = test::runOf("merge", generate("random", n));
+            BuiltInRun run = test::runOf("merge", generate("random", n));
             for (const u32 pass : {0U, 3U, run.outline()->lastPass()})
                 QVERIFY(!test::textsOf(test::sceneOf(run, ViewKind::Array, {.cursor = {pass}}))
                              .contains("far from its neighbours"));

@@ -1,5 +1,8 @@
 #include "core/keys/generate.h"
-#include "core/trace/source.h"
+#include "core/model/kernel_source.h"
+#include "core/sorts/algorithms/best_networks.h"
+#include "core/sorts/algorithms/catalog.h"
+#include "core/sorts/cpu/cpu_backend.h"
 #include "tests/support/harness.h"
 #include "tests/ui/views/scenes.h"
 #include "ui/scene/painter.h"
@@ -53,7 +56,7 @@ class ViewsTest : public QObject {
 
 private slots:
     void aPassPlaysInThreeBeats() {
-        Run run = runOf("bitonic", {50, 30, 80, 10});
+        BuiltInRun run = runOf("bitonic", {50, 30, 80, 10});
         const auto arcsIn = [](const Scene& scene, QColor color) {
             return std::ranges::count(shapesOf<Curve>(scene), color, [](const Curve& arc) { return arc.pen.color; });
         };
@@ -72,7 +75,7 @@ private slots:
     }
 
     void arcsPointWhereTheLargerKeyGoes() {
-        Run run = runOf("bitonic", {50, 30, 80, 10});
+        BuiltInRun run = runOf("bitonic", {50, 30, 80, 10});
         const Scene scene = sceneOf(run, ViewKind::Array, bare({1}));
         std::vector<std::pair<int, int>> arcs;
         for (const Curve& arc : shapesOf<Curve>(scene))
@@ -82,13 +85,13 @@ private slots:
     }
 
     void theCaptionHoldsItsOutcomeBack() {
-        Run run = runOf("bitonic", {50, 30, 80, 10});
+        BuiltInRun run = runOf("bitonic", {50, 30, 80, 10});
         QVERIFY(!sceneOf(run, ViewKind::Array, {.cursor = {1}, .phase = pairsShownPhase}).caption.contains("1 of 2"));
         QVERIFY(sceneOf(run, ViewKind::Array, {.cursor = {1}}).caption.contains("1 of 2"));
     }
 
     void predictingHidesLaterRows() {
-        Run run = runOf("bitonic", {50, 30, 80, 10});
+        BuiltInRun run = runOf("bitonic", {50, 30, 80, 10});
         ViewState state = bare({2}, pairsShownPhase);
         QCOMPARE(textsOf(sceneOf(run, ViewKind::Passes, state)).count("50"), 4);
         state.hideFuture = true;
@@ -96,7 +99,7 @@ private slots:
     }
 
     void equalKeysAreTaggedInInputOrder() {
-        Run run = runOf("odd-even", Dataset{std::vector<double>{7, 0.0, 7, -0.0, 3}});
+        BuiltInRun run = runOf("odd-even", Dataset{std::vector<double>{7, 0.0, 7, -0.0, 3}});
         std::vector<Text> texts = shapesOf<Text>(sceneOf(run, ViewKind::Array, bare({5})));
         std::erase_if(texts, [&](const Text& text) { return text.color != light.ink; });
         std::ranges::stable_sort(texts, {}, [](const Text& text) { return text.anchor.x(); });
@@ -109,48 +112,48 @@ private slots:
     void labelsOnTwoLinesReachBothEnds() {
         std::vector<std::int32_t> keys(16);
         std::iota(keys.begin(), keys.end(), 1000000000);
-        Run run = runOf("bitonic", keys);
+        BuiltInRun run = runOf("bitonic", keys);
         const QStringList texts = textsOf(sceneOf(run, ViewKind::Array, bare({0}), {.size = {900, 400}}));
         for (const std::int32_t key : keys)
             QVERIFY2(texts.contains(QString::number(key)), qPrintable(QString::number(key)));
     }
 
     void insideAPassTheTargetHoldsOnlyWhatIsWritten() {
-        Run merge = runOf("merge", {50, 30, 80, 10});
+        BuiltInRun merge = runOf("merge", {50, 30, 80, 10});
         QCOMPARE(textsOf(sceneOf(merge, ViewKind::Array, bare({2, 0, 0}))).count("80"), 1);
         QCOMPARE(textsOf(sceneOf(merge, ViewKind::Array, bare({2, 0}))).count("80"), 2);
 
         // This scatter reads a copy of the array, and writes the array itself.
         std::vector<std::int32_t> keys(16);
         std::iota(keys.rbegin(), keys.rend(), 70);
-        Run quick = runOf("quick3", keys);
+        BuiltInRun quick = runOf("quick3", keys);
         QCOMPARE(quick.outline()->passes[3].detail, "scatter");
         QCOMPARE(textsOf(sceneOf(quick, ViewKind::Array, bare({3, 0}))).count("80"), 1);
         QVERIFY(mentions(sceneOf(quick, ViewKind::Array, bare({3})), "second buffer read"));
     }
 
     void aThreadThatIsRecordedInPartSaysSo() {
-        Run run = runOf("quick", generate("random", 5000));
+        BuiltInRun run = runOf("quick", generate("random", 5000));
         QVERIFY(mentions(sceneOf(run, ViewKind::Threads, bare({1})), "only indices 0 to "));
         const Scene step = sceneOf(run, ViewKind::Array, {.cursor = {1, 0}}, {.range = {0, 32}});
         QVERIFY(step.caption.endsWith("among the keys in view."));
-        Run small = runOf("quick", generate("random", 50));
+        BuiltInRun small = runOf("quick", generate("random", 50));
         QVERIFY(!mentions(sceneOf(small, ViewKind::Threads, bare({1})), "only indices"));
     }
 
     void oddKeysKeepTheirOwnLabels() {
-        Run wide = runOf("merge", Dataset{std::vector<std::int64_t>{9007199254740993, 9007199254740992}});
+        BuiltInRun wide = runOf("merge", Dataset{std::vector<std::int64_t>{9007199254740993, 9007199254740992}});
         const QStringList labels = textsOf(sceneOf(wide, ViewKind::Array, bare({0})));
         QVERIFY(labels.contains("9007199254740993") && labels.contains("9007199254740992"));
 
-        Run floats = runOf("bitonic", Dataset{std::vector<double>{NAN, -2.5, INFINITY}});
+        BuiltInRun floats = runOf("bitonic", Dataset{std::vector<double>{NAN, -2.5, INFINITY}});
         const Scene scene = sceneOf(floats, ViewKind::Array, bare({3}));
         QCOMPARE(keysAcross(scene), "-2.5 inf nan");
         QVERIFY(textsOf(scene).contains("pad"));
     }
 
     void negativeKeysHangBelowZero() {
-        Run run = runOf("odd-even", {-10, 30});
+        BuiltInRun run = runOf("odd-even", {-10, 30});
         const std::vector<Box> boxes = shapesOf<Box>(sceneOf(run, ViewKind::Array, bare({0})));
         const auto negative = std::ranges::find(boxes, light.key(0), &Box::fill);
         const auto positive = std::ranges::find(boxes, light.key(1), &Box::fill);
@@ -160,7 +163,7 @@ private slots:
     }
 
     void pointsFindElementsAndPasses() {
-        Run run = runOf("bitonic", {50, 30, 80, 10});
+        BuiltInRun run = runOf("bitonic", {50, 30, 80, 10});
         const ViewRequest doubled{.size = {1600, 900}, .textScale = 2};
         const Scene array = sceneOf(run, ViewKind::Array, bare({1}), doubled);
         const QPointF onFifty(2 * xOf(array, "50"), array.plotRect().center().y());
@@ -174,7 +177,7 @@ private slots:
 
     void passesShareOneLayout() {
         for (const AlgorithmInfo& algorithm : algorithms()) {
-            Run run = runOf(algorithm.name, generate("small", algorithm.exampleN));
+            BuiltInRun run = runOf(algorithm.name, generate("small", algorithm.exampleN));
             const Scene first = sceneOf(run, ViewKind::Array, {});
             for (u32 pass = 1; pass <= run.outline()->lastPass(); ++pass)
                 QCOMPARE(sceneOf(run, ViewKind::Array, {.cursor = {pass}}).plotRect(), first.plotRect());
@@ -184,11 +187,11 @@ private slots:
     void walkingGivesWhatSeekingDoes() {
         for (const char* algorithm : {"bitonic", "quick3"}) {
             for (const ViewKind view : {ViewKind::Array, ViewKind::Passes, ViewKind::Network, ViewKind::Threads}) {
-                Run walked = runOf(algorithm, generate("small", 100));
+                BuiltInRun walked = runOf(algorithm, generate("small", 100));
                 std::shared_ptr<const ViewData> data;
                 for (const u32 pass : {0, 1, 2, 3, 4, 5, 4, 3})
                     data = gatherView(walked, {view, pass, {0, none}, {800, 220}, 7}, data.get());
-                Run sought = runOf(algorithm, generate("small", 100));
+                BuiltInRun sought = runOf(algorithm, generate("small", 100));
                 QCOMPARE(renderScene(buildScene(*data, {.cursor = {3}})),
                          renderScene(sceneOf(sought, view, {.cursor = {3}}, {.size = {800, 220}, .selected = 7})));
             }
@@ -197,7 +200,7 @@ private slots:
 
     void drawnBlocksFollowTheTile() {
         for (const u32 tile : {4U, 8U}) {
-            Run run = runOf("bitonic-tiled", generate("small", 16), {{"tile", tile}});
+            BuiltInRun run = runOf("bitonic-tiled", generate("small", 16), {{"tile", tile}});
             const QStringList texts = textsOf(sceneOf(run, ViewKind::Array, bare({1, 0})));
             QCOMPARE(texts.filter("block ").size(), 16 / tile);
             QVERIFY(mentions(sceneOf(run, ViewKind::Source, bare({1})), QStringLiteral("<<<%1, ").arg(16 / tile)));
@@ -205,21 +208,21 @@ private slots:
     }
 
     void hiddenStateIsDrawn() {
-        Run radix = runOf("radix", {3, 1, 3, 3, 0, 2, 3, 1}, {{"radix", 4}});
+        BuiltInRun radix = runOf("radix", {3, 1, 3, 3, 0, 2, 3, 1}, {{"radix", 4}});
         QVERIFY(mentions(sceneOf(radix, ViewKind::Array, bare({1})),
                          QString::fromStdString(radix.frame(1, {}).buffers[1].info.name)));
-        Run path = runOf("merge-path", generate("small", 16));
+        BuiltInRun path = runOf("merge-path", generate("small", 16));
         QVERIFY(mentions(sceneOf(path, ViewKind::Array, bare({2})), "merge path"));
-        Run quick = runOf("quick", generate("small", 24));
+        BuiltInRun quick = runOf("quick", generate("small", 24));
         QVERIFY(mentions(sceneOf(quick, ViewKind::Array, {.cursor = {1}}), "pivot element"));
-        Run argsort = runOf("bitonic-argsort", {50, 30, 80, 10});
+        BuiltInRun argsort = runOf("bitonic-argsort", {50, 30, 80, 10});
         QCOMPARE(textsOf(sceneOf(argsort, ViewKind::Array, bare({4}))).count("50"), 2);
     }
 
     void theNetworkHasEveryComparator() {
         for (const auto& [algorithm, comparators] :
              {std::pair("bitonic", 80), {"bitonic-tiled", 80}, {"odd-even-merge", 63}, {"network", 60}}) {
-            Run run = runOf(algorithm, generate("small", 16));
+            BuiltInRun run = runOf(algorithm, generate("small", 16));
             const Scene scene = sceneOf(run, ViewKind::Network, bare({run.outline()->lastPass()}));
             QCOMPARE(shapesOf<Disc>(scene).size(), comparators);
         }
@@ -247,7 +250,7 @@ private slots:
     }
 
     void tasksLieUnderTheirRanges() {
-        Run run = runOf("merge-topdown", {5, 4, 3, 2, 1});
+        BuiltInRun run = runOf("merge-topdown", {5, 4, 3, 2, 1});
         const Scene scene = sceneOf(run, ViewKind::Tasks, bare({1}));
         std::vector<std::pair<u32, u32>> ranges;
         for (const HitRegion& region : scene.regions) {
@@ -260,7 +263,7 @@ private slots:
     }
 
     void threadsShowTheirElementsAndModelledCosts() {
-        Run run = runOf("bitonic", generate("small", 8));
+        BuiltInRun run = runOf("bitonic", generate("small", 8));
         const Scene scene = sceneOf(run, ViewKind::Threads, {.cursor = {4}});
         for (const char* pair : {"0, 4", "1, 5", "2, 6", "3, 7"})
             QVERIFY2(textsOf(scene).contains(pair), pair);
@@ -268,7 +271,7 @@ private slots:
     }
 
     void aConflictCountsFromTheLeastWavefronts() {
-        Run run = runOf("bitonic-tiled", generate("small", 64), {{"tile", 64}, {"fuse", 1}});
+        BuiltInRun run = runOf("bitonic-tiled", generate("small", 64), {{"tile", 64}, {"fuse", 1}});
         // Step 0 stores consecutive cells. Step 2 has the stride 2, at which lanes 2 and 10 meet in a bank.
         const Scene copy = sceneOf(run, ViewKind::Threads, {.cursor = {1, 0}});
         QVERIFY(textsOf(copy).contains("none") && !mentions(copy, "-way"));
@@ -278,7 +281,7 @@ private slots:
     }
 
     void aDigitIsShownAsItIsWhenDescending() {
-        Run run = runOf("radix", Dataset{std::vector<std::int32_t>{11, 12, 13}}, {}, true);
+        BuiltInRun run = runOf("radix", Dataset{std::vector<std::int32_t>{11, 12, 13}}, {}, true);
         QString digits;
         for (const Text& text : shapesOf<Text>(sceneOf(run, ViewKind::Array, bare({1}))))
             digits += text.color == light.action ? text.text : "";
@@ -286,13 +289,13 @@ private slots:
     }
 
     void sourceLightsTheStepAndScrolls() {
-        Run run = runOf("bitonic-tiled", generate("small", 16));
+        BuiltInRun run = runOf("bitonic-tiled", generate("small", 16));
         const Frame frame = run.frame(1, {});
         const ViewRequest panel{.size = {320, 240}};
         for (const u32 step : {0U, static_cast<u32>(frame.steps.size()) - 1}) {
             ViewState state = bare({1, step});
             const Scene scene = sceneOf(run, ViewKind::Source, state, panel);
-            const QString number = QString::number(findStep(*run.outline(), frame.steps[step]).lines.begin + 1);
+            const QString number = QString::number(run.outline()->source->find(frame.steps[step]).lines.begin + 1);
             const std::vector<Text> texts = shapesOf<Text>(scene);
             const auto line = std::ranges::find(texts, number, &Text::text);
             QVERIFY(line != texts.end());
@@ -304,7 +307,7 @@ private slots:
     }
 
     void cpuTimesAreNamedAsSuch() {
-        Run run({std::make_shared<Dataset>(generate("small", 16))}, openCpuBackend());
+        BuiltInRun run({std::make_shared<Dataset>(generate("small", 16))}, openCpuBackend());
         QVERIFY(mentions(sceneOf(run, ViewKind::Metrics, bare({3})), "Kernel time on the CPU"));
     }
 

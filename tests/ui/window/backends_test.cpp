@@ -69,7 +69,8 @@ private slots:
         for (int pass = 3; pass <= 12; ++pass)
             user.perform("Right");
         QCOMPARE(user.shown(), Cursor{12});
-        QVERIFY(user.session.data(Pane::Main)->frame->after().values == Run(spec, openCpuBackend()).row(12).values);
+        QVERIFY(user.session.data(Pane::Main)->frame->after().values ==
+                BuiltInRun(spec, openCpuBackend()).row(12).values);
         QCOMPARE(badge(user), "CPU: the GPU failed");
         QVERIFY(user.message().contains("injected fault"));
     }
@@ -90,7 +91,7 @@ private slots:
                 throw SystemError("there is too little memory");
             return openCpuBackend();
         });
-        QVERIFY(user.window.load(specOf({5, 4, 3})));
+        QVERIFY(user.window.load(builtInRun(specOf({5, 4, 3}))));
         user.perform("Right");
         QVERIFY(user.message().contains("too little memory"));
         QCOMPARE(user.session.spec().data->size(), 2U);
@@ -104,7 +105,7 @@ private slots:
         std::vector<u32> result;
         faulty->failAfterLaunches(0);
         user.workspace.jobs.run("Sorting", this, [&result](const auto& backend, const Progress&) {
-            return [&result, origins = Run(specOf({3, 1, 2}), backend).result()] { result = origins; };
+            return [&result, origins = BuiltInRun(specOf({3, 1, 2}), backend).result()] { result = origins; };
         });
         user.settle();
         QCOMPARE(result, (std::vector<u32>{1, 2, 0}));
@@ -152,7 +153,7 @@ private slots:
             dialog.close();
         });
         user.find<QAction>("sweep").trigger();
-        const bool onGpu = user.session.outline()->backend.kind == BackendKind::Cuda;
+        const bool onGpu = user.session.outline()->backend->kind == BackendKind::Cuda;
         QVERIFY2(legend.contains(onGpu ? "Bitonic (GPU)" : "Bitonic (CPU)"), qPrintable(legend));
         QVERIFY(legend.contains("std::sort (CPU)"));
         QCOMPARE(legend.contains("CUB"), onGpu);

@@ -1,4 +1,4 @@
-#include "core/output/file.h"
+#include "core/files/output/file.h"
 #include "tests/support/program.h"
 #include "tests/ui/window/driver.h"
 #include "ui/chrome/widgets.h"

@@ -1,4 +1,4 @@
-#include "core/output/file.h"
+#include "core/files/output/file.h"
 #include "tests/support/program.h"
 #include "tests/ui/window/driver.h"
 #include "ui/dialogs/scene_preview.h"
@@ -190,7 +190,7 @@ private slots:
         const QWidget& dialog = *QApplication::activeModalWidget();
         Driver::child<QLineEdit>(dialog, "path").setText(folder_.filePath("trace.csv"));
         Driver::child<QPushButton>(dialog, "accept").click();
-        QVERIFY(user.window.load(specOf({9, 8, 7})));
+        QVERIFY(user.window.load(builtInRun(specOf({9, 8, 7}))));
         QTRY_COMPARE(user.keys(), "9 8 7");
         *gate = true;
         user.settle();
@@ -237,8 +237,8 @@ private slots:
     }
 
     void recordedTimesAreLabelledAndSurviveASave() {
-        Run run(specOf({4, 3, 2, 1}), openCpuBackend());
-        RecordedRun recorded = recordRun(run);
+        BuiltInRun run(specOf({4, 3, 2, 1}), openCpuBackend());
+        RecordedTimes recorded = recordTimes(run);
         recorded.backend = {BackendKind::Cuda, "Test card"};
         recorded.passes.at(1).kernelMs = 0.0041;
         const QString path = folder_.filePath("recorded.sortscope");
@@ -248,7 +248,7 @@ private slots:
         drop(user, path);
         QVERIFY(user.find<FactTable>("counters").rows().contains(QStringList{"Recorded on GPU", "4.1 µs", "4.1 µs"}));
         user.perform("N X Esc Ctrl+S");
-        const Lesson saved = readLesson(Source::file(path.toStdString()));
+        const Lesson saved = readLesson(RawInput::file(path.toStdString()));
         QCOMPARE(saved.notes.at(1), "x");
         QVERIFY(saved.recorded && saved.recorded->passes == recorded.passes);
     }

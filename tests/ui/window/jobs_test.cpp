@@ -1,4 +1,4 @@
-#include "core/output/file.h"
+#include "core/files/output/file.h"
 #include "tests/support/program.h"
 #include "tests/ui/window/driver.h"
 #include "ui/course/network_lab.h"
@@ -63,7 +63,7 @@ private slots:
         QSemaphoreReleaser release(*gate);
         const auto slowRead = [&user, gate](const auto&, const auto&) {
             gate->acquire();
-            return [&user] { user.window.load(specOf({1, 1})); };
+            return [&user] { user.window.load(builtInRun(specOf({1, 1}))); };
         };
         user.workspace.jobs.run("Reading", nullptr, slowRead, Jobs::newInput);
         user.paste("6 5 4");

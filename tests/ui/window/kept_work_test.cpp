@@ -17,7 +17,7 @@ class KeptWorkTest : public QObject {
     std::optional<QTemporaryDir> folder_;
 
     QString lessonPath() const { return folder_->filePath("a.sortscope"); }
-    Lesson lessonOnDisk() const { return readLesson(Source::file(lessonPath().toStdString())); }
+    Lesson lessonOnDisk() const { return readLesson(RawInput::file(lessonPath().toStdString())); }
 
     void putLesson(std::vector<std::int32_t> keys, Notes notes) const {
         OutputFile file(lessonPath().toStdString(), Replacing::EvenAnInput);
@@ -114,9 +114,9 @@ private slots:
 
     void shufflingNeverPushesOutTypedKeys() {
         RunHistory history;
-        history.leave({.spec = specOf({3, 1, 2}), .hasOwnKeys = true});
+        history.leave({.run = builtInRun(specOf({3, 1, 2})), .hasOwnKeys = true});
         for (int shuffle = 0; shuffle < 500; ++shuffle)
-            history.leave({.spec = generatedSpec(8)});
+            history.leave({.run = builtInRun(generatedSpec(8))});
         QVERIFY(history.behind().front().hasOwnKeys && history.behind().size() < 200);
     }
 

@@ -1,3 +1,4 @@
+#include "core/course/check/check.h"
 #include "core/keys/generate.h"
 #include "tests/ui/window/driver.h"
 
@@ -26,8 +27,10 @@ public:
             useMouse();
         else if (choice < 89)
             user_.find<QAction>(algorithms()[below(algorithms().size())].name.c_str()).trigger();
-        else if (choice < 93)
+        else if (choice < 92)
             loadKeys();
+        else if (choice < 94)
+            loadDump();
         else if (choice < 97)
             changeSetting();
         else
@@ -80,7 +83,26 @@ private:
         spec.data = std::make_shared<const Dataset>(generate(inputShapes()[below(inputShapes().size())].name,
                                                              sizes[below(sizes.size())],
                                                              keyTypes()[below(keyTypes().size())], below(100)));
-        user_.window.load(spec, below(5));
+        user_.window.load(builtInRun(spec), below(5));
+    }
+
+    /// A recorded run, with a copy of a key or a foreign value from some row on.
+    void loadDump() {
+        const RunSpec spec =
+            generatedSpec(std::array{6, 16, 27, 1500}[below(4)], std::array{"bitonic", "merge"}[below(2)]);
+        BuiltInRun right(spec, openCpuBackend(), 0);
+        const u32 wrongPass = 1 + below(right.outline()->lastPass());
+        const std::string wrong = below(2) == 0 ? "-5" : spec.data->text(0);
+        std::string text;
+        for (u32 pass = 0; pass <= right.outline()->lastPass(); pass += 1 + below(40) / 39, text += '\n')
+            for (u32 index = 0; const u32 origin : right.row(pass).values)
+                text += (++index == 3 && pass >= wrongPass ? wrong
+                         : origin < spec.data->size()      ? spec.data->text(origin)
+                                                           : "2147483647") +
+                        ' ';
+        const CheckedDump checked =
+            checkDump(RawInput::memory(text, "dump"), spec, openCpuBackend(), {.keepsRows = true});
+        user_.window.load(*checked.result.run, below(5));
     }
 
     void changeSetting() {
@@ -98,8 +120,8 @@ private:
         QCOMPARE(data.outline->spec.data, user_.session.spec().data);
         QCOMPARE(data.outline->spec.algorithm, user_.session.spec().algorithm);
         QCOMPARE(user_.shown(), user_.workspace.settledCursor());
-        Run fresh(user_.session.spec(), openCpuBackend(), 0);
-        QVERIFY(fresh.row(user_.workspace.mainPass(), data.frame->viewport).values == data.frame->after().values);
+        const std::unique_ptr<Run> fresh = user_.session.run().open(openCpuBackend(), 0, {});
+        QVERIFY(fresh->row(user_.workspace.mainPass(), data.frame->viewport).values == data.frame->after().values);
     }
 
     Driver& user_;

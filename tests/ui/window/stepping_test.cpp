@@ -13,7 +13,7 @@ class SteppingTest : public QObject {
 
     /// Every position of a run at one grain, from the engine alone.
     static std::vector<Cursor> positionsOf(const RunSpec& spec, Grain grain) {
-        Run run(spec, openCpuBackend());
+        BuiltInRun run(spec, openCpuBackend());
         std::vector<Cursor> positions;
         for (u32 pass = 1; pass <= run.outline()->lastPass(); ++pass) {
             const Frame frame = run.frame(pass, {});
@@ -32,7 +32,7 @@ private slots:
     void opensOnAnExampleReadyToPlay() {
         Driver user;
         QCOMPARE(user.session.outline()->n, findAlgorithm("bitonic").exampleN);
-        QCOMPARE(user.session.outline()->backend.kind, describe(*backendUnderTest()).kind);
+        QCOMPARE(user.session.outline()->backend->kind, describe(*backendUnderTest()).kind);
         QVERIFY(user.canvas().hasFocus());
         user.perform("Space");
         QCOMPARE(user.shown(), Cursor{10});

@@ -1,4 +1,4 @@
-#include "core/trace/source.h"
+#include "core/model/kernel_source.h"
 #include "tests/ui/window/driver.h"
 #include "ui/panels/fact_table.h"
 #include "ui/panels/pass_list.h"
@@ -34,7 +34,7 @@ private slots:
         Driver user;
         for (const AlgorithmInfo& algorithm : algorithms()) {
             user.chooseAlgorithm(QString::fromStdString(algorithm.name));
-            QCOMPARE(user.session.outline()->algorithm, &algorithm);
+            QCOMPARE(user.session.outline()->title, algorithm.title);
             QCOMPARE(user.session.outline()->n, algorithm.exampleN);
             QCOMPARE(user.find<QLabel>("summary").text().toStdString(), algorithm.summary);
         }
@@ -48,7 +48,7 @@ private slots:
         user.perform("Right");
         user.chooseAlgorithm("network");
         QVERIFY(user.message().contains("32"));
-        QCOMPARE(user.session.outline()->algorithm->name, "bitonic");
+        QCOMPARE(user.session.outline()->spec.algorithm, "bitonic");
         QCOMPARE(user.shown(), Cursor{1});
     }
 
@@ -64,8 +64,8 @@ private slots:
         const Frame& frame = *user.session.data(Pane::Main)->frame;
         QCOMPARE(frame.pass, 1U);
         QCOMPARE(frame.blocks.size(), 2U);
-        QVERIFY(
-            QString::fromStdString(launchLine(user.session.data(Pane::Listing)->outline->passes[1])).contains("<<<2,"));
+        QVERIFY(QString::fromStdString(user.session.data(Pane::Listing)->outline->passes[1].launchLine())
+                    .contains("<<<2,"));
     }
 
     void aPassNameTakesTheLinesThatItNeeds() {
@@ -211,7 +211,7 @@ private slots:
     }
 
     void greaterKeysSoundHigher() {
-        Run run(specOf({30, 10, 20}, "merge"), openCpuBackend());
+        BuiltInRun run(specOf({30, 10, 20}, "merge"), openCpuBackend());
         const std::vector<float> melody = melodyAt(run.frame(2, {}), {2});
         QCOMPARE(melody, (std::vector<float>{0, 0.5, 1}));
         const QByteArray bytes = synthesise(melody, 0.3);

@@ -1,11 +1,11 @@
 // Array, Cells and Dots: the buffers of one pass, a lane apiece, with the elements moving within and between them.
 
+#include "ui/views/array/array_view.h"
 #include "ui/views/array/parts.h"
 #include "ui/views/common/keys.h"
 #include "ui/views/common/memo.h"
 #include "ui/views/common/strays.h"
 #include "ui/views/common/summary.h"
-#include "ui/views/gather.h"
 
 #include <cmath>
 
@@ -49,6 +49,8 @@ struct ArrayContent : ViewContent {
             markStrayElements(picture);
         }
         drawMarkers(picture);
+        if (const Lane* lane = lanes.laneOf(frame.target); lane && sheet.beats.moves > 0)
+            markDifferences(sheet, lanes.axis, lane->body.translated(0, -8), frame.after(), sheet.beats.moves);
         if (!lanes.aside.isEmpty())
             drawAside(picture);
         if (!frame.after().summary)
@@ -112,7 +114,7 @@ GatheredContent gatherArray(const Gathering& gathering) {
     if (findsSelected)
         content->selectedFrom =
             gathering.run.locate(request.pass - lesser(request.pass, 1), request.selected, gathering.progress);
-    gathering.takeFrame(viewport, Recording::InView);
+    gathering.takeFrame(viewport, Logging::InView);
     if (findsSelected)
         content->selectedTo = gathering.run.locate(request.pass, request.selected, gathering.progress);
     return content;

@@ -1,6 +1,7 @@
 // The hidden state beside the array: tables of counts, offsets, splits and tasks.
 
 #include "ui/views/array/parts.h"
+#include "ui/views/common/keys.h"
 
 #include <algorithm>
 #include <cmath>
@@ -55,7 +56,10 @@ public:
             title += ", per " + toText(info.columnName);
         addLabel(sheet_.scene, takeTop(space, tableTitleHeight), title,
                  {12, shared ? sheet_.theme.shared : sheet_.theme.ink, Align::Left, Face::Bold});
-        numbered_ ? drawNumbers(space) : drawHeat(space);
+        if (info.content == Content::Samples)
+            drawKeys(space);
+        else
+            numbered_ ? drawNumbers(space) : drawHeat(space);
     }
 
 private:
@@ -91,6 +95,14 @@ private:
         return value == none
                    ? sheet_.theme.background
                    : mix(sheet_.theme.panel, sheet_.theme.focus, most * magnitudeOf(value) / greater(greatest_, 1));
+    }
+
+    void drawKeys(const QRectF& space) {
+        const Slots cells(space, {0, columns_});
+        const int size = sheet_.labels.typeFor({cells.pitch(), space.height()}, 14);
+        for (u32 column = 0; column < columns_; ++column)
+            if (const u32 origin = valueAt(0, column); origin != none)
+                drawKeyCell(sheet_, cells.cell(column, space), origin, size);
     }
 
     void drawNumbers(QRectF space) {
@@ -175,7 +187,7 @@ std::vector<TablePicture> chooseTables(const ArrayPicture& picture, QSizeF space
         const BufferInfo& info = picture.stage.moment.buffers[buffer].info;
         const bool shown =
             info.space == MemorySpace::Global || (picture.stage.insidePass() && info.block == picture.stage.block);
-        if (info.content == Content::Table && shown)
+        if (info.isAside() && shown)
             if (TablePicture table(picture, buffer, space); !table.empty())
                 all.push_back(table);
     }

@@ -181,6 +181,8 @@ private:
         if (outline.color.isValid() && mark.width() >= 8) {
             outline.color = faded(outline.color, strength);
             outline.width = strokeAmong(lanes_.axis.range.size(), 1.2);
+        } else if (look.kind == KeyKind::Copy || look.kind == KeyKind::Foreign) {
+            fill = faded(std::exchange(outline, {}).color, strength);
         } else if (outline.color.isValid()) {
             fill = faded(look.kind == KeyKind::Padding ? sheet_.theme.rule : sheet_.theme.faint, strength * 0.8);
             outline = {};

@@ -19,7 +19,8 @@ double gutterWidth(const Outline& outline, double width) {
 }
 
 double asideWidth(const Outline& outline, double width) {
-    const bool hasTables = anyPassIs(outline, {PassShape::Count, PassShape::Scan, PassShape::Split});
+    const bool hasTables =
+        outline.hasSamples || anyPassIs(outline, {PassShape::Count, PassShape::Scan, PassShape::Split});
     return hasTables && width >= 560 ? std::min(width * 0.22, 340.0) : 0;
 }
 
@@ -30,7 +31,7 @@ std::vector<Lane> chooseLanes(const Outline& outline, const Stage& stage) {
     Lane tiles{.name = "shared memory", .shared = true};
     for (u32 buffer = 0; buffer < stage.moment.buffers.size(); ++buffer) {
         const BufferInfo& info = stage.moment.buffers[buffer].info;
-        if (info.content == Content::Table)
+        if (info.isAside())
             continue;
         const auto lane = std::ranges::find(lanes, toText(info.name), &Lane::name);
         if (info.space == MemorySpace::Shared) {

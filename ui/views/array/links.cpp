@@ -1,6 +1,5 @@
 // What is drawn between and over the elements: arcs, arrows, pivots, buckets and one thread's event.
 
-#include "core/trace/caption.h"
 #include "ui/views/array/parts.h"
 #include "ui/views/common/keys.h"
 
@@ -97,7 +96,7 @@ void drawMoveArrows(const ArrayPicture& picture) {
         const Lane* toLane = lanes.laneOf(move.to.buffer);
         const u32 from = picture.stage.column(move.from);
         const u32 to = picture.stage.column(move.to);
-        if (!fromLane || !toLane || from == none || to == none || move.origin >= sheet.outline.n)
+        if (!fromLane || !toLane || from == none || to == none || sheet.outline.isPadding(move.origin))
             continue;
         Pen pen{mix(lookOf(sheet, move.origin).fill, sheet.theme.muted, 0.25), strokeAmong(moves.size() * 6 / 5, 1.6)};
         // Arrows that cross the edge of the zoom all meet there, so they stay in the background.
@@ -163,7 +162,7 @@ void drawBuckets(const ArrayPicture& picture) {
     const QColor color = faded(sheet.theme.action, picture.stage.insidePass() ? 1 : sheet.beats.pairs);
     // A digit is shown by its name, which is not its bucket's number when descending. Longer names have no room here.
     const auto nameOf = [&](u32 bucket) {
-        const QString name = toText(bucketName(picture.frame, bucket));
+        const QString name = toText(picture.frame.info().bucketName(bucket));
         return name.front().isDigit() ? name : QString::number(bucket);
     };
     LabelRow names;

@@ -39,7 +39,7 @@ public:
     }
 
 private:
-    bool holdsElements(u32 buffer) const { return frame_.buffers[buffer].info.content != Content::Table; }
+    bool holdsElements(u32 buffer) const { return !frame_.buffers[buffer].info.isAside(); }
     bool inView(Place place) const { return view_.contains(stage_.column(place)); }
 
     void mark(Place place, u8 fate) {

@@ -20,6 +20,12 @@ void drawSwatch(Sheet& sheet, const QRectF& rect, const LegendEntry& entry) {
     case Swatch::Arrow: addArrow(scene, {left, left, right, right, {entry.color, 1.5}}, 7); break;
     case Swatch::Dot: scene.add(Disc{rect.center(), 4, entry.color}); break;
     case Swatch::Ring: scene.add(Disc{rect.center(), 4.5, {}, {entry.color, 2}}); break;
+    case Swatch::Pointer:
+        scene.add(Polygon{
+            QPolygonF(
+                {rect.topLeft() + QPointF(3, 0), rect.topRight() - QPointF(3, 0), {rect.center().x(), rect.bottom()}}),
+            entry.color});
+        break;
     case Swatch::Digit: scene.add(Text{rect.center(), "3", 12, entry.color, Align::Centre, Face::Bold}); break;
     case Swatch::Rising:
     case Swatch::Falling:
@@ -47,7 +53,7 @@ void drawCaption(Sheet& sheet, const Caption& caption) {
     const double titleWidth =
         addLabel(sheet.scene, titleBand, toText(caption.title), {titleSize, sheet.theme.ink, Align::Left, Face::Bold});
     takeLeft(titleBand, titleWidth, 24);
-    const QString run = toText(sheet.outline.title()) + ", " + counted(sheet.outline.n, "key") +
+    const QString run = toText(sheet.outline.title) + ", " + counted(sheet.outline.n, "key") +
                         (sheet.outline.spec.descending ? ", descending" : "");
     if (const int size = roomy ? 13 : 11; textWidth(run, Face::Regular, size) <= titleBand.width())
         addLabel(sheet.scene, titleBand, run, {size, sheet.theme.muted, Align::Right});

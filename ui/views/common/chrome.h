@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/trace/caption.h"
+#include "core/model/caption.h"
 #include "ui/views/common/sheet.h"
 
 // What surrounds every view. Its height depends on the size of the picture alone, so that all passes share a layout.

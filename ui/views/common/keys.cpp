@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace sortscope {
 namespace {
@@ -22,7 +23,7 @@ bool floatKeyIs(const Dataset& data, u32 origin, Test test) {
 
 KeyLabels::KeyLabels(std::shared_ptr<const Outline> outline) : outline_(std::move(outline)) {
     const u32 n = outline_->n;
-    if (n <= maxTagged) {
+    if (n <= maxTagged && outline_->can.tellTiesApart) {
         const auto classOf = [this](u32 origin) {
             return floatKeyIs(outline_->data(), origin, [](double key) { return key == 0; }) ? "0" : value(origin);
         };
@@ -38,13 +39,17 @@ KeyLabels::KeyLabels(std::shared_ptr<const Outline> outline) : outline_(std::mov
         widest_ = std::max(widest_, width(origin));
         widestName_ = std::max(widestName_, textWidth(name(origin), Face::Regular, 1));
     }
+    for (u32 odd = 0; odd < std::min<std::size_t>(outline_->oddElements.size(), maxTagged); ++odd)
+        widest_ = std::max(widest_, width(outline_->length + odd));
     for (const u32 origin : {outline_->scale.leastOrigin, outline_->scale.greatestOrigin})
         if (origin != none)
             widest_ = std::max(widest_, width(origin));
 }
 
 QString KeyLabels::value(u32 origin) const {
-    return outline_->isPadding(origin) ? QStringLiteral("pad") : toText(outline_->data().text(origin));
+    if (origin == none)
+        return {};
+    return outline_->isPadding(origin) ? QStringLiteral("pad") : toText(outline_->text(origin));
 }
 
 QString KeyLabels::tag(u32 origin) const {
@@ -79,7 +84,16 @@ KeyLook lookOf(const Sheet& sheet, u32 origin) {
     const Theme& colors = sheet.theme;
     if (sheet.outline.isPadding(origin))
         return {KeyKind::Padding, 1, colors.background, {colors.faint, 1, true}};
+    if (origin == none)
+        return {KeyKind::Padding, 1, colors.background, {}};
     const float level = sheet.outline.level(origin);
+    if (const OddElement* odd = sheet.outline.odd(origin)) {
+        const bool isCopy = odd->copyOf != none;
+        return {isCopy ? KeyKind::Copy : KeyKind::Foreign,
+                std::isnan(level) ? 1 : level,
+                isCopy ? colors.wash(colors.action, 0.3) : colors.action,
+                {colors.action, 2, isCopy}};
+    }
     if (std::isnan(level))
         return {KeyKind::Nan, 1, colors.rule, {colors.muted, 1}};
     const bool infinite = floatKeyIs(sheet.outline.data(), origin, [](double key) { return std::isinf(key); });
@@ -127,10 +141,26 @@ void drawSelection(Sheet& sheet, const QRectF& rect) {
     sheet.scene.add(Box{rect.adjusted(-2.5, -2.5, 2.5, 2.5), {}, 3, {sheet.theme.selection, 2.5}});
 }
 
+void markDifferences(Sheet& sheet, const Slots& axis, const QRectF& band, const Row& row, double strength) {
+    const double half = std::clamp(axis.pitch() * 0.3, 3.5, 8.0);
+    for (const u32 index : row.differences) {
+        const QPointF tip(axis.centre(index), band.top() + half);
+        sheet.scene.add(Polygon{QPolygonF({tip, tip + QPointF(-half, -1.5 * half), tip + QPointF(half, -1.5 * half)}),
+                                faded(sheet.theme.action, strength)});
+        sheet.explain(Swatch::Pointer, sheet.theme.action, "differs from what is expected");
+    }
+}
+
 void explainKeys(Sheet& sheet, bool labelled) {
     const Theme& colors = sheet.theme;
     if (sheet.selected() < sheet.outline.length)
         sheet.explain(Swatch::Outline, colors.selection, "following " + sheet.labels.text(sheet.selected()));
+    for (const OddElement& odd : sheet.outline.oddElements | std::views::take(KeyLabels::maxTagged)) {
+        if (odd.copyOf == none)
+            sheet.explain(Swatch::Fill, colors.action, "not in the input");
+        else
+            sheet.explain(Swatch::DashedOutline, colors.action, "a second copy of a key");
+    }
     if (sheet.outline.length > sheet.outline.n)
         sheet.explain(labelled ? Swatch::DashedOutline : Swatch::Fill, labelled ? colors.faint : colors.rule,
                       "padding");

@@ -42,7 +42,7 @@ private:
     bool anyTags_ = false;
 };
 
-enum class KeyKind : u8 { Number, Infinite, Nan, Padding };
+enum class KeyKind : u8 { Number, Infinite, Nan, Padding, Copy, Foreign };
 
 struct KeyLook {
     KeyKind kind = KeyKind::Number;
@@ -63,6 +63,9 @@ void drawKeyCell(Sheet& sheet, const QRectF& rect, u32 origin, int size, double 
 
 /// The ring round the element that the user follows.
 void drawSelection(Sheet& sheet, const QRectF& rect);
+
+/// Points from the top of the band at each of Row::differences.
+void markDifferences(Sheet& sheet, const Slots& axis, const QRectF& band, const Row& row, double strength);
 
 /// Adds the colour ramp to the legend, with the followed element, padding and tags where there are any.
 void explainKeys(Sheet& sheet, bool labelled);

@@ -22,11 +22,11 @@ void Sheet::notice(const QString& text) {
     addParagraph(scene, space, text, {typeToWrap(text, Face::Regular, 15, space.size()), theme.muted, Align::Centre});
 }
 
-const Frame& Gathering::takeFrame(const Viewport& viewport, Recording recording) const {
+const Frame& Gathering::takeFrame(const Viewport& viewport, Logging logging) const {
     const Frame* known = previous && previous->request.kind == data.request.kind ? previous->frame.get() : nullptr;
     data.frame = known && known->pass == pass() && known->viewport == viewport
                      ? previous->frame
-                     : std::make_shared<const Frame>(run.frame(pass(), viewport, recording, progress));
+                     : std::make_shared<const Frame>(run.frame(pass(), viewport, logging, progress));
     return *data.frame;
 }
 
@@ -56,6 +56,11 @@ Range windowAround(u32 focus, u32 count, Range all, u32 lead) {
 
 double strokeAmong(std::size_t count, double fullWidth) {
     return count <= 24 ? fullWidth : count <= 48 ? fullWidth * 0.7 : 0.5;
+}
+
+Range visibleRange(Range zoom, const Outline& outline) {
+    const u32 end = lesser(zoom.end, outline.length);
+    return zoom.begin < end ? Range{zoom.begin, end} : Range{0, outline.length};
 }
 
 } // namespace sortscope

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/scene/marks.h"
-#include "ui/views/view.h"
+#include "ui/views/common/view_data.h"
 
 namespace sortscope {
 
@@ -26,6 +26,7 @@ enum class Swatch : u8 {
     Arrow,
     Dot,
     Ring,
+    Pointer,
     Digit,
     Rising,
     Falling
@@ -69,6 +70,8 @@ public:
     virtual void draw(Sheet& sheet) const = 0;
 };
 
+using GatheredContent = std::shared_ptr<const ViewContent>;
+
 /// What a view has at hand while it gathers.
 struct Gathering {
     Run& run;
@@ -81,7 +84,7 @@ struct Gathering {
     /// The whole picture, in scene units.
     QSizeF size() const { return data.request.size / data.request.textScale; }
     /// Sets `data.frame`, for a view that shows one pass.
-    const Frame& takeFrame(const Viewport& viewport, Recording recording) const;
+    const Frame& takeFrame(const Viewport& viewport, Logging logging) const;
 
     template <class Content>
     const Content* previousContent() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/trace/frame.h"
+#include "core/model/frame.h"
 #include "ui/views/network/wire_diagram.h"
 
 namespace sortscope {

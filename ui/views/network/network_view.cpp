@@ -2,8 +2,8 @@
 
 #include "ui/views/common/history.h"
 #include "ui/views/common/keys.h"
-#include "ui/views/gather.h"
 #include "ui/views/network/launch_layers.h"
+#include "ui/views/network/network_views.h"
 #include "ui/views/network/wires.h"
 
 #include <algorithm>
@@ -306,14 +306,14 @@ GatheredContent gatherWires(const Gathering& gathering) {
     const auto* previous = gathering.previousContent<WiresContent>();
     for (u32 pass = content->passes.begin; pass < content->passes.end; ++pass) {
         if (pass == gathering.pass())
-            gathering.takeFrame(viewport, Recording::InView);
+            gathering.takeFrame(viewport, Logging::InView);
         if (previous && previous->wires == content->wires && previous->passes.contains(pass))
             content->launches.push_back(previous->launches[pass - previous->passes.begin]);
         else if (pass == gathering.pass())
             content->launches.push_back(std::make_shared<LaunchLayers>(launchLayers(*gathering.data.frame)));
         else
             content->launches.push_back(std::make_shared<LaunchLayers>(
-                launchLayers(gathering.run.frame(pass, viewport, Recording::InView, gathering.progress))));
+                launchLayers(gathering.run.frame(pass, viewport, Logging::InView, gathering.progress))));
     }
     return content;
 }

@@ -2,7 +2,7 @@
 
 #include "ui/views/common/history.h"
 #include "ui/views/common/keys.h"
-#include "ui/views/gather.h"
+#include "ui/views/network/network_views.h"
 #include "ui/views/network/wires.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/network/network.h"
+#include "core/model/network.h"
 #include "ui/scene/scene.h"
 #include "ui/scene/theme.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/memory_model.h"
+#include "core/model/memory_model.h"
 #include "ui/views/common/sheet.h"
 
 namespace sortscope {

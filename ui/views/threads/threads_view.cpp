@@ -1,9 +1,8 @@
 // Threads: the blocks of a launch, the lanes of its warps, and what their memory requests would cost.
 
-#include "core/trace/source.h"
+#include "ui/views/threads/threads_view.h"
 #include "ui/views/common/memo.h"
 #include "ui/views/common/summary.h"
-#include "ui/views/gather.h"
 #include "ui/views/threads/request_picture.h"
 
 #include <algorithm>
@@ -123,7 +122,7 @@ private:
     void drawLaunch(QRectF band) {
         const int size = band.height() > 20 ? 15 : 12;
         takeLeft(band,
-                 addLabel(sheet_.scene, band, toText(launchLine(frame_.info())),
+                 addLabel(sheet_.scene, band, toText(frame_.info().launchLine()),
                           {size, sheet_.theme.ink, Align::Left, Face::Mono}),
                  16);
         QString text = counted(launch_.blocks, "block") + " of " + counted(launch_.threads, "thread");
@@ -309,7 +308,7 @@ void ThreadsContent::draw(Sheet& sheet) const {
 GatheredContent gatherThreads(const Gathering& gathering) {
     const ViewRequest& request = gathering.data.request;
     const Frame& frame =
-        gathering.takeFrame(viewportFor(request.range, gathering.size().width()), Recording::AtLeastOneBlock);
+        gathering.takeFrame(viewportFor(request.range, gathering.size().width()), Logging::AtLeastOneBlock);
     auto content = std::make_shared<ThreadsContent>();
     const auto handled = std::ranges::find_if(frame.events, [&](const Event& event) {
         return request.selected != none && event.value == request.selected &&

@@ -1,0 +1,186 @@
+#include "core/course/check/report.h"
+
+#include "core/base/text.h"
+#include "core/files/output/json.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+
+namespace sortscope {
+namespace {
+
+struct FaultName {
+    std::string_view id;
+    std::string_view title;
+};
+
+/// In the order of FaultKind.
+constexpr std::array<FaultName, 6> faultNames = {{
+    {"wrong-input", "Another input"},
+    {"wrong-direction", "Wrong direction"},
+    {"lost-key", "Lost or duplicated key"},
+    {"parted-value", "Value parted from its key"},
+    {"lost-stability", "Lost stability"},
+    {"misplaced", "Misplaced key"},
+}};
+
+/// In the order of CheckOutcome.
+constexpr std::array<std::string_view, 5> outcomeNames = {"match", "other-convention", "invariants-hold", "unfinished",
+                                                          "fault"};
+
+void describeFault(const CheckedDump& checked, const Fault& fault, std::vector<std::string>& lines) {
+    const std::string row =
+        fmt::format("{} {} of {}", checked.dump.lineNoun, checked.dump.rows[fault.row].line, checked.dump.name);
+    const std::string place =
+        fault.pass != none ? fmt::format("pass {} of {} ({})", fault.pass, checked.result.lastPass, fault.passLabel)
+        : fault.latestPass != none ? fmt::format("one of the passes {} to {}", fault.earliestPass, fault.latestPass)
+                                   : row;
+    lines.push_back(fmt::format("{} in {}{}.", faultTitle(fault.kind), place,
+                                fault.index == none ? "" : fmt::format(", at index {}", fault.index)));
+    if (fault.origin != none)
+        lines.push_back(fmt::format(
+            "{} {}, but {} has {}.{}", fault.againstSorted ? "The sorted array has" : "Expected",
+            withValue(fault.expected, fault.expectedValue), row, withValue(fault.actual, fault.actualValue),
+            fault.wrongCells == none ? "" : withNumbers(" That row is wrong in {} cell{s}.", {fault.wrongCells})));
+    else if (place != row)
+        lines.push_back(fmt::format("The first wrong row is {}.", row));
+    if (const auto& owner = fault.owner; owner && owner->comparator) {
+        const auto [first, last] = *owner->comparator;
+        lines.push_back(
+            fmt::format("Block {}, thread {} owns it: it compares indices {} and {}, {}.", owner->block, owner->thread,
+                        lesser(first, last), greater(first, last),
+                        (first < last) != checked.result.outline->spec.descending ? "ascending" : "descending"));
+    } else if (owner) {
+        lines.push_back(fmt::format("Block {}, thread {} owns it.", owner->block, owner->thread));
+    }
+    lines.push_back(fault.explanation);
+    if (fault.latestPass == none)
+        lines.emplace_back("The check cannot locate the cause, because the rows do not show which pass this is. Print "
+                           "the array after every launch.");
+    else if (fault.pass == none)
+        lines.emplace_back("The check cannot locate the cause more closely, because the dump leaves out passes.");
+    else if (fault.origin == none && fault.pass > 0)
+        lines.emplace_back("The check cannot locate the cause more closely, because the rows do not show which "
+                           "convention the program follows.");
+    else if (fault.earliestPass < fault.pass)
+        lines.push_back(fmt::format("The cause may lie in any pass from {} to {}: the others move no keys.",
+                                    fault.earliestPass, fault.pass));
+}
+
+std::string checkHeadline(const CheckResult& result) {
+    const std::string& title = algorithmOf(*result.outline).name;
+    switch (result.outcome) {
+    case CheckOutcome::OtherConvention:
+        return fmt::format("Correct, by another convention: {}.", result.conventionDescription);
+    case CheckOutcome::InvariantsHold:
+        return "Correct as far as can be told: the pivots or the order inside a bucket differ, and all invariants "
+               "hold.";
+    case CheckOutcome::Unfinished: return "Unfinished: no row is wrong, but the last is not sorted.";
+    default: return fmt::format("Correct: every row is what {} gives.", title);
+    }
+}
+
+/// The wrong row under the expected one, and the last right row above them.
+std::string excerptText(const CheckResult& result) {
+    std::array<std::string, 5> lines = {"index   ", "before  ", "expected", "actual  ", "        "};
+    for (const ExcerptColumn& cells : result.excerpt) {
+        std::array<std::string, 5> column = {std::to_string(cells.index), cells.before, cells.expected, cells.actual,
+                                             ""};
+        std::size_t width = 2;
+        for (const std::string& cell : column)
+            width = std::max(width, cell.size());
+        column.back().assign(cells.differs ? width : 0, '^');
+        for (std::size_t line = 0; line < lines.size(); ++line)
+            lines[line] += fmt::format(" {:>{}}", column[line], width);
+    }
+    std::string text;
+    for (std::size_t line = 0; line < lines.size(); ++line)
+        if (line != 1 || result.fault->row > 0)
+            text += "  " + lines[line].substr(0, lines[line].find_last_not_of(' ') + 1) + '\n';
+    return text;
+}
+
+Json faultJson(const Dump& dump, const Fault& fault) {
+    const auto ifGiven = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+    const auto ifKnown = [](u32 number) { return number == none ? Json() : Json(number); };
+    const auto comparator = fault.owner ? fault.owner->comparator : std::nullopt;
+    return {{"kind", faultNames[static_cast<std::size_t>(fault.kind)].id},
+            {"pass", ifKnown(fault.pass)},
+            {"earliest_pass", ifKnown(fault.earliestPass)},
+            {"latest_pass", ifKnown(fault.latestPass)},
+            {"label", ifGiven(fault.passLabel)},
+            {"line", dump.rows[fault.row].line},
+            {"index", ifKnown(fault.index)},
+            {"wrong_cells", ifKnown(fault.wrongCells)},
+            {"expected", ifGiven(fault.expected)},
+            {"actual", ifGiven(fault.actual)},
+            {"expected_value", ifGiven(fault.expectedValue)},
+            {"actual_value", ifGiven(fault.actualValue)},
+            {"block", fault.owner ? Json(fault.owner->block) : Json()},
+            {"thread", fault.owner ? Json(fault.owner->thread) : Json()},
+            {"comparator", comparator ? Json::array({comparator->first, comparator->last}) : Json()},
+            {"explanation", fault.explanation}};
+}
+
+} // namespace
+
+std::string_view faultTitle(FaultKind kind) {
+    return faultNames[static_cast<std::size_t>(kind)].title;
+}
+
+std::vector<std::string> describeCheck(const CheckedDump& checked, bool strict) {
+    const CheckResult& result = checked.result;
+    std::vector<std::string> lines;
+    if (result.fault)
+        describeFault(checked, *result.fault, lines);
+    else
+        lines.push_back(checkHeadline(result));
+    if (!result.convention.empty() && result.outcome != CheckOutcome::OtherConvention)
+        lines.push_back(fmt::format("The dump follows another valid convention, and was checked against that: {}.",
+                                    result.conventionDescription));
+    if (!result.fault) {
+        lines.push_back(
+            withNumbers("Checked {} row{s} of {} key{s}", {checked.dump.rows.size(), result.outline->n}) +
+            (result.valuesChecked ? " with their values." : ". With no values, stability was not checked.") +
+            (result.passesLeftOut > 0 ? withNumbers(" The dump leaves out {} of the passes.", {result.passesLeftOut})
+                                      : ""));
+    }
+    if (result.passes(false) && !result.passes(strict))
+        lines.emplace_back("It fails the strict check, which asks for every pass, in the run's own convention.");
+    if (checked.inputFromDump)
+        lines.emplace_back("The first row was taken as the input.");
+    if (const auto& skipped = checked.dump.skippedLines; !skipped.empty())
+        lines.push_back(withNumbers("Skipped {} line{s} with numbers but no row of keys, from line {}.",
+                                    {skipped.size(), skipped[0]}));
+    return lines;
+}
+
+std::string checkText(const CheckedDump& checked, bool strict) {
+    const std::string text = fmt::format("{}\n", fmt::join(describeCheck(checked, strict), "\n"));
+    return checked.result.fault ? text + '\n' + excerptText(checked.result) : text;
+}
+
+std::string checkJson(const CheckedDump& checked, bool strict) {
+    const CheckResult& result = checked.result;
+    const Json json = {{"format", 1},
+                       {"ok", result.passes(strict)},
+                       {"outcome", outcomeNames[static_cast<std::size_t>(result.outcome)]},
+                       {"message", describeCheck(checked, strict).front()},
+                       {"algorithm", algorithmOf(*result.outline).name},
+                       {"settings", result.outline->settings},
+                       {"n", result.outline->n},
+                       {"input_from_dump", checked.inputFromDump},
+                       {"convention", result.convention.empty() ? Json() : Json(result.convention)},
+                       {"rows", checked.dump.rows.size()},
+                       {"last_pass", result.lastPass},
+                       {"right_passes", result.rightPasses},
+                       {"passes_left_out", result.passesLeftOut},
+                       {"values_checked", result.valuesChecked},
+                       {"skipped_lines", checked.dump.skippedLines},
+                       {"fault", result.fault ? faultJson(checked.dump, *result.fault) : Json()}};
+    return jsonText(json, 2) + '\n';
+}
+
+} // namespace sortscope

@@ -1,0 +1,155 @@
+#include "core/model/caption.h"
+
+#include "core/base/text.h"
+#include "core/model/replay.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace sortscope {
+namespace {
+
+std::string passOutcome(const Outline& outline, const PassInfo& pass, const Counts& counts) {
+    switch (pass.shape) {
+    case PassShape::Input:
+        return outline.n < 2          ? ""
+               : counts.descents == 0 ? "they are already in order"
+                                      : withNumbers(counts.descents == 1 ? "{} pair of neighbours is out of order"
+                                                                         : "{} pairs of neighbours are out of order",
+                                                    {counts.descents});
+    case PassShape::Layer:
+        return counts.comparisons == 0 ? "nothing is compared"
+                                       : withNumbers("{} of {} swapped", {counts.swaps, counts.comparisons});
+    case PassShape::Layers: return withNumbers("{} of {} comparator{s} swapped", {counts.swaps, counts.comparisons});
+    case PassShape::Merge:
+    case PassShape::Split:
+        return withNumbers("{} thread{s} made {} comparison{s}", {counts.activeThreads, counts.comparisons});
+    case PassShape::Partition:
+        return withNumbers("{} comparison{s} and {} swap{s}", {counts.comparisons, counts.swaps});
+    case PassShape::Count:
+        return withNumbers(pass.launch.blocks == 1 ? "{} block wrote its counts to the table"
+                                                   : "{} blocks wrote their counts to the table",
+                           {pass.launch.blocks});
+    case PassShape::Scatter: return withNumbers("{} key{s} written", {counts.moves});
+    case PassShape::Scan:
+    case PassShape::Prepare:
+    case PassShape::Unknown: break;
+    }
+    return {};
+}
+
+std::string stepOutcome(std::span<const Event> events) {
+    const auto count = [&](std::initializer_list<EventKind> kinds) -> u64 {
+        return std::ranges::count_if(
+            events, [&](const Event& event) { return std::ranges::find(kinds, event.kind) != kinds.end(); });
+    };
+    const u64 swaps = std::ranges::count_if(events, exchanges);
+    if (const u64 comparators = count({EventKind::Comparator}))
+        return withNumbers("{} of {} swapped", {swaps, comparators});
+    if (const u64 comparisons =
+            count({EventKind::Merge, EventKind::Search, EventKind::Minimum, EventKind::ScanUp, EventKind::ScanDown}))
+        return withNumbers(swaps > 0 ? "{} comparison{s} and {} swap{s}" : "{} comparison{s}", {comparisons, swaps});
+    if (const u64 classified = count({EventKind::Classify}))
+        return withNumbers("{} key{s} looked at", {classified});
+    const u64 loads = count({EventKind::Load});
+    const u64 stores = count({EventKind::Store});
+    if (loads > 0 && stores > 0)
+        return withNumbers("{} load{s} and {} store{s}", {loads, stores});
+    return loads + stores == 0 ? "" : withNumbers(loads > 0 ? "{} load{s}" : "{} store{s}", {loads + stores});
+}
+
+class EventNarrator {
+public:
+    EventNarrator(const Frame& frame, const Event& event)
+        : frame_(frame), event_(event), buffer_(frame.buffers[event.buffer].info) {}
+
+    /// The intent, without its subject, and the outcome.
+    std::pair<std::string, std::string> tell() const {
+        const std::string a = value(event_.value);
+        const std::string b = value(event_.otherValue);
+        const bool yes = event_.outcome;
+        switch (event_.kind) {
+        case EventKind::Load: return {fmt::format("loads {} from {}", a, cell(event_.index)), ""};
+        case EventKind::Store: return {fmt::format("stores {} to {}", a, cell(event_.index)), ""};
+        case EventKind::Add: return {fmt::format("adds {} to {}", a, cell(event_.index)), ""};
+        case EventKind::Comparator: return {fmt::format("compares {} and {}", a, b), yes ? "they swap" : "they stay"};
+        case EventKind::Swap: return {fmt::format("swaps {} and {}", a, b), ""};
+        case EventKind::Merge:
+            return {fmt::format("compares the heads {} and {}", a, b),
+                    "it takes " + (yes ? b + " from the right" : a + " from the left")};
+        case EventKind::Search:
+            return {fmt::format("probes {} at {} against {}", a, cell(event_.index), b),
+                    yes ? "the place sought is to its right" : "the place sought is to its left"};
+        case EventKind::Minimum:
+            return {fmt::format("compares {} with {}, the first in order so far", a, b),
+                    yes ? a + " takes over" : b + " holds"};
+        case EventKind::Pivot: return {fmt::format("takes {} at {} as a pivot", a, cell(event_.index)), ""};
+        case EventKind::ScanUp:
+            return {fmt::format("compares {} at the left cursor with the pivot {}", a, b),
+                    yes ? "the cursor moves on" : "the cursor stops"};
+        case EventKind::ScanDown:
+            return {fmt::format("compares {} at the right cursor with the pivot {}", a, b),
+                    yes ? "the cursor moves on" : "the cursor stops"};
+        case EventKind::Classify:
+            return {fmt::format("looks at {}", a), "its bucket is " + frame_.info().bucketName(event_.other)};
+        }
+        return {};
+    }
+
+private:
+    std::string value(u32 reported) const {
+        if (reported == none)
+            return "nothing";
+        if (buffer_.content == Content::Table)
+            return std::to_string(reported);
+        const std::string key = frame_.outline->isPadding(reported) ? "padding" : frame_.outline->text(reported);
+        return buffer_.content == Content::Indices ? fmt::format("index {} ({})", reported, key) : key;
+    }
+
+    std::string cell(u32 index) const {
+        if (buffer_.rows() == 1)
+            return fmt::format("{}[{}]", buffer_.name, index);
+        return fmt::format("{}[{}][{}]", buffer_.name, buffer_.rowNames[index / buffer_.length],
+                           index % buffer_.length);
+    }
+
+    const Frame& frame_;
+    const Event& event_;
+    const BufferInfo& buffer_;
+};
+
+} // namespace
+
+Caption passCaption(const Outline& outline, u32 pass, const std::optional<Counts>& counts) {
+    const PassInfo& info = outline.passes[pass];
+    return {outline.passNoun + withNumbers(" {} of {}: ", {pass, outline.lastPass()}) + info.label(), info.purpose,
+            counts ? passOutcome(outline, info, *counts) : ""};
+}
+
+Caption captionAt(const Frame& frame, Cursor cursor, const std::optional<Counts>& counts) {
+    if (!cursor.step || frame.steps.empty())
+        return passCaption(*frame.outline, frame.pass, counts);
+    const std::size_t stepIndex = std::min<std::size_t>(*cursor.step, frame.steps.size() - 1);
+    const Step& step = frame.steps[stepIndex];
+    const std::span events = std::span(frame.events).subspan(step.events.begin, step.events.size());
+    if (!cursor.event || events.empty()) {
+        std::string outcome = stepOutcome(events);
+        if (!outcome.empty() && frame.eventWindow)
+            outcome += " among the keys in view";
+        else if (!outcome.empty() && frame.blocks.size() < frame.info().launch.blocks)
+            outcome += withNumbers(" in the {} block{s} in view", {frame.blocks.size()});
+        return {withNumbers("Pass {}, step {} of {}: ", {frame.pass, stepIndex + 1, frame.steps.size()}) +
+                    frame.info().label(),
+                step.title, outcome};
+    }
+    const std::size_t eventIndex = std::min<std::size_t>(*cursor.event, events.size() - 1);
+    const Event& event = events[eventIndex];
+    auto [intent, outcome] = EventNarrator(frame, event).tell();
+    const std::string who = withNumbers(frame.info().launch.blocks > 1 ? "Thread {} of block {} " : "Thread {} ",
+                                        {event.thread, event.block});
+    return {withNumbers("Pass {}, step {}, event {} of {}", {frame.pass, stepIndex + 1, eventIndex + 1, events.size()}),
+            who + intent, std::move(outcome)};
+}
+
+} // namespace sortscope

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "core/model/event.h"
+#include "core/model/outline.h"
+#include "core/model/row.h"
+
+namespace sortscope {
+
+enum class MemorySpace : u8 { Global, Shared };
+
+enum class Content : u8 {
+    Elements, ///< (key, origin) pairs.
+    Indices,  ///< Origins alone: the keys stay in another buffer.
+    Samples,  ///< A few pairs beside the array, at no index of it: samples, splitters.
+    Table,    ///< Plain numbers: counts, offsets, splits, queues.
+};
+
+struct BufferInfo {
+    std::string name;
+    MemorySpace space = MemorySpace::Global;
+    Content content = Content::Elements;
+    /// The cells in a row. A table's cell is addressed as row * length + column, and its Row::range selects columns.
+    u32 length = 0;
+    /// One for each row of a table; a single empty name for any other buffer.
+    std::vector<std::string> rowNames = {""};
+    /// What a table's columns stand for: "block", "task". May be empty.
+    std::string columnName;
+    u32 cellBytes = 4;
+
+    /// For shared memory: the block that owns it, and the index of the array that its first cell is drawn under.
+    u32 block = none;
+    u32 anchor = 0;
+    u32 byteOffset = 0;
+    bool swizzled = false;
+
+    /// Its cells stand for no indices of the array, so it is drawn beside it and nothing moves to or from it.
+    bool isAside() const { return content == Content::Samples || content == Content::Table; }
+    u32 rows() const { return static_cast<u32>(rowNames.size()); }
+    /// The address that the hardware saw, from the start of a global buffer or of the block's shared memory.
+    u64 address(u32 index) const { return byteOffset + u64{swizzled ? swizzle(index) : index} * cellBytes; }
+};
+
+/// A buffer on either side of a pass, a step or an event.
+struct BufferState {
+    BufferInfo info;
+    Row before;
+    Row after;
+};
+
+/// The work between two barriers, in all the recorded blocks.
+struct Step {
+    /// "Load the tile into shared memory".
+    std::string title;
+    /// The same with its numbers still as {}, as it stands in the source: see KernelSource.
+    std::string sourceTitle;
+    /// Indices into Frame::events.
+    Range events;
+};
+
+/// One pass as a viewport sees it. Immutable, so it may cross threads.
+struct Frame {
+    std::shared_ptr<const Outline> outline;
+    u32 pass = 0;
+    Viewport viewport;
+
+    /// The global buffers that the pass uses, then each recorded block's shared ones.
+    std::vector<BufferState> buffers;
+    /// Which of them is the array as it stands before the pass, and which after. They are the same for work in place.
+    u32 source = 0;
+    u32 target = 0;
+
+    /// The blocks that ran with the recording probe. Without any, all that follows is empty.
+    std::vector<u32> blocks;
+    std::vector<Step> steps;
+    /// By step, block, part and thread, and for each thread in the order in which it did them.
+    std::vector<Event> events;
+    std::vector<MergeSplit> splits;
+    /// Where one thread may work through millions of keys, events on the array are kept for these indices alone.
+    std::optional<Range> eventWindow;
+
+    const PassInfo& info() const { return outline->passes[pass]; }
+    const Row& before() const { return buffers[source].before; }
+    const Row& after() const { return buffers[target].after; }
+};
+
+} // namespace sortscope

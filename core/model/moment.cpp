@@ -1,0 +1,200 @@
+#include "core/model/moment.h"
+
+#include "core/model/replay.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace sortscope {
+namespace {
+
+u32* cellAt(const BufferInfo& buffer, Row& row, u32 index) {
+    const u32 column = index % buffer.length;
+    if (row.values.empty() || !row.range.contains(column))
+        return nullptr;
+    return &row.values[std::size_t{index / buffer.length} * row.range.size() + column - row.range.begin];
+}
+
+/// Follows elements through the events: where each was first seen in `range`, and where it was last put.
+std::vector<Move> movesByEvents(const Frame& frame, Range range) {
+    std::unordered_map<u32, Place> lastSeen;
+    std::unordered_map<u32, Move> journeys;
+    std::vector<u32> order;
+    for (u32 i = 0; i < range.end; ++i) {
+        const Event& event = frame.events[i];
+        if (frame.buffers[event.buffer].info.isAside())
+            continue;
+        const auto seen = [&](u32 origin, Place place) {
+            lastSeen[origin] = place;
+            if (i >= range.begin)
+                journeys.try_emplace(origin, Move{origin, place, place});
+        };
+        const auto put = [&](u32 origin, Place place) {
+            if (i >= range.begin) {
+                // An element that nobody loaded is an index that was just made up for the key at that index.
+                const auto known = lastSeen.find(origin);
+                const Place from = known != lastSeen.end() ? known->second : Place{frame.source, origin};
+                Move& move = journeys.try_emplace(origin, Move{origin, from}).first->second;
+                if (move.thread == none)
+                    order.push_back(origin);
+                move = {origin, move.from, place, event.block, event.thread};
+            }
+            lastSeen[origin] = place;
+        };
+        const Place here = {event.buffer, event.index};
+        const Place there = {event.buffer, event.other};
+        if (event.kind == EventKind::Load) {
+            seen(event.value, here);
+        } else if (event.kind == EventKind::Store) {
+            put(event.value, here);
+        } else if (event.kind == EventKind::Comparator || event.kind == EventKind::Swap) {
+            seen(event.value, here);
+            seen(event.otherValue, there);
+            if (exchanges(event)) {
+                put(event.value, there);
+                put(event.otherValue, here);
+            }
+        }
+    }
+    std::vector<Move> moves;
+    for (const u32 origin : order)
+        if (const Move& move = journeys[origin]; move.from != move.to)
+            moves.push_back(move);
+    return moves;
+}
+
+/// Matches the two windows by origin. The events supply the ends that lie outside them.
+std::vector<Move> movesOfPass(const Frame& frame) {
+    const Row& before = frame.before();
+    const Row& after = frame.after();
+    std::unordered_map<u32, Move> moves;
+    const auto moveOf = [&](u32 origin) -> Move& {
+        return moves.try_emplace(origin, Move{origin, {frame.source, none}, {frame.target, none}}).first->second;
+    };
+    for (u32 i = 0; i < before.values.size(); ++i)
+        moveOf(before.values[i]).from.index = before.range.begin + i;
+    for (u32 i = 0; i < after.values.size(); ++i)
+        moveOf(after.values[i]).to.index = after.range.begin + i;
+    // A new copy sets out from its key. A key that a recording loses, or a value that it makes up, goes nowhere.
+    for (auto& [element, move] : moves)
+        if (const OddElement* odd = frame.outline->odd(element);
+            odd && move.from.index == none && moves.contains(odd->copyOf))
+            move.from = moves.at(odd->copyOf).from;
+    if (frame.info().shape == PassShape::Unknown)
+        std::erase_if(
+            moves, [](const auto& entry) { return entry.second.from.index == none || entry.second.to.index == none; });
+
+    for (const Event& event : frame.events) {
+        const BufferInfo& buffer = frame.buffers[event.buffer].info;
+        if (buffer.space != MemorySpace::Global || buffer.isAside())
+            continue;
+        const auto found = moves.find(event.value);
+        if (found == moves.end())
+            continue;
+        Move& move = found->second;
+        if (event.kind == EventKind::Load && move.from.index == none && !before.range.contains(event.index) &&
+            buffer.content == frame.buffers[frame.source].info.content)
+            move.from.index = event.index;
+        const bool leavesView = !after.range.contains(move.to.index) && !after.range.contains(event.index);
+        if (event.kind == EventKind::Store && event.buffer == frame.target &&
+            (event.index == move.to.index || leavesView))
+            move = {move.origin, move.from, {frame.target, event.index}, event.block, event.thread};
+    }
+
+    std::vector<Move> changed;
+    for (const auto& [origin, move] : moves)
+        if (move.from != move.to)
+            changed.push_back(move);
+    std::ranges::sort(changed, {}, [](const Move& move) { return std::pair(move.to.index, move.from.index); });
+    return changed;
+}
+
+void applyEvents(const Frame& frame, Range range, std::vector<BufferState>& buffers) {
+    for (const Event& event : std::span(frame.events).subspan(range.begin, range.size()))
+        applyEvent(event, buffers[event.buffer].info, buffers[event.buffer].after);
+}
+
+std::vector<BufferState> buffersAround(const Frame& frame, Range events) {
+    std::vector<BufferState> buffers;
+    buffers.reserve(frame.buffers.size());
+    for (const BufferState& buffer : frame.buffers)
+        buffers.push_back({buffer.info, {}, buffer.before});
+    // The new chunks form with the last event, or at once in a buffer that is being filled.
+    const auto formChunks = [&] {
+        buffers[frame.target].after.chunks = frame.after().chunks;
+        buffers[frame.target].after.chunkCount = frame.after().chunkCount;
+    };
+    if (frame.source != frame.target)
+        formChunks();
+    applyEvents(frame, {0, events.begin}, buffers);
+    for (BufferState& buffer : buffers)
+        buffer.before = buffer.after;
+    applyEvents(frame, events, buffers);
+    if (events.end == frame.events.size())
+        formChunks();
+    return buffers;
+}
+
+} // namespace
+
+void applyEvent(const Event& event, const BufferInfo& buffer, Row& row) {
+    const auto set = [&](u32 index, u32 value) {
+        if (u32* cell = cellAt(buffer, row, index))
+            *cell = event.kind == EventKind::Add ? *cell + value : value;
+    };
+    if (event.kind == EventKind::Store || event.kind == EventKind::Add) {
+        set(event.index, event.value);
+    } else if (exchanges(event)) {
+        set(event.index, event.otherValue);
+        set(event.other, event.value);
+    }
+}
+
+Moment momentAt(const Frame& frame, Cursor cursor) {
+    Moment moment;
+    moment.cursor.pass = frame.pass;
+    if (!cursor.step || frame.steps.empty()) {
+        moment.events = {0, static_cast<u32>(frame.events.size())};
+        moment.buffers = frame.buffers;
+        moment.moves = movesOfPass(frame);
+    } else {
+        const u32 step = std::min(*cursor.step, static_cast<u32>(frame.steps.size()) - 1);
+        moment.cursor.step = step;
+        moment.events = frame.steps[step].events;
+        if (cursor.event && !moment.events.empty()) {
+            const u32 event = std::min(*cursor.event, moment.events.size() - 1);
+            moment.cursor.event = event;
+            moment.events = {moment.events.begin + event, moment.events.begin + event + 1};
+        }
+        moment.buffers = buffersAround(frame, moment.events);
+        moment.moves = movesByEvents(frame, moment.events);
+    }
+    for (u32 i = 0; i < moment.events.end; ++i)
+        if (frame.events[i].kind == EventKind::Pivot)
+            moment.pivots.push_back(i);
+    return moment;
+}
+
+std::vector<u32> arrayAfter(const Frame& frame, const Moment& moment) {
+    if (moment.events.end == frame.events.size())
+        return frame.after().values;
+    const Row& source = moment.buffers[frame.source].after;
+    std::vector<u32> origins = source.values;
+    // A block that has written its tile out is done with it.
+    std::unordered_set<u32> hasStored;
+    for (const Event& event : std::span(frame.events).first(moment.events.end))
+        if (event.kind == EventKind::Store && event.buffer == frame.target)
+            hasStored.insert(event.block);
+    for (const BufferState& tile : moment.buffers) {
+        if (tile.info.space != MemorySpace::Shared || tile.info.content != Content::Elements ||
+            hasStored.contains(tile.info.block))
+            continue;
+        for (u32 i = 0; i < tile.after.values.size(); ++i)
+            if (tile.after.values[i] != none && source.range.contains(tile.info.anchor + i) && !origins.empty())
+                origins[tile.info.anchor + i - source.range.begin] = tile.after.values[i];
+    }
+    return origins;
+}
+
+} // namespace sortscope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/model/frame.h"
+#include "core/model/metrics.h"
+#include "core/model/tasks.h"
+
+namespace sortscope {
+
+inline constexpr u64 defaultMemoryBudget = u64{1} << 30;
+
+/// Which blocks' events Run::frame gives, in a run that can step.
+enum class Logging : u8 {
+    Off,
+    /// Those that touch the viewport, if it shows elements.
+    InView,
+    /// As InView, and for a summary the block at the viewport's start.
+    AtLeastOneBlock,
+};
+
+/// One input going through one sort: a BuiltInRun or a RecordedRun. Any pass can be asked for in any order; going
+/// forwards is cheapest. A Run belongs to one thread at a time, and what it returns may go to any.
+///
+/// Every call may throw DeviceError or SystemError, and Cancelled through its Progress.
+class Run {
+public:
+    virtual ~Run() = default;
+
+    virtual const std::shared_ptr<const Outline>& outline() const = 0;
+
+    /// The array as it stands after a pass, with its chunks.
+    virtual Row row(u32 pass, const Viewport& viewport = Viewport::everything(), const Progress& progress = {}) = 0;
+
+    /// Both sides of a pass, its hidden state and what its threads did. It starts from the pass before, as
+    /// comparators() does: a caller without checkpoints asks for those first, and for the pass's row last.
+    virtual Frame frame(u32 pass, const Viewport& viewport, Logging logging = Logging::InView,
+                        const Progress& progress = {}) = 0;
+
+    /// The index of an element after a pass, or `none` if it is lost.
+    virtual u32 locate(u32 pass, u32 origin, const Progress& progress = {}) = 0;
+
+    /// What has been measured so far, one entry for each pass.
+    virtual const std::vector<PassMetrics>& metrics() const = 0;
+
+    // A run that lacks the ability leaves the rest as they are.
+
+    /// All the Comparator events of a pass, at any n, with indices into the array. Each wire's are in order.
+    virtual std::vector<Event> comparators(u32 /*pass*/, const Progress& /*progress*/ = {}) { return {}; }
+
+    virtual TaskTree tasks(const Viewport& /*viewport*/) { return {}; }
+
+    /// Times and counts the passes up to `lastPass` that still lack it, leaving checkpoints on the way. It is meant for
+    /// idle time: when cancelled it keeps what it has, and the next call goes on from there.
+    virtual void measure(u32 /*lastPass*/ = none, const Progress& /*progress*/ = {}) {}
+
+    /// Lets runs share a budget for checkpoints as they come and go. What has been measured stays.
+    virtual void setMemoryBudget(u64 /*memoryBudget*/) {}
+
+    /// The first n elements after the last pass.
+    std::vector<u32> result(const Progress& progress = {}) {
+        return row(outline()->lastPass(), {{0, outline()->n}, none, 0, 0}, progress).values;
+    }
+};
+
+/// Opens a run as often as asked, since each thread needs one of its own. A value that may cross threads.
+struct RunOpener {
+    /// See Outline::spec.
+    RunSpec spec;
+    std::function<std::unique_ptr<Run>(const std::shared_ptr<Backend>&, u64 memoryBudget, const Progress&)> open;
+    /// The run that it is to be seen beside, if any.
+    std::shared_ptr<const RunOpener> reference;
+};
+
+} // namespace sortscope

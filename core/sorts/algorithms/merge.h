@@ -1,0 +1,104 @@
+#pragma once
+
+#include "core/sorts/kernels/merging.h"
+#include "core/sorts/plan/planner.h"
+#include "core/sorts/plan/words.h"
+
+// Bottom-up merge sort between two buffers.
+
+namespace sortscope {
+
+/// Chunk c is made of the runs 2c and 2c + 1. `threadsPerChunk` threads share it.
+struct EvenRunSharing {
+    u32 n;
+    u32 width;
+    u32 threadsPerChunk;
+
+    DEVICE MergeShare shareFor(auto& thread) const {
+        const u32 chunk = thread.global / threadsPerChunk;
+        const RunPair runs = runsAt(chunk * 2 * width, width, n);
+        return shareOf(runs, thread.global % threadsPerChunk, 2 * width / threadsPerChunk);
+    }
+};
+
+/// Who does a merge: one thread, or a team of them if it is longer than a thread's share.
+struct Mergers {
+    u32 longest;
+    u32 share;
+
+    /// "Each thread merges", or "3 threads each merge" if some others do something else.
+    std::string merge(u32 count, bool areAll) const {
+        const std::string noun = longest > share ? "team" : "thread";
+        return count == 1 ? "One " + noun + " merges "
+               : areAll   ? "Each " + noun + " merges "
+                          : groupedDigits(count) + ' ' + noun + "s each merge ";
+    }
+
+    std::string sharing() const {
+        return longest > share ? withNumbers(" (a thread takes up to {} keys, from its own co-rank)", {share}) : "";
+    }
+};
+
+/// "Each thread merges two runs of 4", and what becomes of a short last run.
+inline std::string mergeOfRuns(u32 n, u32 width, u32 share) {
+    const u32 pairs = n / (2 * width);
+    const u32 rest = n % (2 * width);
+    const Mergers mergers{lesser(n, 2 * width), share};
+    const std::string last = rest > width ? withNumbers("a run of {} with a run of {}", {width, rest - width})
+                                          : withNumbers("the last run of {}, which has no partner", {rest});
+    if (pairs == 0)
+        return mergers.merge(1, true) + last + mergers.sharing();
+    const std::string others =
+        rest == 0 ? "" : (rest > width ? ", and another merges " : ", and another copies ") + last;
+    return mergers.merge(pairs, rest == 0) + withNumbers("two runs of {}", {width}) + others + mergers.sharing();
+}
+
+struct BottomUpMerge {
+    template <class Code>
+    using Kernels = KernelList<MergeRuns<Code, EvenRunSharing>>;
+
+    template <class Code>
+    static void plan(Planner& planner) {
+        const u32 n = planner.n();
+        Items<Code> from = planner.input<Code>(n, Chunking::runs(n, 1));
+        Items<Code> to = planner.secondBuffer<Code>();
+        for (u32 width = 1; width < n; width *= 2) {
+            const u32 share = lesser(2 * width, longestShare<Code>(n));
+            const u32 threadsPerChunk = 2 * width / share;
+            const LaunchShape grid = gridOf(divideUp(n, share));
+            planner.launch(MergeRuns<Code, EvenRunSharing>{from, to, {n, width, threadsPerChunk}}, grid,
+                           {.shape = PassShape::Merge,
+                            .detail = labelWith("chunks of {}", {2 * width}),
+                            .purpose = mergeOfRuns(n, width, share),
+                            .uses = {from.id, to.id},
+                            .array = to.id,
+                            .chunks = Chunking::runs(n, 2 * width),
+                            .blocks = blocksOver(evenRanges(n, share * grid.threads))});
+            std::swap(from, to);
+        }
+    }
+
+    static void choose(SettingsChooser& /*settings*/) {}
+
+    static std::vector<std::string> rulesByHand(const RunSpec& /*spec*/, const Settings& /*settings*/) {
+        return {"Pass k merges neighbouring runs into chunks of 2^k keys, from the left. The last chunk may be short.",
+                mergeTieRule};
+    }
+
+    static AlgorithmInfo describe() {
+        return {.name = "merge",
+                .title = "Merge, bottom-up",
+                .summary = "Each pass merges neighbouring runs into the other buffer. One thread takes one chunk, so "
+                           "the busy threads halve with every pass. Above 1,024 keys, threads share the long chunks.",
+                .work = "O(n log n)",
+                .depth = "O(n) with one thread to a chunk",
+                .paper = "H. H. Goldstine and J. von Neumann, Planning and coding of problems for an electronic "
+                         "computing instrument, 1948",
+                .family = Family::Merge,
+                .stable = true,
+                .rulesByHand = rulesByHand,
+                .baseline = Baseline::ThreadPerChunkMerge};
+    }
+};
+
+} // namespace sortscope

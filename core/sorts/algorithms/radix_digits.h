@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/keys/dataset.h"
+
+namespace sortscope {
+
+/// Whether all keys are integers from 0 up.
+bool hasDecimalDigits(const Dataset& data);
+
+/// The powers of ten at whose digit some keys differ, ascending. Needs hasDecimalDigits.
+std::vector<u64> differingDecimalPlaces(const Dataset& data);
+
+} // namespace sortscope

@@ -1,0 +1,158 @@
+#include "core/sorts/engine/prober.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <numeric>
+#include <unordered_map>
+
+namespace sortscope {
+namespace {
+
+constexpr u32 firstSliceBlocks = 32;
+constexpr std::chrono::milliseconds sliceTime(5);
+
+u64 orderOf(const auto& entry, u8 part) {
+    return u64{entry.step} << 48 | u64{entry.block} << 18 | u64{part} << 10 | entry.thread;
+}
+
+void sortLog(ProbeLog& log) {
+    // Stable, since each thread's own entries are already in order.
+    const auto eventOrder = [](const Event& event) { return orderOf(event, event.part); };
+    if (!std::ranges::is_sorted(log.events, {}, eventOrder))
+        std::ranges::stable_sort(log.events, {}, eventOrder);
+    std::ranges::stable_sort(log.splits, {}, [](const MergeSplit& split) { return orderOf(split, 0); });
+    std::ranges::sort(log.announcements, {},
+                      [](const Announcement& a) { return std::tuple(a.block, a.isBuffer, a.subject); });
+}
+
+} // namespace
+
+template <class T>
+Log<T> Prober::openLog(LogIndex index) {
+    logs_[index].reserve(program_.backend(), u64{capacities_[index]} * sizeof(T));
+    return {logs_[index].data<T>(), counts_.data<u32>() + index, capacities_[index]};
+}
+
+std::optional<ProbeLog> Prober::tryLogging(u32 pass, const std::vector<u32>& blocks, Recorder recorder) {
+    Backend& backend = program_.backend();
+    if (capacities_[Events] == 0) {
+        // Generous for a large array, where a second try costs a replay.
+        const u32 room = 64 * std::clamp(program_.buffer(Program::inputBuffer).info.length, 64U, 1U << 14);
+        std::ranges::copy(std::array{room, room / 16, room / 64, room / 8}, capacities_);
+    }
+    counts_.reserve(backend, LogCount * sizeof(u32));
+    backend.fill(counts_.data(), 0, counts_.size());
+    blocks_.reserve(backend, blocks.size() * sizeof(u32));
+    upload(backend, blocks_.data(), blocks.data(), blocks.size() * sizeof(u32));
+    recorder.blocks = blocks_.data<u32>();
+    recorder.blockCount = static_cast<u32>(blocks.size());
+    recorder.events = openLog<Event>(Events);
+    recorder.splits = openLog<MergeSplit>(Splits);
+    recorder.announcements = openLog<Announcement>(Announcements);
+    recorder.overwrites = openLog<Overwrite>(Overwrites);
+    backend.launchProbed(program_.pass(pass).launch, recorder);
+
+    const std::vector<u32> counts = download(backend, counts_.data<u32>(), LogCount);
+    bool overflowed = false;
+    for (u32 log = 0; log < LogCount; ++log) {
+        if (counts[log] > capacities_[log]) {
+            capacities_[log] = counts[log] + counts[log] / 4;
+            overflowed = true;
+        }
+    }
+    if (overflowed)
+        return std::nullopt;
+    undo(download(backend, recorder.overwrites.entries, counts[Overwrites]));
+    ProbeLog log = {download(backend, recorder.events.entries, counts[Events]),
+                    download(backend, recorder.splits.entries, counts[Splits]),
+                    download(backend, recorder.announcements.entries, counts[Announcements])};
+    sortLog(log);
+    return log;
+}
+
+void Prober::undo(std::vector<Overwrite> overwrites) {
+    // The first entry for a cell has its original content. Neighbouring cells go back in one copy.
+    const auto cell = [](const Overwrite& overwrite) { return u64{overwrite.buffer} << 32 | overwrite.index; };
+    std::ranges::stable_sort(overwrites, {}, cell);
+    const auto sameCell = [&](const Overwrite& a, const Overwrite& b) { return cell(a) == cell(b); };
+    overwrites.erase(std::unique(overwrites.begin(), overwrites.end(), sameCell), overwrites.end());
+    std::vector<unsigned char> bytes;
+    for (std::size_t i = 0; i < overwrites.size(); ++i) {
+        const ProgramBuffer& buffer = program_.buffer(overwrites[i].buffer);
+        const u64 cellBytes = buffer.info.cellBytes;
+        bytes.insert(bytes.end(), overwrites[i].bytes, overwrites[i].bytes + cellBytes);
+        if (i + 1 < overwrites.size() && cell(overwrites[i + 1]) == cell(overwrites[i]) + 1)
+            continue;
+        const u64 end = (overwrites[i].index + 1) * cellBytes;
+        upload(program_.backend(), buffer.memory.data() + end - bytes.size(), bytes.data(), bytes.size());
+        bytes.clear();
+    }
+}
+
+ProbeLog Prober::record(u32 pass, const std::vector<u32>& blocks, Range window, const Progress& progress) {
+    Recorder recorder;
+    recorder.windowedBuffer = program_.pass(pass).serial ? program_.pass(pass).array : none;
+    recorder.window = window;
+    for (;;) {
+        timeline_.seek(pass - 1, progress);
+        program_.setPosition(none);
+        if (std::optional<ProbeLog> log = tryLogging(pass, blocks, recorder)) {
+            program_.setPosition(pass - 1);
+            return std::move(*log);
+        }
+    }
+}
+
+std::vector<Event> Prober::comparators(u32 pass, const Progress& progress) {
+    std::vector<u32> blocks(program_.pass(pass).launch.shape.blocks);
+    std::iota(blocks.begin(), blocks.end(), 0);
+    Recorder recorder;
+    recorder.onlyComparators = true;
+    timeline_.seek(pass - 1, progress);
+    std::optional<ProbeLog> log;
+    while (!log)
+        timeline_.dryRun([&] { log = tryLogging(pass, blocks, recorder); });
+
+    std::unordered_map<u64, u32> anchors;
+    const auto bufferOf = [](u32 block, u32 buffer) { return u64{block} << 32 | buffer; };
+    for (const Announcement& announcement : log->announcements)
+        if (announcement.isBuffer)
+            anchors[bufferOf(announcement.block, announcement.subject)] = announcement.numbers[1];
+    for (Event& event : log->events) {
+        const u32 anchor = event.buffer >= firstSharedId ? anchors[bufferOf(event.block, event.buffer)] : 0;
+        event.index += anchor;
+        event.other += anchor;
+        event.buffer = 0;
+    }
+    return std::move(log->events);
+}
+
+Tally Prober::count(u32 pass, const Progress& progress) {
+    Backend& backend = program_.backend();
+    timeline_.seek(pass - 1, progress);
+    totals_.reserve(backend, Tally::copies * sizeof(Tally));
+    backend.fill(totals_.data(), 0, totals_.size());
+    Recorder recorder;
+    recorder.totals = totals_.data<Tally>();
+    // Counting is many times slower than the pass, so it goes in slices of a few milliseconds, and can be cancelled.
+    const Launch& launch = program_.pass(pass).launch;
+    timeline_.dryRun([&] {
+        for (u32 slice = firstSliceBlocks; recorder.firstBlock < launch.shape.blocks;
+             recorder.firstBlock += recorder.blockCount) {
+            progress.report(recorder.firstBlock, launch.shape.blocks);
+            const auto start = std::chrono::steady_clock::now();
+            recorder.blockCount = std::min(slice, launch.shape.blocks - recorder.firstBlock);
+            backend.launchProbed(launch, recorder);
+            backend.finish();
+            if (std::chrono::steady_clock::now() - start < sliceTime)
+                slice *= 4;
+        }
+    });
+    Tally sum;
+    for (const Tally& copy : download(backend, recorder.totals, Tally::copies))
+        sum.add(copy);
+    return sum;
+}
+
+} // namespace sortscope

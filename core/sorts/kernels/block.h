@@ -1,0 +1,120 @@
+#pragma once
+
+#include "core/sorts/kernels/thread.h"
+
+namespace sortscope {
+
+/// One block, as a kernel sees it. A kernel is a struct of its arguments with a `name` and an operator()(block).
+///
+/// `Machine` supplies what differs between backends: on CUDA each thread runs the kernel and a step ends in
+/// __syncthreads(); on the CPU the kernel runs once and each step is a loop over the threads. docs/architecture.md
+/// lists what a kernel may assume.
+template <class Machine, class ProbeType>
+struct Block {
+    u32 id;
+    /// Less than a warp, or whole warps, wherever a kernel uses takeTicket or exclusiveSum.
+    u32 threads;
+    Machine machine;
+    ProbeType probe;
+
+    /// Every thread runs `work`, and then all wait for each other.
+    template <class Work>
+    DEVICE void step(StepTitle title, Work work) {
+        withoutBarrier(work);
+        barrier(title);
+    }
+
+    /// Every thread runs `work`, as a part of the next step.
+    template <class Work>
+    DEVICE void withoutBarrier(Work work) {
+        runPart<false>(work);
+    }
+
+    /// The same for work in which all the lanes of a warp act together, as in takeTicket.
+    template <class Work>
+    DEVICE void warpByWarp(Work work) {
+        runPart<true>(work);
+    }
+
+    /// Ends a step that is made of such parts.
+    DEVICE void barrier([[maybe_unused]] StepTitle title) {
+        machine.barrier();
+        if constexpr (ProbeType::listens) {
+            announce({id, probe.step, false, false, false, {title.first, title.second}, {}}, title.text);
+            probe.tally.fields[Tally::Steps] = ++probe.step;
+            probe.part = 0;
+        }
+    }
+
+    /// A cell that every thread needs. The hardware broadcasts it, so it is reported once, as thread 0's.
+    template <class Buffer>
+    DEVICE typename Buffer::Cell load(const Buffer& buffer, u32 index) {
+        if constexpr (ProbeType::listens)
+            if (machine.isLeader())
+                threadAt(0).load(buffer, index);
+        return buffer[index];
+    }
+
+    /// Replaces each thread's number by the sum of those of the threads before it, and returns the sum of all.
+    template <class Numbers>
+    DEVICE u32 exclusiveSum(Numbers& numbers) {
+        return machine.exclusiveSum(threads, numbers);
+    }
+
+    template <class T, bool Swizzled>
+    DEVICE Shared<T, Swizzled> allocate([[maybe_unused]] const char* name, u32 length, [[maybe_unused]] u32 anchor,
+                                        u32 rows) {
+        const u32 offset = sharedBytes = divideUp(sharedBytes, alignof(T)) * alignof(T);
+        // A swizzle moves cells about within groups of 16.
+        sharedBytes += (Swizzled && length > 16 ? divideUp(length, 16) * 16 : rows * length) * sizeof(T);
+        const auto buffer = static_cast<BufferId>(firstSharedId + sharedBuffers++);
+        if constexpr (ProbeType::listens)
+            announce({id, buffer, true, !std::is_same_v<T, u32>, Swizzled, {length, anchor, offset, rows}, {}}, name);
+        return {reinterpret_cast<T*>(machine.sharedMemory(sharedBytes) + offset), buffer};
+    }
+
+    u32 sharedBytes = 0;
+    u32 sharedBuffers = 0;
+
+private:
+    template <bool WarpsStayTogether, class Work>
+    DEVICE void runPart(Work& work) {
+        machine.template forEachThread<WarpsStayTogether>(threads, [&](u32 index) {
+            Thread<ProbeType> thread = threadAt(index);
+            work(thread);
+        });
+        if constexpr (ProbeType::listens)
+            ++probe.part;
+    }
+
+    DEVICE Thread<ProbeType> threadAt(u32 index) {
+        return {index, id * threads + index, id, threads, probe, machine.activeFlag(index)};
+    }
+
+    DEVICE void announce(const Announcement& announcement, const char* text) {
+        if (probe.recorder->logs() && machine.isLeader())
+            probe.recorder->announce(announcement, text);
+    }
+};
+
+/// Elements in shared memory that stand for those of the array from `anchor` on.
+template <class Code, bool Swizzled = false, class BlockType>
+DEVICE auto sharedTile(BlockType& block, const char* name, u32 length, u32 anchor) {
+    return block.template allocate<Item<Code>, Swizzled>(name, length, anchor, 1);
+}
+
+template <class BlockType>
+DEVICE Shared<u32> sharedCounters(BlockType& block, const char* name, u32 length, u32 anchor, u32 rows = 1) {
+    return block.template allocate<u32, false>(name, length, anchor, rows);
+}
+
+/// A T for each thread, which lasts from one step to the next. Index it with the thread.
+template <class T, class BlockType>
+DEVICE auto registers(BlockType& block) {
+    return block.machine.template registers<T>(block.threads);
+}
+
+template <class... Kernels>
+struct KernelList {};
+
+} // namespace sortscope

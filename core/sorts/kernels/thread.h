@@ -1,0 +1,156 @@
+#pragma once
+
+#include "core/sorts/kernels/probe.h"
+
+namespace sortscope {
+
+/// The lanes of a warp that exist: a teaching block is smaller than a warp.
+DEVICE u32 warpMask(u32 blockThreads) {
+    return blockThreads >= lanesPerWarp ? ~0U : (1U << blockThreads) - 1;
+}
+
+/// One thread, as a kernel sees it. The probe hears of every access that goes through it.
+template <class ProbeType>
+struct Thread {
+    /// threadIdx.x, and its index in the whole grid.
+    u32 id;
+    u32 global;
+    u32 block;
+    u32 blockThreads;
+    ProbeType& probe;
+    /// Set once it has touched memory.
+    bool& active;
+
+    template <class Buffer>
+    DEVICE typename Buffer::Cell load(const Buffer& buffer, auto index) {
+        const auto cell = readCell(buffer[index]);
+        accessed(EventKind::Load, buffer, index, reported(cell));
+        return cell;
+    }
+
+    template <class Buffer>
+    DEVICE void store(const Buffer& buffer, auto index, typename Buffer::Cell cell) {
+        if constexpr (ProbeType::listens && Buffer::isGlobal) {
+            if (probe.recorder->logs())
+                probe.recorder->saveCell(buffer.id, index, &buffer[index]);
+            count(Tally::ElementWrites, !std::is_same_v<typename Buffer::Cell, u32>);
+        }
+        writeCell(buffer[index], cell);
+        accessed(EventKind::Store, buffer, index, reported(cell));
+    }
+
+    /// Stores `a` at `other` and `b` at `index`, if the condition holds.
+    template <class Buffer, class Cell>
+    DEVICE void storeSwappedIf(bool condition, const Buffer& buffer, u32 index, Cell a, u32 other, Cell b) {
+#ifndef __CUDACC__
+        // A CPU is quicker to write the same values back than to guess the branch.
+        if constexpr (!ProbeType::listens) {
+            swapIf(condition, a, b);
+            buffer[index] = a;
+            buffer[other] = b;
+            return;
+        }
+#endif
+        if (condition) {
+            store(buffer, index, b);
+            store(buffer, other, a);
+        }
+    }
+
+    /// An atomic increment whose result nobody sees, so that its order cannot matter.
+    DEVICE void increment(const Shared<u32>& counters, u32 index, u32 amount = 1) {
+#ifdef __CUDACC__
+        atomicAdd(&counters[index], amount);
+#else
+        counters[index] += amount;
+#endif
+        accessed(EventKind::Add, counters, index, amount);
+    }
+
+    /// Increments counters[row + bucket] as if the warp's lanes took turns, and returns the value that this lane found.
+    /// The whole warp must call it, in Block::warpByWarp, and no other warp may share the row.
+    template <u32 BucketBits>
+    DEVICE u32 takeTicket(const Shared<u32>& counters, u32 row, u32 bucket, bool wanted) {
+        u32 ticket = 0;
+#ifdef __CUDACC__
+        const u32 warp = warpMask(blockThreads);
+        u32 peers = __ballot_sync(warp, wanted);
+        UNROLL
+        for (u32 bit = 0; bit < BucketBits; ++bit) {
+            const bool isSet = bucket & (1U << bit);
+            peers &= __ballot_sync(warp, isSet) ^ (isSet ? 0U : ~0U);
+        }
+        const u32 before = __popc(peers & ((1U << (id % lanesPerWarp)) - 1));
+        if (wanted && before == 0)
+            ticket = atomicAdd(&counters[row + bucket], __popc(peers));
+        ticket = __shfl_sync(warp, ticket, __ffs(peers) - 1) + before;
+        __syncwarp(warp);
+#else
+        if (wanted)
+            ticket = counters[row + bucket]++;
+#endif
+        if (wanted)
+            accessed(EventKind::Add, counters, row + bucket, 1);
+        return ticket;
+    }
+
+    /// Reports that `a`, at `index`, was compared with `b`, at `other`, and passes the outcome on.
+    template <class Buffer, class Cell>
+    DEVICE bool compared(EventKind kind, const Buffer& buffer, u32 index, Cell a, u32 other, Cell b, bool outcome) {
+        count(Tally::Comparisons, 1);
+        count(Tally::Swaps, kind == EventKind::Comparator && outcome);
+        report(kind, buffer.id, index, other, reported(a), reported(b), outcome);
+        return outcome;
+    }
+
+    /// Exchanges two cells that it has already loaded.
+    template <class Buffer, class Cell>
+    DEVICE void swap(const Buffer& buffer, u32 index, Cell a, u32 other, Cell b) {
+        count(Tally::Swaps, 1);
+        report(EventKind::Swap, buffer.id, index, other, reported(a), reported(b), true);
+        store(buffer, index, b);
+        store(buffer, other, a);
+    }
+
+    template <class Buffer, class Cell>
+    DEVICE void chosePivot(const Buffer& buffer, u32 index, Cell pivot) {
+        report(EventKind::Pivot, buffer.id, index, none, reported(pivot), none, false);
+    }
+
+    template <class Buffer, class Cell>
+    DEVICE void classified(const Buffer& buffer, u32 index, Cell cell, u32 bucket, u32 comparisons) {
+        count(Tally::Comparisons, comparisons);
+        report(EventKind::Classify, buffer.id, index, bucket, reported(cell), none, false);
+    }
+
+    template <class Buffer>
+    DEVICE void foundSplit(const Buffer& buffer, Range left, Range right, u32 fromLeft, u32 fromRight) {
+        if constexpr (ProbeType::listens)
+            if (probe.recorder->logs())
+                probe.recorder->splits.append(
+                    {block, static_cast<u16>(id), probe.step, buffer.id, left, right, fromLeft, fromRight});
+    }
+
+private:
+    DEVICE void count([[maybe_unused]] Tally::Field field, [[maybe_unused]] u32 amount) {
+        if constexpr (ProbeType::listens)
+            probe.tally.fields[field] += amount;
+    }
+
+    template <class Buffer>
+    DEVICE void accessed(EventKind kind, const Buffer& buffer, u32 index, u32 value) {
+        if constexpr (ProbeType::listens)
+            active = true;
+        count(Tally::GlobalBytes, Buffer::isGlobal ? sizeof(typename Buffer::Cell) : 0);
+        report(kind, buffer.id, index, none, value, none, false);
+    }
+
+    DEVICE void report(EventKind kind, BufferId buffer, u32 index, u32 other, u32 value, u32 otherValue, bool outcome) {
+        if constexpr (ProbeType::listens)
+            if (probe.recorder->logs())
+                probe.recorder->log({block, static_cast<u16>(id), probe.step, buffer, probe.part, kind, outcome, index,
+                                     other, value, otherValue});
+    }
+};
+
+} // namespace sortscope

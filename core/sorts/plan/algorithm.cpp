@@ -1,0 +1,39 @@
+#include "core/sorts/plan/algorithm.h"
+
+#include "core/base/error.h"
+#include "core/sorts/plan/planner.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace sortscope {
+
+void Algorithm::requireSetting(std::string_view setting) const {
+    std::vector<std::string_view> names;
+    for (const SettingInfo& own : settings) {
+        if (own.name == setting)
+            return;
+        names.emplace_back(own.name);
+    }
+    throw InputError(fmt::format("{} has no setting {}; it has {}", name, quoteToken(setting),
+                                 names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "))));
+}
+
+Settings Algorithm::resolveSettings(const RunSpec& spec) const {
+    if (spec.network && !takesNetwork)
+        throw InputError(fmt::format("{} does not run a network of your own: use the algorithm 'network'", name));
+    if (!spec.network && spec.data->size() > maxN)
+        throw InputError(name + withNumbers(" takes at most {} keys, and there are {}", {maxN, spec.data->size()}));
+    SettingsChooser chooser(spec, *this);
+    choose(chooser);
+    return chooser.chosen();
+}
+
+std::function<void(Program&)> Algorithm::hostCode(const RunSpec& spec, const Settings& values) const {
+    return [&spec, &values, plan = codeBytes(spec.data->type()) == 4 ? plan32 : plan64](Program& program) {
+        Planner planner(program, spec, values);
+        plan(planner);
+    };
+}
+
+} // namespace sortscope

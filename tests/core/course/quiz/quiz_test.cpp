@@ -1,0 +1,188 @@
+#include "core/course/quiz/conventions.h"
+#include "core/course/quiz/worksheet.h"
+#include "core/keys/generate.h"
+#include "core/sorts/algorithms/catalog.h"
+#include "core/sorts/engine/built_in_run.h"
+#include "tests/core/course/check/textbook_sorts.h"
+
+#include <QTest>
+
+#include <algorithm>
+#include <set>
+
+namespace sortscope {
+namespace {
+
+std::vector<int> quizKeys(const Question& question, const Row& row) {
+    std::vector<int> keys;
+    for (const u32 origin : row.values)
+        keys.push_back(question.outline->isPadding(origin)
+                           ? 1000
+                           : std::get<std::vector<int>>(question.outline->data().keys)[origin]);
+    return keys;
+}
+
+/// Works the answer out from the rows alone, as a student would.
+bool agreesWithTheRows(const Question& question) {
+    std::vector<int> keys = quizKeys(question, question.before);
+    const std::vector<u32>& answer = question.answer;
+    switch (question.kind) {
+    case QuestionKind::Swaps:
+        for (const u32 pair : answer)
+            std::swap(keys[question.pairs[pair].first], keys[question.pairs[pair].last]);
+        return keys == quizKeys(question, question.after);
+    case QuestionKind::NextRow: {
+        std::vector<int> given = quizKeys(question, {.values = answer});
+        if (question.outline->passes[question.pass].shape == PassShape::Layer) {
+            for (const WirePair& pair : question.pairs)
+                if (keys[pair.first] > keys[pair.last])
+                    std::swap(keys[pair.first], keys[pair.last]);
+            return given == keys;
+        }
+        // Any other pass keeps the keys, and leaves its runs in order.
+        return std::ranges::is_permutation(given, keys) &&
+               std::ranges::all_of(question.after.chunks, [&](const Chunk& chunk) {
+                   return question.outline->passes[question.pass].shape != PassShape::Merge ||
+                          chunk.role != ChunkRole::Forward ||
+                          std::is_sorted(given.begin() + chunk.range.begin, given.begin() + chunk.range.end);
+               });
+    }
+    case QuestionKind::Partner:
+        return std::count(question.pairs.begin(), question.pairs.end(), WirePair{answer[0], answer[1]}) +
+                   std::count(question.pairs.begin(), question.pairs.end(), WirePair{answer[1], answer[0]}) ==
+               1;
+    case QuestionKind::Destination:
+        return question.after.values[answer[0]] == question.before.values[question.focus.begin];
+    case QuestionKind::CoRank: break;
+    }
+    // The first keys of the merge are the least, and of equal ones the leftmost: a prefix of each run.
+    std::vector<std::pair<int, u32>> merged;
+    for (u32 index = question.focus.begin; index < question.focus.end; ++index)
+        merged.emplace_back(keys[index], index);
+    std::sort(merged.begin(), merged.end());
+    const auto left = std::find_if(question.before.chunks.begin(), question.before.chunks.end(),
+                                   [&](const Chunk& chunk) { return chunk.range.contains(question.focus.begin); });
+    return answer[0] == std::count_if(merged.begin(), merged.begin() + answer[0] + answer[1],
+                                      [&](const auto& entry) { return left->range.contains(entry.second); });
+}
+
+Question questionOn(const std::string& algorithm, std::vector<int> keys, u32 pass, QuestionKind kind) {
+    BuiltInRun run({std::make_shared<Dataset>(Dataset{std::move(keys), {}, {}}), algorithm}, test::backendUnderTest());
+    return makeQuestion(run, pass, kind, 1).value_or(Question{});
+}
+
+} // namespace
+
+class QuizTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everyAnswerAgreesWithTheRowsAndIsMarkedRight() {
+        std::set<QuestionKind> asked;
+        for (const AlgorithmInfo& algorithm : algorithms()) {
+            for (u32 seed = 1; seed <= 4; ++seed) {
+                const auto data = std::make_shared<Dataset>(generate(
+                    seed == 4 ? "few-distinct" : "small", algorithm.exampleN + 1 - seed, KeyType::Int32, seed));
+                const bool fourWays = algorithm.name == "merge-path" && seed == 2;
+                BuiltInRun run({data, algorithm.name, fourWays ? Settings{{"ways", 4}} : Settings()},
+                               test::backendUnderTest());
+                for (u32 pass = 1; pass <= run.outline()->lastPass(); ++pass) {
+                    for (const QuestionKind kind : questionKinds) {
+                        if (const auto question = makeQuestion(run, pass, kind, seed)) {
+                            asked.insert(kind);
+                            QVERIFY2(agreesWithTheRows(*question), (algorithm.name + ": " + question->prompt).c_str());
+                            QVERIFY(markAnswer(*question, question->answerText).right);
+                            QVERIFY(!question->reason.empty());
+                        }
+                    }
+                }
+            }
+        }
+        QCOMPARE(asked.size(), questionKinds.size());
+    }
+
+    void theNextRowIsThatOfTheTextbookProgram() {
+        const std::vector<int> keys = {52, 17, 83, 17, 40, 96, 25, 61, 8, 74, 39, 52, 90, 3, 68, 21};
+        test::Elements input;
+        for (const int key : keys)
+            input.push_back({key, static_cast<u32>(input.size())});
+        const std::pair<const char*, test::StudentProgram> programs[] = {
+            {"bitonic", test::bitonicProgram(input, false, false, false)},
+            {"odd-even", test::oddEvenProgram(input, false, 0)},
+            {"merge", test::bottomUpProgram(input, false, 1, false)}};
+        for (const auto& [algorithm, program] : programs) {
+            test::Elements row = input;
+            for (u32 pass = 1; pass <= program.launches.size(); ++pass) {
+                program.launches[pass - 1](row);
+                std::string answer;
+                for (const test::Element& element : row)
+                    answer += std::to_string(element.key) + ' ';
+                const Question question = questionOn(algorithm, keys, pass, QuestionKind::NextRow);
+                QVERIFY2(markAnswer(question, answer).right, algorithm);
+                QCOMPARE(question.answerText + ' ', answer);
+            }
+        }
+    }
+
+    void wrongAnswersGetTheReason() {
+        const Question swaps = questionOn("bitonic", {5, 3, 8, 1}, 1, QuestionKind::Swaps);
+        QVERIFY(markAnswer(swaps, "(1, 0)").right);
+        const Mark mark = markAnswer(swaps, "0:1 2:3");
+        QVERIFY(!mark.right);
+        QVERIFY2(mark.explanation.starts_with("3:2 does not swap"), mark.explanation.c_str());
+        QVERIFY(!markAnswer(swaps, "none").right);
+
+        const Question row = questionOn("bitonic", {5, 3, 8}, 1, QuestionKind::NextRow);
+        QVERIFY(markAnswer(row, "[3, 5.0, PAD, 8]").right);
+        QCOMPARE(markAnswer(row, "3 5 8 pad").wrongIndices, (std::vector<u32>{2, 3}));
+        QVERIFY(markAnswer(row, "5 3 pad 8").explanation.starts_with("Index 0 gets 3 from index 1, not 5."));
+
+        const Question cut = questionOn("merge", {7, 1, 9, 7}, 2, QuestionKind::CoRank);
+        QCOMPARE(cut.answerText, "(2, 0)");
+        QVERIFY(!markAnswer(cut, "1 1").right);
+    }
+
+    void malformedAnswersAreNotMarked() {
+        const Question row = questionOn("bitonic", {5, 3, 8, 1}, 1, QuestionKind::NextRow);
+        QVERIFY_THROWS_EXCEPTION(InputError, markAnswer(row, "3 5 8"));
+        QVERIFY_THROWS_EXCEPTION(InputError, markAnswer(row, "3 5 8 x"));
+        QVERIFY_THROWS_EXCEPTION(InputError,
+                                 markAnswer(questionOn("bitonic", {5, 3, 8, 1}, 1, QuestionKind::Swaps), "0:2"));
+        QVERIFY_THROWS_EXCEPTION(InputError,
+                                 markAnswer(questionOn("bitonic", {5, 3, 8, 1}, 1, QuestionKind::Partner), "1"));
+    }
+
+    void variantsDifferAndAreWorthSorting() {
+        for (const AlgorithmInfo& algorithm : algorithms()) {
+            WorksheetRequest request{.spec = {nullptr, algorithm.name}, .seed = 7, .variants = 6};
+            const Worksheet sheet = makeWorksheet(request, test::backendUnderTest());
+            std::set<std::vector<int>> inputs;
+            for (const Variant& variant : sheet.variants) {
+                const std::vector<int> keys = quizKeys(variant.table.front(), variant.table.front().before);
+                QVERIFY(!std::is_sorted(keys.begin(), keys.end()) && !std::is_sorted(keys.rbegin(), keys.rend()));
+                inputs.insert(keys);
+                QVERIFY(std::all_of(variant.questions.begin(), variant.questions.end(), agreesWithTheRows));
+                for (const std::string& line : conventionsOf(*variant.table.front().outline))
+                    QVERIFY(line != algorithm.summary && line.find('{') == std::string::npos);
+            }
+            QCOMPARE(inputs.size(), 6U);
+            request.variants = 2;
+            QCOMPARE(makeWorksheet(request, test::backendUnderTest()).variants[1].table.back().answerText,
+                     sheet.variants[1].table.back().answerText);
+        }
+    }
+
+    void trivialInputsAreRefused() {
+        const auto backend = test::backendUnderTest();
+        QVERIFY_THROWS_EXCEPTION(InputError, makeWorksheet({.shape = "sorted"}, backend));
+        QVERIFY_THROWS_EXCEPTION(InputError, makeWorksheet({.shape = "equal"}, backend));
+        QVERIFY_THROWS_EXCEPTION(InputError, makeWorksheet({.shape = "reversed", .variants = 2}, backend));
+        QVERIFY_THROWS_EXCEPTION(InputError, makeWorksheet({.n = 2}, backend));
+    }
+};
+
+SORTSCOPE_TEST(QuizTest)
+
+} // namespace sortscope
+
+#include "quiz_test.moc"

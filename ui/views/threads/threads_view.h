@@ -1,0 +1,9 @@
+#pragma once
+
+#include "ui/views/common/sheet.h"
+
+namespace sortscope {
+
+GatheredContent gatherThreads(const Gathering& gathering);
+
+} // namespace sortscope
