@@ -112,7 +112,7 @@ std::vector<Option> runOptions() {
         {"--values", "LIST", "The keys, as in \"5 3 8\""},
         {"-i,--input", "FILE", "A list, CSV, JSON, .npy or raw binary; - is standard input"},
         {"--column", "NAME|N", "The table's column of keys, by name or counted from 1"},
-        {"--label", "NAME|N", "A column that rides along with the keys"},
+        {"--label", "NAME|N", "A column of labels, which stay with their keys"},
         {"--decimal", "", "The decimal mark, where the numbers do not show it", {"point", "comma"}},
         {"--list", "", "Every cell is a key, even where they stand in columns"},
         {"--lines", "A-B", "The lines that hold the keys, as in 2-10 or 2-"},

@@ -32,7 +32,7 @@ struct Dataset {
     static constexpr std::size_t maxKeyChars = 32;
 
     KeyVector keys;
-    /// Text that rides along with each key, or empty.
+    /// A label for each key, or empty.
     std::vector<std::string> labels;
     /// A few words for menus and titles: "16 random keys", "rainfall.csv".
     std::string name;

@@ -80,10 +80,9 @@ public:
                     "it takes " + (yes ? b + " from the right" : a + " from the left")};
         case EventKind::Search:
             return {fmt::format("probes {} at {} against {}", a, cell(event_.index), b),
-                    yes ? "the place sought is to its right" : "the place sought is to its left"};
+                    yes ? "the search goes on to the right" : "the search goes on to the left"};
         case EventKind::Minimum:
-            return {fmt::format("compares {} with {}, the first in order so far", a, b),
-                    yes ? a + " takes over" : b + " holds"};
+            return {fmt::format("compares {} with {}, the best so far", a, b), yes ? a + " takes over" : b + " holds"};
         case EventKind::Pivot: return {fmt::format("takes {} at {} as a pivot", a, cell(event_.index)), ""};
         case EventKind::ScanUp:
             return {fmt::format("compares {} at the left cursor with the pivot {}", a, b),

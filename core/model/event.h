@@ -8,7 +8,7 @@ enum class EventKind : u8 {
     Load,       ///< Reads `value` at `index`.
     Store,      ///< Writes `value` at `index`.
     Add,        ///< Adds `value` to the counter at `index`, atomically.
-    Comparator, ///< The earlier key goes to `index` and the later to `other`. `outcome`: they swapped.
+    Comparator, ///< The key that sorts first goes to `index`, the other to `other`. `outcome`: they swapped.
     Swap,       ///< The elements at `index` and `other` change places, with no comparison.
     Merge,      ///< Compares the heads of two runs, at `index` and `other`. `outcome`: the right one is taken.
     Search,     ///< A binary search compares `index` with `other`. `outcome`: it goes on in the upper half.

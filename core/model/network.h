@@ -7,7 +7,7 @@
 
 namespace sortscope {
 
-/// A comparator: the earlier key goes to wire `first`, the later one to wire `last`.
+/// A comparator: the key that sorts first goes to wire `first`, the other to wire `last`.
 struct WirePair {
     u32 first = 0;
     u32 last = 0;

@@ -20,6 +20,9 @@ struct RunSpec {
     bool descending = false;
     /// The user's own network, for an algorithm that takes one.
     std::optional<Network> network;
+
+    /// What a sentence calls the one of two keys that sorts first.
+    std::string firstKey() const { return descending ? "larger key" : "smaller key"; }
 };
 
 } // namespace sortscope

@@ -4,7 +4,7 @@ target_include_directories(sortscope_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(sortscope_options INTERFACE
     $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wall -Wextra -Wno-missing-field-initializers>
     # GCC 12 reports these inside std::string and std::optional for correct code.
-    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict -Wno-stringop-overflow -Wno-maybe-uninitialized>
     $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/W3 /utf-8>)
 
 # Optimising is most of the compile time, so each part gets the level that it repays. `variable` becomes the option.

@@ -90,7 +90,7 @@ const Definition definitions[] = {
     {Act::Describe, "describe", "About this a&lgorithm", "H"},
     {Act::Shortcuts, "shortcuts", "&Keyboard shortcuts", "F1; ?"},
     {Act::About, "about", "&About sortscope"},
-    {Act::Escape, "escape", "&Cancel, leave or let go", "Esc"},
+    {Act::Escape, "escape", "&Cancel, leave or stop following", "Esc"},
 };
 
 /// A key that is held down repeats these. Any other command would switch on and off, or start its work again and again.

@@ -158,7 +158,7 @@ void CheckDialog::showResult(std::shared_ptr<const CheckedDump> checked, const Q
                                          : "This dump cannot be checked");
     details_->setText(checked_ ? lines.join(' ')
                       : error.isEmpty()
-                          ? "Print the array after each launch. Rows may have a prefix, values may ride along as "
+                          ? "Print the array after each launch. Rows may have a prefix, a key may have a value, as "
                             "key:value, and passes may be left out. CSV and .npy files open too."
                           : error);
     setRole(details_, checked_ ? "" : error.isEmpty() ? "hint" : "error");

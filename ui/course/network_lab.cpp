@@ -215,7 +215,7 @@ void NetworkLab::readText() {
     if (!error_->isHidden()) {
         stopVerifying();
         headline_->setText("This text cannot be read");
-        facts_->setText("The diagram shows the last network that could.");
+        facts_->setText("The diagram shows the last network that was read.");
     }
 }
 

@@ -178,7 +178,8 @@ void QuizPanel::ask(const Question* question) {
 }
 
 void QuizPanel::showPairs() {
-    prompt_->setText("Tick the comparators that swap. Each sends the earlier key to its first index.");
+    prompt_->setText(qs("Tick the comparators that swap. Each sends the " + question()->outline->spec.firstKey() +
+                        " to its first index."));
     qDeleteAll(pairs_->findChildren<QCheckBox*>());
     auto* grid = static_cast<QGridLayout*>(pairs_->layout());
     QWidget* previous = kinds_;

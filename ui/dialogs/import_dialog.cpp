@@ -110,7 +110,7 @@ void ImportDialog::addColumnPickers(QFormLayout& form, const TablePreview& previ
     labels_->setObjectName("labelColumn");
     labels_->addItems(QStringList{tr("None")} + columnNames(preview));
     form.addRow(tr("&Keys"), keys_);
-    form.addRow(tr("&Labels that ride along"), labels_);
+    form.addRow(tr("&Labels for the keys"), labels_);
 
     using Kind = TablePreview::Column::Kind;
     const auto firstOf = [&](std::initializer_list<Kind> kinds) {

@@ -46,7 +46,7 @@ Dataset oneKeyLike(const Dataset& data, u32 origin, const std::string& text) {
     if (data.words) {
         const std::string form = timeForm(data.text(origin));
         if (form.empty() ? !isWord(text) : timeForm(text) != form)
-            throw InputError(form.empty() ? "type a word, starting with a letter" : "keep to the form " + form);
+            throw InputError(form.empty() ? "type a word, starting with a letter" : "use the form " + form);
         return keysOfWords({&text, 1});
     }
     Dataset key = readKeys(RawInput::memory(text, "the key"), {.type = data.type(), .list = true});
@@ -226,7 +226,7 @@ std::optional<Dataset> askForKey(QWidget* parent, const Dataset& data, u32 origi
     const auto read = [&] {
         showVerdict(*status, *buttons->button(QDialogButtonBox::Ok), [&] {
             key = oneKeyLike(data, origin, field->text().trimmed().toStdString());
-            return InputDialog::tr("The run follows, and stays at this pass.");
+            return InputDialog::tr("The sort runs again, and the view stays at this pass.");
         });
     };
     QObject::connect(field, &QLineEdit::textChanged, &dialog, read);

@@ -113,8 +113,9 @@ struct IndexAxis {
     bool vertical = false;
 };
 
-/// A picture as a list of shapes, back to front. Shapes, regions and the axis are in scene units; the member functions
-/// speak pixels of the output, which are `scale` times as fine. Nothing is clipped: all shapes lie within the size.
+/// A picture as a list of shapes, in reverse order. Shapes, regions and the axis are in scene units; the member
+/// functions speak pixels of the output, which are `scale` times as fine. Nothing is clipped: all shapes lie within the
+/// size.
 struct Scene {
     QSizeF size;
     double scale = 1;

@@ -22,7 +22,7 @@ struct Playhead {
     bool operator==(const Playhead&) const = default;
 };
 
-/// The one cursor that all views follow, and the clock that plays each change in its three beats.
+/// The one cursor that all views follow, and the clock that plays each change in its three stages.
 class Player : public QObject {
     Q_OBJECT
 
@@ -44,11 +44,11 @@ public:
     void stop();
 
     void setSpeed(double speed);
-    /// Each change waits after its first beat.
+    /// Each change waits after its first stage.
     void setPredicting(bool predicting);
     /// Keeps the results of the passes after the cursor out of sight. Each `true` is undone by one `false`.
     void hideFuture(bool hide);
-    /// The beats follow each other as still pictures.
+    /// The stages follow each other as still pictures.
     void setReducedMotion(bool reduced) { reducedMotion_ = reduced; }
 
     /// Where the run stands once the change on screen has played, forwards or backwards.

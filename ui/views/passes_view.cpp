@@ -1,4 +1,4 @@
-// All passes: the array after each pass, a row apiece, as in the text trace.
+// All passes: the array after each pass, one row each, as in the text trace.
 
 #include "ui/views/common/history.h"
 #include "ui/views/common/keys.h"

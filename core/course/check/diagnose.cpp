@@ -219,7 +219,7 @@ void Diagnosis::explainOrder(const Arrangement& agreed, Fault& fault) const {
                                    "them the other way round.",
                                    keyText(rankAt(first)), first, keyText(rankAt(last)), last));
     } else if (fault.latestPass != none) {
-        // A stretch that is back to front ends where the key that belongs first stands.
+        // A stretch that is in reverse order ends where the key that belongs first stands.
         u32 end = fault.index + 1;
         while (end < actual.size() && rankAt(end) != actual[fault.index])
             ++end;
@@ -230,7 +230,7 @@ void Diagnosis::explainOrder(const Arrangement& agreed, Fault& fault) const {
             mirrored = actual[index] == rankAt(fault.index + end - index);
         if (mirrored)
             return say(FaultKind::WrongDirection,
-                       fmt::format("Indices {} to {} hold the right keys back to front.", fault.index, end));
+                       fmt::format("Indices {} to {} hold the right keys in reverse order.", fault.index, end));
     }
     say(FaultKind::Misplaced, "No key is lost, but some are in the wrong places.");
 }

@@ -21,7 +21,7 @@ constexpr std::array<FaultName, 6> faultNames = {{
     {"wrong-input", "Another input"},
     {"wrong-direction", "Wrong direction"},
     {"lost-key", "Lost or duplicated key"},
-    {"parted-value", "Value parted from its key"},
+    {"parted-value", "Value separated from its key"},
     {"lost-stability", "Lost stability"},
     {"misplaced", "Misplaced key"},
 }};
@@ -75,7 +75,7 @@ std::string checkHeadline(const CheckResult& result) {
     case CheckOutcome::OtherConvention:
         return fmt::format("Correct, by another convention: {}.", result.conventionDescription);
     case CheckOutcome::InvariantsHold:
-        return "Correct as far as can be told: the pivots or the order inside a bucket differ, and all invariants "
+        return "Correct as far as the rows show: the pivots or the order inside a bucket differ, and all invariants "
                "hold.";
     case CheckOutcome::Unfinished: return "Unfinished: no row is wrong, but the last is not sorted.";
     default: return fmt::format("Correct: every row is what {} gives.", title);

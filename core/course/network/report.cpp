@@ -94,7 +94,7 @@ std::vector<std::string> describeVerdict(const Network& network, const Verdict& 
     for (const auto& [layer, pair] : verdict.neverSwap)
         idle.push_back(fmt::format("{}:{} in layer {}", pair.first + base, pair.last + base, layer + 1));
     lines.push_back(idle.empty() ? "Every comparator swaps for some input."
-                                 : fmt::format("Never swap, and can go: {}", fmt::join(idle, ", ")));
+                                 : fmt::format("Never swap, and can be removed: {}", fmt::join(idle, ", ")));
     return lines;
 }
 

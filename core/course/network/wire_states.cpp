@@ -6,7 +6,7 @@
 namespace sortscope {
 namespace {
 
-/// 1 if the vector has a 1 where the earlier key should go and a 0 where the later should.
+/// 1 if the vector has a 1 where the smaller key should go and a 0 where the larger should.
 u64 inverted(u64 bits, WirePair pair) {
     return (bits >> pair.first) & ~(bits >> pair.last) & 1;
 }

@@ -53,7 +53,7 @@ void addTable(PaperSheet& sheet, const std::vector<Question>& table, Edition edi
     sheet.emplace_back(Paragraph{ParagraphRole::Heading, "1. Pass by pass"});
     const bool skips = table.back().pass != table.size();
     sheet.emplace_back(
-        Paragraph{ParagraphRole::Body, fmt::format("Write the array as it stands after each of these passes.{}",
+        Paragraph{ParagraphRole::Body, fmt::format("Write the array after each of these passes.{}",
                                                    skips ? " The passes between them move no keys." : "")});
     std::vector<GridRow> rows = {gridRow("input", outline, table.front().before)};
     for (const Question& question : table) {
@@ -78,7 +78,7 @@ void addQuestion(PaperSheet& sheet, std::size_t number, const Question& question
             Paragraph{ParagraphRole::Body, fmt::format("Take pass {}. {}", passName(question), question.prompt)});
     } else {
         sheet.emplace_back(
-            Paragraph{ParagraphRole::Body, fmt::format("Another input stands like this before pass {}. {}",
+            Paragraph{ParagraphRole::Body, fmt::format("With another input, this is the array before pass {}. {}",
                                                        passName(question), question.prompt)});
         addGrids(sheet, {gridRow("keys", *question.outline, question.before)});
     }

@@ -85,9 +85,8 @@ private:
                 swapped.push_back(question_.pairs[i]);
             }
         }
-        question_.prompt =
-            fmt::format("Which of the comparators {} swap? Each sends the earlier key to its first index.",
-                        pairsText(question_.pairs));
+        question_.prompt = fmt::format("Which of the comparators {} swap? Each sends the {} to its first index.",
+                                       pairsText(question_.pairs), question_.outline->spec.firstKey());
         question_.form = "The pairs that swap";
         question_.answerText = pairsText(swapped);
         question_.reason = swapsInWords();
@@ -124,7 +123,7 @@ private:
                                       low - 2 * t, t, low > 2 * t ? " + 1" : "", low)
                         : fmt::format("p = 2 \u00D7 {0} - ({0} mod {1}) = {2}, and its partner is p + {1} = {3}.", t,
                                       stride, low, low + stride);
-        question_.reason += fmt::format(" The earlier key goes to index {}.", event.index);
+        question_.reason += fmt::format(" The {} goes to index {}.", question_.outline->spec.firstKey(), event.index);
         return true;
     }
 

@@ -115,7 +115,7 @@ void scanColumn(const RawInput& source, const TextLayout& layout, const ReadOpti
         if (row.size() > width || (row.size() < width && layout.dialect.delimiter == Dialect::spaces)) {
             throw source.errorAt(
                 row.fields.back().text.data(),
-                fmt::format("the row {} ends in column {}, but the table has {} columns; mend or quote its cells, "
+                fmt::format("the row {} ends in column {}, but the table has {} columns; correct or quote its cells, "
                             "or leave it out with --lines",
                             quoteToken(row.line), row.size(), width));
         }

@@ -37,7 +37,7 @@ inline Pass bitonicLayerPass(u32 n, u32 length, u32 size, u32 stride, std::vecto
 inline std::string bitonicLayerRule(const RunSpec& spec) {
     return "In the layer with a given size and stride, thread t compares p = 2t - (t mod stride) with p + stride. "
            "The " +
-           firstKey(spec) + " goes to p if p / size is even, and to p + stride if it is odd.";
+           spec.firstKey() + " goes to p if p / size is even, and to p + stride if it is odd.";
 }
 
 struct Bitonic {

@@ -27,7 +27,7 @@ struct ArgsortLayer {
     u32 stride;
 
     DEVICE void operator()(auto& block) const {
-        block.step({"Compare the keys behind indices that lie {} apart", stride}, [&](auto& thread) {
+        block.step({"Read the keys through two indices {} apart, and compare them", stride}, [&](auto& thread) {
             const WirePair pair = bitonicPair(thread.global, size, stride);
             const u32 a = thread.load(indices, pair.first);
             const u32 b = thread.load(indices, pair.last);
@@ -67,7 +67,7 @@ struct BitonicArgsort {
             for (u32 stride = size / 2; stride > 0; stride /= 2) {
                 Pass pass = bitonicLayerPass(planner.n(), length, size, stride, {keys.id, indices.id});
                 pass.purpose =
-                    withNumbers("Each thread compares the keys behind two indices that lie {} apart", {stride}) +
+                    withNumbers("Each thread reads two indices {} apart, and compares their keys", {stride}) +
                     paddingClause(planner.n(), length);
                 planner.launch(ArgsortLayer<Code>{keys, indices, planner.n(), size, stride}, gridOf(length / 2), pass);
             }

@@ -32,7 +32,7 @@ struct PartitionFourRuns {
     FourWayLayout layout;
 
     DEVICE void operator()(auto& block) const {
-        block.step("Skip ahead in the runs until the tile's first key is reached", [&](auto& thread) {
+        block.step("Advance in the runs to the tile's first key", [&](auto& thread) {
             const u32 tile = thread.global;
             if (tile >= splits.length)
                 return;

@@ -53,7 +53,7 @@ struct OddEven {
     static std::vector<std::string> rulesByHand(const RunSpec& spec, const Settings& /*settings*/) {
         return {"In pass 1, 3, 5, ... thread t compares 2t with 2t + 1. In pass 2, 4, 6, ... it compares 2t + 1 with "
                 "2t + 2. The " +
-                    firstKey(spec) + " goes to the lower index.",
+                    spec.firstKey() + " goes to the lower index.",
                 comparatorTieRule};
     }
 

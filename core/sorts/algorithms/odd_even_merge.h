@@ -46,11 +46,12 @@ struct OddEvenMerge {
                     {.shape = PassShape::Layer,
                      .group = labelWith("size {}", {size}),
                      .detail = labelWith("stride {}", {stride}),
-                     .purpose = withNumbers(stride == size / 2
-                                                ? "Each thread compares two keys {} apart, one from each run"
-                                                : "Threads compare keys {} apart, leaving each chunk's ends alone",
-                                            {stride}) +
-                                paddingClause(planner.n(), length),
+                     .purpose =
+                         withNumbers(stride == size / 2
+                                         ? "Each thread compares two keys {} apart, one from each run"
+                                         : "Threads compare keys {} apart, but not the keys at the ends of each chunk",
+                                     {stride}) +
+                         paddingClause(planner.n(), length),
                      .uses = {items.id},
                      .chunks = Chunking::runs(length, size),
                      .blocks = blocksOfThreads(grid.threads, threadOf)});
@@ -68,7 +69,7 @@ struct OddEvenMerge {
         return {.name = "odd-even-merge",
                 .title = "Odd-even merge",
                 .summary = "Two runs are merged by merging their even and their odd positions, and then comparing "
-                           "neighbours. It has bitonic sort's depth with fewer comparators, so some threads idle.",
+                           "neighbours. It has bitonic sort's depth with fewer comparators, so some threads are idle.",
                 .work = "O(n log² n)",
                 .depth = "O(log² n)",
                 .paper = "K. E. Batcher, Sorting networks and their applications, 1968",

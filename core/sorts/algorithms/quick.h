@@ -134,7 +134,7 @@ struct Quick {
         const LaunchShape grid =
             gridOf(count, planner.n() <= 1024 ? lanesPerWarp : lesser(divideUp(count, 2048), lanesPerWarp));
         const std::size_t sorted = count - partitioned;
-        const std::string partitions = withNumbers("{} range{s} split round the middle key", {partitioned});
+        const std::string partitions = withNumbers("{} range{s} split around the middle key", {partitioned});
         const std::string sorts = withNumbers("{} short range{s} finished by selection sort", {sorted});
         planner.launch(QuickDepth<Code>{items, ranges, children, leaf}, grid,
                        {.shape = PassShape::Partition,
@@ -169,7 +169,7 @@ struct Quick {
             withNumbers("A pass handles every open range [l, r] once. A range of up to {} keys is sorted completely.",
                         {settings.at("leaf")}),
             "Otherwise the pivot is the key at (l + r) / 2. With i = l and j = r, while i <= j: move i past the keys "
-            "that come before the pivot, move j past those that come after it, and if i <= j, swap the two and step "
+            "that come before the pivot, move j past those that come after it, and if i <= j, swap the two and move "
             "both inward. The ranges [l, j] and [i, r] stay open if they hold two keys or more.",
             mergeFallbackRule(settings)};
     }

@@ -96,7 +96,7 @@ private:
              .group = group,
              .detail = "count",
              .purpose = withNumbers(
-                 "For {} task{s}, blocks count the seven buckets round the first, middle and last keys", {taskCount}),
+                 "For {} task{s}, blocks count the seven buckets around the first, middle and last keys", {taskCount}),
              .uses = {items_.id, aside_.id, counts.id, queue.tasks.id, queue.owners.id},
              .blocks = blocksOver(tiles),
              .bucketNames = bucketNames()});
@@ -143,7 +143,7 @@ private:
         const ScannedTable queueSlots =
             planner_.scan(demand, "queue slots", "queue lengths",
                           {.group = group,
-                           .detail = "scan the demand",
+                           .detail = "count the queue slots",
                            .purpose = "A prefix sum gives each task its slots in the queues"});
         const HostTable lengths = planner_.onHost(queueSlots.totals);
         const Table network = planner_.table("network queue", {"begin", "end"}, "leaf", lengths(Dispatch::Network, 0));

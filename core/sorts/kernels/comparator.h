@@ -5,7 +5,7 @@
 
 namespace sortscope {
 
-/// One comparator: the earlier key goes to `pair.first`. Equal keys stay where they are.
+/// One comparator: the smaller code goes to `pair.first`. Equal keys stay where they are.
 DEVICE void compareExchange(auto& thread, const auto& items, WirePair pair) {
     const auto a = thread.load(items, pair.first);
     const auto b = thread.load(items, pair.last);

@@ -19,12 +19,8 @@ std::string paddingClause(u32 n, u32 length) {
     return length > n ? ", padding included" : "";
 }
 
-std::string firstKey(const RunSpec& spec) {
-    return spec.descending ? "larger key" : "smaller key";
-}
-
 std::string comparatorNotationRule(const RunSpec& spec) {
-    return "The comparator a:b sends the " + firstKey(spec) + " to index a and the other to index b.";
+    return "The comparator a:b sends the " + spec.firstKey() + " to index a and the other to index b.";
 }
 
 } // namespace sortscope

@@ -17,9 +17,6 @@ std::string loneRunClause(u32 runs, u32 ways);
 /// ", padding included" if the array is longer than its n keys. Else empty.
 std::string paddingClause(u32 n, u32 length);
 
-/// The key that comes first: "smaller key", or "larger key" when descending.
-std::string firstKey(const RunSpec& spec);
-
 std::string comparatorNotationRule(const RunSpec& spec);
 inline constexpr auto comparatorTieRule = "A comparator swaps only if its keys are strictly out of order.";
 inline constexpr auto mergeTieRule = "On a tie, a merge takes the key of the left run.";

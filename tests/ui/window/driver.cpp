@@ -131,8 +131,8 @@ QString Driver::keys() const {
     const ViewData& data = *session.data(Pane::Main);
     QStringList texts;
     for (const u32 origin : data.frame->after().values) {
-        if (origin < data.outline->n)
-            texts << QString::fromStdString(data.outline->data().text(origin));
+        if (origin != none && !data.outline->isPadding(origin))
+            texts << QString::fromStdString(data.outline->text(origin));
     }
     return texts.join(' ');
 }

@@ -1,3 +1,4 @@
+#include "core/course/check/check.h"
 #include "tests/ui/window/driver.h"
 #include "ui/dialogs/scene_preview.h"
 
@@ -71,6 +72,17 @@ private slots:
         user.perform("Right Right Right P Right");
         QVERIFY(user.player.isHeld());
         keep(user, "present");
+    }
+
+    void aDumpBesideItsReference() {
+        Driver user;
+        const auto dump =
+            RawInput::memory("52 17 83 24 40 96 31 61\n17 52 83 24 40 96 61 31\n17 24 83 52 61 96 61 0\n", "dump.txt");
+        const CheckedDump checked = checkDump(dump, {}, backendUnderTest(), {.keepsRows = true});
+        QVERIFY(user.window.load(*checked.result.run, 2));
+        user.settle();
+        QCOMPARE(user.keys(), "17 24 83 52 61 96 61 0");
+        keep(user, "check");
     }
 
     void exporting() {

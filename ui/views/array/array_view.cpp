@@ -1,4 +1,4 @@
-// Array, Cells and Dots: the buffers of one pass, a lane apiece, with the elements moving within and between them.
+// Array, Cells and Dots: the buffers of one pass, one lane each, with the elements moving within and between them.
 
 #include "ui/views/array/array_view.h"
 #include "ui/views/array/parts.h"

@@ -166,7 +166,7 @@ private:
         });
         sheet_.scene.add(Raster{space, image});
         sheet_.scene.add(Box{space, {}, 0, {sheet_.theme.rule, 0.5}});
-        sheet_.explain(Swatch::Fill, sheet_.theme.focus, "tables: stronger is larger");
+        sheet_.explain(Swatch::Fill, sheet_.theme.focus, "tables: a stronger colour is a larger number");
     }
 
     Sheet& sheet_;

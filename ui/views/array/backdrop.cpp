@@ -20,7 +20,7 @@ public:
         const bool isTarget = lane.buffers.front() == frame.target;
         from_ = legible(frame.before());
         to_ = isTarget ? legible(frame.after()) : from_;
-        // Runs that join do so in the first beat. Ranges that split wait for the moves, or they would tell the result.
+        // Runs that join do so in the first stage. Ranges that split wait for the moves, or they would tell the result.
         const PassShape shape = frame.info().shape;
         const bool settles = std::ranges::find(to_, ChunkRole::Settled, &Chunk::role) != to_.end();
         const bool joins =

@@ -2,7 +2,7 @@
 
 #include "ui/views/array/lanes.h"
 
-// The layers of the Array view, back to front.
+// The layers of the Array view, in reverse order.
 
 namespace sortscope {
 

@@ -5,7 +5,7 @@
 
 namespace sortscope {
 
-/// How far each of the three beats has come, eased, from 0 to 1.
+/// How far each of the three stages has come, eased, from 0 to 1.
 struct Beats {
     double pairs = 1;
     double verdicts = 1;

@@ -154,7 +154,7 @@ void explainSummary(Sheet& sheet, const Row& row, SummaryStyle style) {
         sheet.explain(Swatch::Fill, colors.key(0.6F), each + ": solid up to the least");
         sheet.explain(Swatch::Fill, colors.wash(colors.key(0.6F), 0.4), "pale up to the greatest");
     } else {
-        sheet.explain(Swatch::Fill, colors.key(0.6F), each + ": stronger where more lie");
+        sheet.explain(Swatch::Fill, colors.key(0.6F), each + ": stronger where there are more");
     }
     if (const KeyScale& scale = sheet.outline.scale; scale.leastOrigin != none)
         sheet.explain(Swatch::Ramp, {},

@@ -45,8 +45,7 @@ struct ViewData {
     std::shared_ptr<const ViewContent> content;
 };
 
-/// A change plays in three beats as its phase goes from 0 to 1: the pairs or runs appear, then the verdicts, and then
-/// the elements move.
+/// A change is animated in three stages as its phase goes from 0 to 1: pair, compare, move.
 inline constexpr double pairsShownPhase = 0.2;
 inline constexpr double verdictsShownPhase = 0.4;
 

@@ -79,7 +79,7 @@ private:
             Line line{QList{QPointF(from ? left : std::lerp(left, right, 0.8), from.value_or(to)), QPointF(right, to)},
                       {sheet_.theme.wash(color, strengthOf(pass)), weight}};
             if (!from)
-                sheet_.explain(Swatch::DashedLine, sheet_.theme.key(0.6F), "a stub comes from out of view");
+                sheet_.explain(Swatch::DashedLine, sheet_.theme.key(0.6F), "a short line comes from out of view");
             if (origin == sheet_.selected())
                 followed_.push_back({line.points, {line.pen.color, 3.5}});
             else

@@ -253,7 +253,7 @@ private slots:
             BuiltInRun run(specOf("quick3", keysWithTies(random, 60)), backendUnderTest());
             const Outline& outline = *run.outline();
             std::vector<Elements> rows = rowsOf(run);
-            // As if atomics had filled each of the first buckets back to front.
+            // As if atomics had filled each of the first buckets in reverse order.
             u32 scatter = 0;
             while (outline.passes[scatter].shape != PassShape::Scatter)
                 ++scatter;
