@@ -54,7 +54,7 @@ ViewState readLook(const Arguments& arguments) {
     return {.phase = beat == "pairs"      ? pairsShownPhase
                      : beat == "verdicts" ? verdictsShownPhase
                                           : 1,
-            .theme = parseTheme(arguments.text("--theme")),
+            .theme = themeCalled(arguments.text("--theme")),
             .showCaption = !arguments.has("--no-caption"),
             .showLegend = !arguments.has("--no-legend"),
             .warpSize = static_cast<u32>(arguments.number("--warp"))};

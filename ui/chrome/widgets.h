@@ -6,7 +6,6 @@
 
 #include <functional>
 #include <initializer_list>
-#include <string_view>
 
 class QAction;
 class QBoxLayout;
@@ -20,10 +19,6 @@ class QToolButton;
 class QWidget;
 
 namespace sortscope {
-
-inline QString qs(std::string_view text) {
-    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
-}
 
 /// A user's text, made safe for a button or a menu, where & marks a mnemonic.
 QString withoutMnemonics(QString text);

@@ -63,9 +63,7 @@ private:
 NetworkLab::NetworkLab(QWidget* parent, Workspace& workspace, LoadRun load, QString settingsPath)
     : QDialog(parent), workspace_(workspace), load_(std::move(load)), settingsPath_(std::move(settingsPath)) {
     setWindowTitle("Network lab");
-    editor_ = new WireEditor;
-    editor_->setTheme(workspace.look->theme);
-    connect(&workspace.look, &Look::themeChanged, this, [this] { editor_->setTheme(workspace_.look->theme); });
+    editor_ = new WireEditor(workspace.look);
     connect(editor_, &WireEditor::edited, this, [this](const std::vector<WirePair>& sequence) {
         attempt([&] { change(scheduleNetwork(network_.wires, sequence)); });
     });

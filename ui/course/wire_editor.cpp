@@ -1,9 +1,11 @@
 #include "ui/course/wire_editor.h"
 
 #include "ui/scene/marks.h"
+#include "ui/scene/painter.h"
 
 #include <QKeyEvent>
 #include <QMouseEvent>
+#include <QPainter>
 #include <QScrollArea>
 
 #include <algorithm>
@@ -21,7 +23,8 @@ constexpr double leastColumnPitch = 14;
 
 } // namespace
 
-WireEditor::WireEditor() : SceneWidget([this](QSizeF size) { return build(size); }) {
+WireEditor::WireEditor(const Look& look) : look_(look) {
+    connect(&look, &Look::themeChanged, this, qOverload<>(&QWidget::update));
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setAccessibleName("Wire diagram");
@@ -48,39 +51,32 @@ void WireEditor::setVerdict(Verdict verdict) {
     update();
 }
 
-void WireEditor::setTheme(ThemeKind kind) {
-    theme_ = kind;
-    update();
-}
-
-WireDiagram WireEditor::diagram() const {
-    return currentGeometry().diagram;
+void WireEditor::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    paintScene(painter, build());
 }
 
 WireEditor::Geometry WireEditor::currentGeometry() const {
     Scene unused;
-    return draw(unused, size());
+    return draw(unused);
 }
 
-WireEditor::Geometry WireEditor::draw(Scene& scene, QSizeF size) const {
-    const Theme& colors = theme(theme_);
-    scene.size = size;
+WireEditor::Geometry WireEditor::draw(Scene& scene) const {
+    const Theme& colors = look_.colors();
+    scene.size = size();
     scene.background = colors.background;
-    const QRectF bounds = QRectF({}, size).adjusted(bitsWidth, editorMargin, -bitsWidth, -editorMargin);
+    const QRectF bounds = QRectF(rect()).adjusted(bitsWidth, editorMargin, -bitsWidth, -editorMargin);
     const QRectF space = centredWithin(
         bounds.center(), {bounds.width(), std::min(bounds.height(), network_.wires * widestWirePitch)}, bounds);
-    const auto colorOf = [&](u32 layer, u32 comparator) {
-        const ComparatorPlace place{layer, network_.layers[layer][comparator]};
-        return verdict_ && std::count(verdict_->neverSwap.begin(), verdict_->neverSwap.end(), place) > 0 ? colors.faint
-                                                                                                         : QColor();
+    const auto neverSwaps = [&](u32 layer, WirePair pair) {
+        return verdict_ && std::ranges::count(verdict_->neverSwap, ComparatorPlace{layer, pair}) > 0;
     };
-    Geometry geometry{drawNetwork(scene, space, network_, colors, {oneBased_ ? 1 : 0, 1, colorOf}), {}, {}};
+    Geometry geometry{drawNetwork(scene, space, network_, colors, oneBased_ ? 1 : 0, neverSwaps)};
 
     for (u32 layer = 0; layer < network_.depth(); ++layer)
         for (std::size_t i = 0; i < network_.layers[layer].size(); ++i)
             geometry.comparators.push_back({geometry.diagram.comparatorX[layer][i], network_.layers[layer][i]});
-    std::stable_sort(geometry.comparators.begin(), geometry.comparators.end(),
-                     [](const Placed& a, const Placed& b) { return a.x < b.x; });
+    std::ranges::stable_sort(geometry.comparators, {}, &Placed::x);
     double previous = geometry.diagram.rect.left();
     for (const Placed& comparator : geometry.comparators) {
         if (comparator.x > previous)
@@ -91,15 +87,15 @@ WireEditor::Geometry WireEditor::draw(Scene& scene, QSizeF size) const {
     return geometry;
 }
 
-Scene WireEditor::build(QSizeF size) const {
+Scene WireEditor::build() const {
     Scene scene;
-    const Geometry geometry = draw(scene, size);
+    const Geometry geometry = draw(scene);
     const WireDiagram& diagram = geometry.diagram;
     drawBits(scene, diagram);
     if (!cursorShown_ && !anchor_)
         return scene;
 
-    const Theme& colors = theme(theme_);
+    const Theme& colors = look_.colors();
     const double x = geometry.places[cursor_.place];
     if (anchor_) {
         drawComparator(scene, x, diagram.wireY(lesser(*anchor_, cursor_.wire)),
@@ -118,7 +114,7 @@ Scene WireEditor::build(QSizeF size) const {
 void WireEditor::drawBits(Scene& scene, const WireDiagram& diagram) const {
     if (!verdict_ || !verdict_->counterexample)
         return;
-    const Theme& colors = theme(theme_);
+    const Theme& colors = look_.colors();
     const std::vector<u32>& input = *verdict_->counterexample;
     const std::vector<u32> output = applyNetwork(network_, input);
     const auto zeros = static_cast<u32>(std::count(input.begin(), input.end(), 0));
@@ -173,8 +169,8 @@ void WireEditor::activate(bool reversed) {
     update();
     if (anchor && *anchor != cursor_.wire) {
         const auto before =
-            std::count_if(geometry.comparators.begin(), geometry.comparators.end(),
-                          [&](const Placed& comparator) { return comparator.x < geometry.places[cursor_.place]; });
+            std::ranges::lower_bound(geometry.comparators, geometry.places[cursor_.place], {}, &Placed::x) -
+            geometry.comparators.begin();
         const u32 top = lesser(*anchor, cursor_.wire);
         const u32 bottom = greater(*anchor, cursor_.wire);
         sequence.insert(sequence.begin() + before, reversed ? WirePair{bottom, top} : WirePair{top, bottom});
@@ -233,7 +229,7 @@ void WireEditor::keyPressEvent(QKeyEvent* event) {
         break;
     default:
         if (event->key() != Qt::Key_Escape || !anchor_)
-            return SceneWidget::keyPressEvent(event);
+            return QWidget::keyPressEvent(event);
         anchor_.reset();
     }
     cursorShown_ = true;

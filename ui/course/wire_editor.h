@@ -1,31 +1,33 @@
 #pragma once
 
 #include "core/course/network/verify.h"
-#include "ui/course/scene_widget.h"
+#include "ui/session/look.h"
 #include "ui/views/network/wire_diagram.h"
+
+#include <QWidget>
 
 namespace sortscope {
 
 /// A wire diagram in which two clicks add a comparator and one removes it. The arrow keys and Space do the same.
-class WireEditor : public SceneWidget {
+class WireEditor : public QWidget {
     Q_OBJECT
 
 public:
-    WireEditor();
+    explicit WireEditor(const Look& look);
 
     /// Forgets the verdict.
     void setNetwork(Network network, bool oneBased);
     /// Marks the comparators that never swap, or puts the failing input on the wires.
     void setVerdict(Verdict verdict);
-    void setTheme(ThemeKind kind);
 
-    WireDiagram diagram() const;
+    WireDiagram diagram() const { return currentGeometry().diagram; }
 
 signals:
     /// The comparators that the user wants, in order.
     void edited(const std::vector<sortscope::WirePair>& sequence);
 
 protected:
+    void paintEvent(QPaintEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
@@ -51,19 +53,19 @@ private:
         std::vector<double> places;
     };
 
-    Geometry draw(Scene& scene, QSizeF size) const;
+    Geometry draw(Scene& scene) const;
     Geometry currentGeometry() const;
-    Scene build(QSizeF size) const;
+    Scene build() const;
     void drawBits(Scene& scene, const WireDiagram& diagram) const;
     /// An index into Geometry::comparators.
     std::optional<std::size_t> comparatorAtCursor(const Geometry& geometry) const;
     void pointAt(QPointF point);
     void activate(bool reversed);
 
+    const Look& look_;
     Network network_;
     std::optional<Verdict> verdict_;
     bool oneBased_ = false;
-    ThemeKind theme_ = ThemeKind::Light;
     Spot cursor_;
     bool cursorShown_ = false;
     /// The wire that a new comparator starts on.

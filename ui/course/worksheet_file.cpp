@@ -33,7 +33,7 @@ Scene stripOf(const Paragraph& paragraph) {
     const double indent = role == ParagraphRole::Bullet ? 14 : 0;
     const double above = role == ParagraphRole::Heading ? 14 : role == ParagraphRole::Blank ? 12 : 0;
     const double lineHeight = 1.35 * size;
-    const QStringList lines = wrapped(QString::fromStdString(paragraph.text), face, size, columnWidth - indent);
+    const QStringList lines = wrapped(qs(paragraph.text), face, size, columnWidth - indent);
 
     Scene strip = paperStrip(above + lines.size() * lineHeight + 4);
     double y = above - lineHeight / 2;
@@ -52,8 +52,7 @@ Scene stripOf(const CellGrid& grid) {
     const Theme& ink = theme(ThemeKind::Print);
     double labelWidth = 40;
     for (const GridRow& row : grid.rows)
-        labelWidth =
-            std::clamp(textWidth(QString::fromStdString(row.label), Face::Regular, 12) + 12, labelWidth, 200.0);
+        labelWidth = std::clamp(textWidth(qs(row.label), Face::Regular, 12) + 12, labelWidth, 200.0);
     const double pitch = std::min((columnWidth - labelWidth) / grid.columns(), grid.columns() < 8 ? 140.0 : 56.0);
 
     Scene strip = paperStrip(headHeight + double(grid.rows.size()) * rowHeight + 8);
@@ -61,13 +60,13 @@ Scene stripOf(const CellGrid& grid) {
         addLabel(strip, {labelWidth + column * pitch, 4, pitch, headHeight - 6},
                  QString::number(grid.firstIndex + column), {10, ink.muted, Align::Centre});
     for (double top = headHeight; const GridRow& row : grid.rows) {
-        addLabel(strip, {0, top, labelWidth - 8, rowHeight}, QString::fromStdString(row.label), {12, ink.ink});
+        addLabel(strip, {0, top, labelWidth - 8, rowHeight}, qs(row.label), {12, ink.ink});
         for (u32 column = 0; column < grid.columns(); ++column) {
             const QRectF cell(labelWidth + column * pitch, top, pitch, rowHeight);
             strip.add(Box{cell, row.isAnswer ? QColor() : ink.panel, 0, {ink.faint, 0.7}});
             if (row.chunkStarts[column])
                 addLine(strip, cell.topLeft(), cell.bottomLeft(), {ink.ink, 2});
-            const QString text = QString::fromStdString(row.cells[column]);
+            const QString text = qs(row.cells[column]);
             // A number is never cut short, however small it gets.
             const double room = (pitch - 4) / std::max(textWidth(text, Face::Regular, paperType), 1.0);
             strip.add(
@@ -99,8 +98,7 @@ void addSheetPages(const PaperSheet& sheet, std::vector<Scene>& pages) {
             y = paperMargin;
             if (i > 0)
                 addLabel(pages.back(), {paperMargin, paperMargin / 2, columnWidth, 16},
-                         QString::fromStdString(std::get<Paragraph>(sheet[0]).text) + " (continued)",
-                         {11, theme(ThemeKind::Print).muted});
+                         qs(std::get<Paragraph>(sheet[0]).text) + " (continued)", {11, theme(ThemeKind::Print).muted});
         }
         pages.back().place(strips[i], {paperMargin, y});
         y += strips[i].size.height();
@@ -139,7 +137,7 @@ void writeEdition(const Worksheet& worksheet, Edition edition, const QString& pa
     const QString format = worksheetFormatOf(path);
     const std::vector<PaperSheet> sheets = layOutWorksheet(worksheet, edition);
     if (format == "pdf")
-        writePdfSheets(sheets, QString::fromStdString(worksheet.title), file, progress);
+        writePdfSheets(sheets, qs(worksheet.title), file, progress);
     else
         file.write(format == "tex" ? sheetsAsLatex(sheets) : sheetsAsMarkdown(sheets));
 }

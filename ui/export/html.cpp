@@ -17,8 +17,8 @@ void writeHtml(Storyboard& storyboard, Cursors cursors, OutputFile& file) {
     const Outline& outline = storyboard.outline();
     const std::string title = outline.title + (outline.data().name.empty() ? "" : ": " + outline.data().name);
     file.write(page.front()
-                   .arg(QString::fromStdString(escapeXml(title)), colors.background.name(), colors.ink.name(),
-                        colors.muted.name(), colors.panel.name(), colors.focus.name())
+                   .arg(qs(escapeXml(title)), colors.background.name(), colors.ink.name(), colors.muted.name(),
+                        colors.panel.name(), colors.focus.name())
                    .toStdString());
     encodePngs(storyboard, cursors, [&](std::size_t index, const Scene& scene, const QByteArray& png) {
         const std::string heading = escapeXml(scene.title.toStdString());
@@ -28,7 +28,7 @@ void writeHtml(Storyboard& storyboard, Cursors cursors, OutputFile& file) {
                    "\">\n");
         if (const auto note = request.notes.find(cursors[index].pass); note != request.notes.end()) {
             file.write("<p class=\"note\">");
-            for (const QString& line : QString::fromStdString(note->second).split(u'\n'))
+            for (const QString& line : qs(note->second).split(u'\n'))
                 file.write(escapeXml(line.toStdString()) + '\n');
             file.write("</p>\n");
         }

@@ -1,6 +1,5 @@
 #include "ui/export/pictures.h"
 
-#include "ui/export/tikz.h"
 #include "ui/export/writers.h"
 #include "ui/views/network/wires.h"
 
@@ -106,7 +105,7 @@ void checkCount(std::span<const Outline* const> outlines, const PictureRequest& 
 void writeOne(Storyboard& storyboard, Cursors cursors, PictureFormat format, OutputFile& file) {
     switch (format) {
     case PictureFormat::Png: break;
-    case PictureFormat::Svg: file.write(svgOf(storyboard.scene(cursors.front())).toStdString()); break;
+    case PictureFormat::Svg: file.write(svgOf(storyboard.scene(cursors.front()))); break;
     case PictureFormat::Pdf: writePdf(storyboard, cursors, file); break;
     case PictureFormat::Gif: writeGif(storyboard, cursors, file); break;
     case PictureFormat::Mp4: writeMp4(storyboard, cursors, file); break;

@@ -102,7 +102,7 @@ void writePdf(Storyboard& storyboard, Cursors cursors, OutputFile& file) {
     constexpr int pixelsPerInch = 144;
     QPdfWriter writer(&file.device());
     writer.setCreator("sortscope");
-    writer.setTitle(QString::fromStdString(storyboard.outline().title));
+    writer.setTitle(qs(storyboard.outline().title));
     writer.setResolution(pixelsPerInch);
     writer.setPageSize(handout ? QPageSize(QPageSize::A4)
                                : QPageSize(QSizeF(storyboard.request().size) / pixelsPerInch, QPageSize::Inch, {},

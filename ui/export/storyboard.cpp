@@ -10,17 +10,18 @@ namespace {
 /// Beyond this many element-passes, counting for the captions would take longer than the export itself.
 constexpr u64 countedForCaptions = u64{1} << 26;
 
-} // namespace
-
-Storyboard::Storyboard(Runs runs, const PictureRequest& request, const Progress& progress)
-    : runs_(runs), request_(request), progress_(progress), panel_(panelFor(request, runs.size())), data_(runs.size()) {}
-
-Storyboard::Panel Storyboard::panelFor(const PictureRequest& request, std::size_t runs) {
+/// The panel that fills the request's size with that many runs side by side.
+Storyboard::Panel panelFor(const PictureRequest& request, std::size_t runs) {
     const QSizeF size(static_cast<double>(request.size.width()) / runs, request.size.height());
     // A slide is laid out as 1024 by 576 whatever its pixels, and a thumbnail shrinks rather than lose its parts.
     const double slide = std::min(size.width() / (runs == 1 ? 1024 : 700), size.height() / 576);
     return {size, std::max(slide, std::min({1.0, size.width() / 480, size.height() / 270}))};
 }
+
+} // namespace
+
+Storyboard::Storyboard(Runs runs, const PictureRequest& request, const Progress& progress)
+    : runs_(runs), request_(request), progress_(progress), panel_(panelFor(request, runs.size())), data_(runs.size()) {}
 
 void Storyboard::report(u64 done, u64 total) {
     done_ = done;

@@ -15,9 +15,6 @@ public:
 
     Storyboard(Runs runs, const PictureRequest& request, const Progress& progress);
 
-    /// The panel that fills the request's size with that many runs side by side.
-    static Panel panelFor(const PictureRequest& request, std::size_t runs);
-
     const PictureRequest& request() const { return request_; }
     const Outline& outline() const { return *runs_.front()->outline(); }
     void setPanel(Panel panel) { panel_ = panel; }

@@ -114,14 +114,14 @@ private:
 
 } // namespace
 
-QByteArray svgOf(const Scene& scene) {
+std::string svgOf(const Scene& scene) {
     SvgWriter writer;
     writer(Box{QRectF({}, scene.size), scene.background});
     for (const Shape& shape : scene.shapes)
         std::visit(writer, shape);
     const QSize pixels = scene.pixelSize().toSize();
     // The fonts that stand in for Inter are no wider than it, so that labels keep their gaps.
-    return QByteArray::fromStdString(fmt::format(
+    return fmt::format(
         R"(<?xml version="1.0" encoding="UTF-8"?>
 <svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{}" height="{}"
  viewBox="0 0 {:.3f} {:.3f}">
@@ -135,7 +135,7 @@ QByteArray svgOf(const Scene& scene) {
 </svg>
 )",
         pixels.width(), pixels.height(), scene.size.width(), scene.size.height(), escapeXml(scene.title.toStdString()),
-        escapeXml(scene.caption.toStdString()), writer.fontFaces(), writer.body()));
+        escapeXml(scene.caption.toStdString()), writer.fontFaces(), writer.body());
 }
 
 } // namespace sortscope

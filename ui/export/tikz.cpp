@@ -1,8 +1,7 @@
 // TikZ is written from the list of shapes, not through QPainter, so that LaTeX sets the text in the document's fonts.
 
-#include "ui/export/tikz.h"
-
 #include "core/files/output/escape.h"
+#include "ui/export/writers.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -14,7 +13,7 @@ namespace sortscope {
 namespace {
 
 constexpr double pointsPerCm = 72.27 / 2.54;
-constexpr double documentWidthInCm = 16;
+constexpr double widthInCm = 16;
 
 class TikzWriter {
 public:
@@ -112,7 +111,7 @@ private:
 
 } // namespace
 
-std::string tikzPicture(const Scene& scene, double widthInCm) {
+std::string tikzPicture(const Scene& scene) {
     const double unit = widthInCm * pointsPerCm / scene.size.width();
     TikzWriter writer(unit);
     writer(Box{QRectF({}, scene.size), scene.background});
@@ -138,8 +137,7 @@ std::string tikzDocument(const Scene& scene) {
         "\\ifdefined\\Umathcode\\else\\IfFileExists{{lmodern.sty}}{{\\usepackage[T1]{{fontenc}}\\usepackage{{lmodern}}}"
         "}{{}}\\fi\n"
         "\\usepackage{{tikz}}\n\\pagestyle{{empty}}\n\\begin{{document}}\n\\noindent\n{}\\end{{document}}\n",
-        documentWidthInCm + 0.42, documentWidthInCm * scene.size.height() / scene.size.width() + 0.44,
-        tikzPicture(scene, documentWidthInCm));
+        widthInCm + 0.42, widthInCm * scene.size.height() / scene.size.width() + 0.44, tikzPicture(scene));
 }
 
 } // namespace sortscope

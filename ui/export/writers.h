@@ -19,7 +19,12 @@ void encodePngs(Storyboard& storyboard, Cursors cursors,
                 const std::function<void(std::size_t index, const Scene& scene, const QByteArray& png)>& take);
 
 /// The same bytes for the same scene, with the fonts that it uses embedded.
-QByteArray svgOf(const Scene& scene);
+std::string svgOf(const Scene& scene);
+
+/// A tikzpicture that is 16 cm wide, and shrinks to fit a narrower column or a slide. It needs only the tikz package.
+std::string tikzPicture(const Scene& scene);
+/// A document whose one page is the picture.
+std::string tikzDocument(const Scene& scene);
 
 void writePdf(Storyboard& storyboard, Cursors cursors, OutputFile& file);
 /// One A4 sheet of a handout, from its first picture on.

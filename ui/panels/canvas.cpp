@@ -148,18 +148,6 @@ void Canvas::paintEvent(QPaintEvent*) {
     }
 }
 
-void Canvas::resizeEvent(QResizeEvent*) {
-    publishShape();
-}
-
-void Canvas::showEvent(QShowEvent*) {
-    publishShape();
-}
-
-void Canvas::hideEvent(QHideEvent*) {
-    publishShape();
-}
-
 void Canvas::wheelEvent(QWheelEvent* event) {
     const Scene* shown = scene();
     if (!shown)
@@ -197,9 +185,7 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
     if (!shown)
         return;
     if (!drag_) {
-        const auto hit = shown->hitAt(event->position());
-        const bool clickable = hit && (hit->origin != none || hit->pass != none || hit->task != none);
-        setCursor(clickable ? Qt::PointingHandCursor : Qt::ArrowCursor);
+        setCursor(shown->hitAt(event->position()) != Hit() ? Qt::PointingHandCursor : Qt::ArrowCursor);
         return;
     }
     const QPointF way = event->position() - drag_->start;
@@ -224,8 +210,8 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
     if (!scene() || pane_ == Pane::Second || pane_ == Pane::Listing)
         return;
-    if (const auto hit = scene()->hitAt(event->position()); hit && hit->origin < data_->outline->n) {
-        workspace_.session.select(hit->origin);
+    if (const Hit hit = scene()->hitAt(event->position()); hit.origin < data_->outline->n) {
+        workspace_.session.select(hit.origin);
         emit workspace_.editRequested();
     } else {
         zoomAt(event->position(), 8);
@@ -233,12 +219,12 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
 }
 
 void Canvas::click(QPointF point) {
-    const Hit hit = scene()->hitAt(point).value_or(Hit{});
+    const Hit hit = scene()->hitAt(point);
     Session& session = workspace_.session;
     if (hit.pass != none && hit.pass != workspace_.mainPass())
         workspace_.player.seek(hit.pass);
-    else if (hit.task != none)
-        session.setRange(windowAt(hit.range.begin, hit.range.size(), session.outline()->length));
+    else if (!hit.task.empty())
+        session.setRange(windowAt(hit.task.begin, hit.task.size(), session.outline()->length));
     else if (hit.origin != none || pane_ == Pane::Main)
         session.select(hit.origin == session.selected() ? none : hit.origin);
 }

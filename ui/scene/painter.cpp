@@ -188,12 +188,9 @@ void paintScene(QPainter& painter, const Scene& scene) {
 }
 
 QImage renderScene(const Scene& scene, double devicePixelRatio) {
-    QImage image((scene.pixelSize() * devicePixelRatio).toSize(),
-                 scene.background.isValid() ? QImage::Format_RGB32 : QImage::Format_ARGB32_Premultiplied);
+    QImage image((scene.pixelSize() * devicePixelRatio).toSize(), QImage::Format_RGB32);
     if (image.isNull())
         return image;
-    if (!scene.background.isValid())
-        image.fill(Qt::transparent);
     image.setDevicePixelRatio(devicePixelRatio);
     QPainter painter(&image);
     paintScene(painter, scene);

@@ -10,6 +10,7 @@ namespace sortscope {
 /// the scene's background is invalid.
 void paintScene(QPainter& painter, const Scene& scene);
 
+/// For a scene that has a background.
 QImage renderScene(const Scene& scene, double devicePixelRatio = 1);
 
 } // namespace sortscope

@@ -62,14 +62,12 @@ void Scene::place(const Scene& other, QPointF offset) {
         shift(shape, offset);
         add(std::move(shape));
     }
-    for (const HitRegion& region : other.regions)
-        regions.push_back({region.rect.translated(offset), region.hit});
 }
 
-std::optional<Hit> Scene::hitAt(QPointF pixel) const {
+Hit Scene::hitAt(QPointF pixel) const {
     const auto found = std::find_if(regions.rbegin(), regions.rend(),
                                     [&](const HitRegion& region) { return region.rect.contains(pixel / scale); });
-    return found == regions.rend() ? std::nullopt : std::optional(found->hit);
+    return found == regions.rend() ? Hit() : found->hit;
 }
 
 QRectF Scene::plotRect() const {

@@ -7,7 +7,6 @@
 #include <QPolygonF>
 #include <QRectF>
 
-#include <optional>
 #include <variant>
 #include <vector>
 
@@ -83,18 +82,13 @@ using Shape = std::variant<Box, Disc, Line, Curve, Polygon, Text, Raster>;
 
 QRectF boundsOf(const Shape& shape);
 
-/// What lies under a point. Whatever does not apply is `none`.
+/// What lies under a point. Whatever does not apply is `none`, or empty.
 struct Hit {
     u32 origin = none;
-    /// An index of the array, or a wire.
-    u32 index = none;
     /// The pass that a click should seek to.
     u32 pass = none;
-    /// An index into TaskTree::tasks, with the task's range.
-    u32 task = none;
-    Range range;
-    u32 block = none;
-    u32 thread = none;
+    /// The indices of a task, which a click should zoom to.
+    Range task;
 
     bool operator==(const Hit&) const = default;
 };
@@ -113,7 +107,7 @@ struct IndexAxis {
     bool vertical = false;
 };
 
-/// A picture as a list of shapes, in reverse order. Shapes, regions and the axis are in scene units; the member
+/// A picture as a list of shapes, the lowest first. Shapes, regions and the axis are in scene units; the member
 /// functions speak pixels of the output, which are `scale` times as fine. Nothing is clipped: all shapes lie within the
 /// size.
 struct Scene {
@@ -131,12 +125,12 @@ struct Scene {
     QString caption;
 
     void add(Shape shape) { shapes.push_back(std::move(shape)); }
-    /// Adds another scene of the same scale, with its corner at `offset`.
+    /// Adds the shapes of another scene of the same scale, with its corner at `offset`.
     void place(const Scene& other, QPointF offset);
 
     QSizeF pixelSize() const { return size * scale; }
     /// The topmost region at a point.
-    std::optional<Hit> hitAt(QPointF pixel) const;
+    Hit hitAt(QPointF pixel) const;
     /// The rectangle that `axis.range` is spread over.
     QRectF plotRect() const;
     /// The fractional index at a point, clamped to `axis.range`: the place to zoom about.

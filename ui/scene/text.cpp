@@ -108,7 +108,7 @@ QStringList wrapped(const QString& text, Face face, int size, double width) {
 }
 
 QString grouped(u64 number) {
-    return QString::fromStdString(groupedDigits(number));
+    return qs(groupedDigits(number));
 }
 
 QString counted(u64 number, const QString& noun) {

@@ -5,6 +5,8 @@
 #include <QString>
 #include <QStringList>
 
+#include <string_view>
+
 class QFont;
 
 namespace sortscope {
@@ -24,6 +26,10 @@ double textWidth(const QString& text, Face face, int size);
 QString elided(const QString& text, Face face, int size, double width);
 /// Breaks at spaces. A word that is too long for a line is elided.
 QStringList wrapped(const QString& text, Face face, int size, double width);
+
+inline QString qs(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
 
 /// "1,048,576".
 QString grouped(u64 number);

@@ -1,9 +1,6 @@
 #include "ui/scene/theme.h"
 
-#include "core/base/error.h"
-
 #include <algorithm>
-#include <string>
 
 namespace sortscope {
 
@@ -59,11 +56,9 @@ const Theme& theme(ThemeKind kind) {
     return themes()[static_cast<std::size_t>(kind)];
 }
 
-ThemeKind parseTheme(std::string_view name) {
-    for (const Theme& candidate : themes())
-        if (candidate.name == name)
-            return candidate.kind;
-    throw InputError("there is no theme '" + std::string(name) + "'; the themes are light, dark and print");
+ThemeKind themeCalled(std::string_view name, ThemeKind otherwise) {
+    const auto found = std::ranges::find(themes(), name, &Theme::name);
+    return found == themes().end() ? otherwise : found->kind;
 }
 
 QColor Theme::key(float level) const {

@@ -53,8 +53,8 @@ struct Theme {
 
 std::span<const Theme> themes();
 const Theme& theme(ThemeKind kind);
-/// Throws InputError, listing the names.
-ThemeKind parseTheme(std::string_view name);
+/// `otherwise` if no theme has that name.
+ThemeKind themeCalled(std::string_view name, ThemeKind otherwise = ThemeKind::Light);
 
 /// `from` at 0, `to` at 1.
 QColor mix(QColor from, QColor to, double amount);

@@ -46,12 +46,8 @@ void Look::restore(const QSettings& settings) {
     const auto text = [&](const char* key) { return settings.value(key).toString().toStdString(); };
     change([&](Preferences& look) {
         // Until the user chooses, the desktop's own colours decide.
-        if (QGuiApplication::palette().window().color().lightnessF() < 0.5)
-            look.theme = ThemeKind::Dark;
-        for (const Theme& each : themes()) {
-            if (each.name == text("theme"))
-                look.theme = each.kind;
-        }
+        const bool darkDesktop = QGuiApplication::palette().window().color().lightnessF() < 0.5;
+        look.theme = themeCalled(text("theme"), darkDesktop ? ThemeKind::Dark : look.theme);
         for (const ViewInfo& view : views()) {
             if (view.name == text(isMainView(view.kind) ? "mainView" : "secondView/name"))
                 (isMainView(view.kind) ? look.mainView : look.secondView) = view.kind;
@@ -69,7 +65,7 @@ void Look::restore(const QSettings& settings) {
 }
 
 void Look::remember(QSettings& settings) const {
-    const auto put = [&](const char* key, std::string_view name) { settings.setValue(key, QString::fromUtf8(name)); };
+    const auto put = [&](const char* key, std::string_view name) { settings.setValue(key, qs(name)); };
     put("theme", colors().name);
     put("mainView", viewInfo(preferences_.mainView).name);
     put("secondView/name", viewInfo(preferences_.secondView).name);

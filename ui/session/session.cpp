@@ -65,7 +65,7 @@ void Session::open(RunOpener run, u32 pass) {
             resolveSettings(wanted_.rival->on(wanted_.run.spec));
         } catch (const InputError& error) {
             wanted_.rival.reset();
-            emit failed(tr("The comparison has ended: %1").arg(QString::fromUtf8(error.what())));
+            emit failed(tr("The comparison has ended: %1").arg(qs(error.what())));
         }
     }
     pass_ = pass;

@@ -22,7 +22,7 @@ bool Workspace::attempt(const std::function<void()>& action) {
         action();
         return true;
     } catch (const Error& error) {
-        notify(QString::fromUtf8(error.what()), Tone::Trouble);
+        notify(qs(error.what()), Tone::Trouble);
         return false;
     }
 }

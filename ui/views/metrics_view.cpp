@@ -1,6 +1,6 @@
 // Metrics as a scene, for export: a small bar chart of each series.
 
-#include "ui/views/gather.h"
+#include "ui/views/common/gather.h"
 #include "ui/views/metric_series.h"
 
 #include <algorithm>

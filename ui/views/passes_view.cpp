@@ -1,10 +1,10 @@
 // All passes: the array after each pass, one row each, as in the text trace.
 
+#include "ui/views/common/gather.h"
 #include "ui/views/common/history.h"
 #include "ui/views/common/keys.h"
 #include "ui/views/common/strays.h"
 #include "ui/views/common/summary.h"
-#include "ui/views/gather.h"
 
 #include <algorithm>
 #include <cmath>
@@ -28,7 +28,7 @@ double passGutter(const Outline& outline, double width) {
         return 34;
     double widest = 0;
     for (const PassInfo& pass : std::span(outline.passes).last(lesser(outline.lastPass() + 1, 128)))
-        widest = std::max(widest, textWidth(toText(pass.label()), Face::Bold, 12));
+        widest = std::max(widest, textWidth(qs(pass.label()), Face::Bold, 12));
     return std::min({widest + 18 + 8 * QString::number(outline.lastPass()).size(), width * 0.18, 200.0});
 }
 
@@ -90,7 +90,7 @@ public:
 private:
     QString nameOf(u32 pass) const {
         const PassInfo& info = sheet_.outline.passes[pass];
-        return toText(namesGroups_ ? info.label() : info.detail);
+        return qs(namesGroups_ ? info.label() : info.detail);
     }
 
     /// All names take one form and one size: with their groups if that can be read, and else without.
@@ -174,7 +174,7 @@ private:
             const u32 origin = row.values[index - row.range.begin];
             const QRectF cell = axis_.cell(index, band);
             drawKeyCell(sheet_, cell.adjusted(left, 0, -right, 0), origin, typeSize_, strength);
-            sheet_.region(cell, {.origin = origin, .index = index, .pass = pass});
+            sheet_.region(cell, {.origin = origin, .pass = pass});
         }
     }
 
@@ -192,11 +192,9 @@ private:
 
     void drawChunks(const Row& row, const QRectF& band, double strength) {
         const Theme& colors = sheet_.theme;
-
         for (const Chunk& chunk : row.chunks) {
             const QRectF span = axis_.span(chunk.range, band);
             if (chunk.range.begin > row.range.begin) {
-
                 const QColor ink = typeSize_ > 0 ? colors.ink : row.summary ? colors.muted : colors.background;
                 addLine(sheet_.scene, span.topLeft(), span.bottomLeft(),
                         {colors.wash(ink, strength), clearance() >= 4 ? 2.0 : 1});

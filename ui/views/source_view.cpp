@@ -1,9 +1,9 @@
 // Source: the kernel that ran, highlighted, with the cursor's step lit.
 
 #include "core/model/kernel_source.h"
+#include "ui/views/common/gather.h"
 #include "ui/views/common/memo.h"
 #include "ui/views/common/summary.h"
-#include "ui/views/gather.h"
 
 #include <QRegularExpression>
 
@@ -144,9 +144,9 @@ struct SourceContent : ViewContent {
 
     static void drawLaunch(Sheet& sheet, QRectF& space, const std::string& file, int size) {
         const PassInfo& pass = sheet.outline.passes[sheet.pass()];
-        const QString launch = sheet.pass() == 0 ? QStringLiteral("host code") : toText(pass.launchLine());
+        const QString launch = sheet.pass() == 0 ? QStringLiteral("host code") : qs(pass.launchLine());
         addLabel(sheet.scene, takeTop(space, size * 1.7), launch, {size + 2, sheet.theme.ink, Align::Left, Face::Mono});
-        addLabel(sheet.scene, takeTop(space, size * 1.3, 3), toText(file), {size, sheet.theme.muted});
+        addLabel(sheet.scene, takeTop(space, size * 1.3, 3), qs(file), {size, sheet.theme.muted});
         addLine(sheet.scene, space.topLeft(), space.topRight(), {sheet.theme.rule, 1});
         takeTop(space, 4);
     }
@@ -188,7 +188,7 @@ GatheredContent gatherSource(const Gathering& gathering) {
     found[""] = content->kernel;
     for (const auto& [title, span] : found)
         if (!span.file.empty() && !content->files.contains(span.file))
-            content->files[span.file] = toText(source.text(span.file)).trimmed().split(u'\n');
+            content->files[span.file] = qs(source.text(span.file)).trimmed().split(u'\n');
     return content;
 }
 

@@ -1,9 +1,9 @@
 // Tasks: the tree of ranges, a depth to a row, each task under the indices that it covers.
 
+#include "ui/views/common/gather.h"
 #include "ui/views/common/keys.h"
 #include "ui/views/common/strays.h"
 #include "ui/views/common/summary.h"
-#include "ui/views/gather.h"
 
 #include <algorithm>
 #include <cmath>
@@ -55,12 +55,11 @@ public:
     void draw() {
         for (u32 depth = shown_.begin; depth < shown_.end; ++depth)
             drawDepth(depth);
-        for (u32 task = 0; task < tree_.tasks.size(); ++task)
-            if (const TaskQueue& queue = tree_.queues[tree_.tasks[task].queue];
-                shown_.contains(queue.depth) && isKnown(queue))
+        for (const Task& task : tree_.tasks)
+            if (const TaskQueue& queue = tree_.queues[task.queue]; shown_.contains(queue.depth) && isKnown(queue))
                 drawTask(task, queue);
         for (const std::string& sorter : sorters_)
-            sheet_.explain(Swatch::Fill, colorOf(sorter), initialOf(sorter) + "  " + toText(sorter));
+            sheet_.explain(Swatch::Fill, colorOf(sorter), initialOf(sorter) + "  " + qs(sorter));
         sheet_.explain(Swatch::Fill, sheet_.theme.wash(sheet_.theme.muted, 0.3), "pale: done");
         sheet_.explain(Swatch::Outline, sheet_.theme.muted, "hollow: waiting");
     }
@@ -72,7 +71,7 @@ private:
     bool isKnown(const TaskQueue& queue) const {
         return !sheet_.state.hideFuture || queue.queuedBy < sheet_.pass() + (sheet_.beats.moves == 1);
     }
-    static QString initialOf(const std::string& sorter) { return toText(sorter).left(1).toUpper(); }
+    static QString initialOf(const std::string& sorter) { return qs(sorter).left(1).toUpper(); }
 
     QColor colorOf(const std::string& sorter) const {
         const Theme& colors = sheet_.theme;
@@ -102,7 +101,7 @@ private:
         for (const TaskQueue& queue : tree_.queues) {
             if (queue.depth != depth || !isKnown(queue))
                 continue;
-            contents << grouped(queue.total) + u'×' + u' ' + toText(queue.sorter);
+            contents << grouped(queue.total) + u'×' + u' ' + qs(queue.sorter);
             current = current || queue.passes.contains(sheet_.pass());
             folded += queue.folded;
         }
@@ -110,11 +109,11 @@ private:
         const TextStyle style{11, current ? sheet_.theme.ink : sheet_.theme.muted, Align::Left,
                               current ? Face::Bold : Face::Regular};
         const double lineHeight = std::max(row.height(), 11.0);
-        addWholeLabel(sheet_.scene, {names_.left(), row.center().y() - lineHeight / 2, names_.width() - 4, lineHeight},
+        const double top = row.center().y() - lineHeight / 2;
+        addWholeLabel(sheet_.scene, {names_.left(), top, names_.width() - 4, lineHeight},
                       "depth " + QString::number(depth), style);
         if (queues_.width() > 0)
-            addWholeLabel(sheet_.scene,
-                          {queues_.left(), row.center().y() - lineHeight / 2, queues_.width(), lineHeight},
+            addWholeLabel(sheet_.scene, {queues_.left(), top, queues_.width(), lineHeight},
                           elided(contents.join(", "), style.face, style.size, queues_.width()), style);
         if (folded > 0) {
             addLine(sheet_.scene, {row.left(), row.center().y()}, {row.right(), row.center().y()},
@@ -123,9 +122,8 @@ private:
         }
     }
 
-    void drawTask(u32 index, const TaskQueue& queue) {
+    void drawTask(const Task& task, const TaskQueue& queue) {
         const Theme& colors = sheet_.theme;
-        const Task& task = tree_.tasks[index];
         QRectF box = axis_.span(task.range, rowOf(queue.depth));
         const double inset = box.width() >= 16 ? 1 : box.width() >= 4 ? 0.5 : 0;
         box.adjust(inset, 0, -inset, 0);
@@ -149,7 +147,7 @@ private:
         const QString length = grouped(task.range.size());
         const int size = box.height() >= 40 ? 14 : 11;
         for (const QString& text :
-             {toText(queue.sorter) + ", " + length, initialOf(queue.sorter) + u' ' + length, initialOf(queue.sorter)})
+             {qs(queue.sorter) + ", " + length, initialOf(queue.sorter) + u' ' + length, initialOf(queue.sorter)})
             if (box.width() < 8 || (textWidth(text, Face::Bold, size) + labelGap * size <= box.width() &&
                                     addWholeLabel(sheet_.scene, box.adjusted(2, 0, -2, 0), text,
                                                   {size, ink, Align::Centre, running ? Face::Bold : Face::Regular})))
@@ -158,8 +156,7 @@ private:
             drawSelection(sheet_, box);
             sheet_.explain(Swatch::Outline, colors.selection, "holds " + sheet_.labels.text(sheet_.selected()));
         }
-        sheet_.region(box,
-                      {.pass = queue.passes.empty() ? none : queue.passes.begin, .task = index, .range = task.range});
+        sheet_.region(box, {.pass = queue.passes.empty() ? none : queue.passes.begin, .task = task.range});
     }
 
     void drawLink(const Task& task, const QRectF& box, double queued) {

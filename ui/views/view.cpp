@@ -1,11 +1,8 @@
 #include "ui/views/view.h"
 
-#include "ui/views/array/array_view.h"
 #include "ui/views/common/chrome.h"
+#include "ui/views/common/gather.h"
 #include "ui/views/common/keys.h"
-#include "ui/views/gather.h"
-#include "ui/views/network/network_views.h"
-#include "ui/views/threads/threads_view.h"
 
 #include <algorithm>
 
@@ -103,8 +100,8 @@ Scene buildScene(const ViewData& data, const ViewState& wanted) {
     scene.size = data.request.size / scene.scale;
     scene.background = theme(state.theme).background;
     const Caption caption = captionOf(data, state.cursor);
-    scene.title = toText(caption.title);
-    scene.caption = toText(state.phase > pairsShownPhase ? caption.sentence() : caption.intent + ".");
+    scene.title = qs(caption.title);
+    scene.caption = qs(state.phase > pairsShownPhase ? caption.sentence() : caption.intent + ".");
     if (scene.size.width() < 120 || scene.size.height() < 60)
         return scene;
 

@@ -7,7 +7,6 @@
 #include "tests/support/program.h"
 #include "tests/ui/views/scenes.h"
 #include "ui/export/pictures.h"
-#include "ui/export/tikz.h"
 #include "ui/export/writers.h"
 #include "ui/scene/painter.h"
 

@@ -1,7 +1,7 @@
 // Array, Cells and Dots: the buffers of one pass, one lane each, with the elements moving within and between them.
 
-#include "ui/views/array/array_view.h"
 #include "ui/views/array/parts.h"
+#include "ui/views/common/gather.h"
 #include "ui/views/common/keys.h"
 #include "ui/views/common/memo.h"
 #include "ui/views/common/strays.h"

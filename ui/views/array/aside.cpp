@@ -49,11 +49,11 @@ public:
     void draw(QRectF space) {
         const BufferInfo& info = state_.info;
         const bool shared = info.space == MemorySpace::Shared;
-        QString title = toText(info.name);
+        QString title = qs(info.name);
         if (shared)
             title += ", shared";
         else if (!info.columnName.empty() && columns_ > 1 && !info.name.starts_with(info.columnName))
-            title += ", per " + toText(info.columnName);
+            title += ", per " + qs(info.columnName);
         addLabel(sheet_.scene, takeTop(space, tableTitleHeight), title,
                  {12, shared ? sheet_.theme.shared : sheet_.theme.ink, Align::Left, Face::Bold});
         if (info.content == Content::Samples)
@@ -67,7 +67,7 @@ private:
     u32 down() const { return transposed_ ? columns_ : rows_; }
 
     QString nameOf(bool ofRow, u32 number) const {
-        return ofRow ? toText(state_.info.rowNames[number]) : QString::number(state_.after.range.begin + number);
+        return ofRow ? qs(state_.info.rowNames[number]) : QString::number(state_.after.range.begin + number);
     }
 
     double widestName(bool ofRows) const {
@@ -86,10 +86,10 @@ private:
         return std::max(digits * smallestType, widestName(transposed_)) + labelGap * smallestType;
     }
 
-    u32 valueAt(u32 row, u32 column) const {
-        const Row& side = sheet_.beats.moves < 0.5 && !state_.before.values.empty() ? state_.before : state_.after;
-        return side.values[row * columns_ + column];
+    const Row& shownSide() const {
+        return sheet_.beats.moves < 0.5 && !state_.before.values.empty() ? state_.before : state_.after;
     }
+    u32 valueAt(u32 row, u32 column) const { return shownSide().values[row * columns_ + column]; }
 
     QColor heatOf(u32 value, double most) const {
         return value == none
@@ -145,12 +145,11 @@ private:
         const u32 width = pixels(across(), space.width());
         const u32 height = pixels(down(), space.height());
         std::vector<u32> peaks(std::size_t{width} * height);
-        const Row& side = sheet_.beats.moves < 0.5 && !state_.before.values.empty() ? state_.before : state_.after;
         const u32 cellsAcross = across();
         const u64 xStep = (u64{width} << 32) / cellsAcross;
         for (u32 y = 0; y < down(); ++y) {
             u32* line = &peaks[std::size_t{y * height / down()} * width];
-            const u32* cell = &side.values[std::size_t{y} * cellsAcross];
+            const u32* cell = &shownSide().values[std::size_t{y} * cellsAcross];
             // 0 stands for cells that are not written yet.
             for (u32 x = 0; x < cellsAcross; ++x)
                 line[x * xStep >> 32] = greater(line[x * xStep >> 32], cell[x] == none ? 0 : magnitudeOf(cell[x]) + 1);

@@ -99,7 +99,7 @@ private:
         if (!headed_ || space.height() < 10)
             return;
         if (!chunk.label.empty()) {
-            names.add(space.adjusted(-1, 0, 1, 0), toText(chunk.label), {13, color, Align::Centre, Face::Bold});
+            names.add(space.adjusted(-1, 0, 1, 0), qs(chunk.label), {13, color, Align::Centre, Face::Bold});
         } else if (directed && chunk.range.size() > 1 && space.width() >= 20) {
             const bool rising = (chunk.role == ChunkRole::Forward) != sheet_.outline.spec.descending;
             const QSizeF size(std::min(space.width() - 8, space.height() * 2.2), space.height() * 0.55);
@@ -172,7 +172,7 @@ void drawTiles(const ArrayPicture& picture, const Lane& lane) {
 
 void drawThreadRuns(const ArrayPicture& picture, const Lane& lane) {
     Sheet& sheet = picture.sheet;
-    const QColor color = faded(sheet.theme.focus, picture.stage.insidePass() ? 1 : sheet.beats.pairs);
+    const QColor color = faded(sheet.theme.focus, picture.pairsOpacity());
     LabelRow names;
     for (const Stage::ThreadRun& run : picture.stage.threadRuns) {
         const QRectF span = picture.lanes.axis.span(run.range, lane.heading).adjusted(2, 0, -2, 0);

@@ -93,7 +93,7 @@ private:
             }
             const u32 shown = t_ < 0.5 ? before : after;
             sheet_.region(lanes_.axis.cell(column, QRectF(0, lane.top(), 1, lane.bottom() - lane.top())),
-                          {.origin = shown, .index = column});
+                          {.origin = shown});
         }
     }
 

@@ -27,13 +27,13 @@ double asideWidth(const Outline& outline, double width) {
 std::vector<Lane> chooseLanes(const Outline& outline, const Stage& stage) {
     std::vector<Lane> lanes;
     for (const std::string& name : outline.arrays)
-        lanes.push_back({toText(name)});
+        lanes.push_back({qs(name)});
     Lane tiles{.name = "shared memory", .shared = true};
     for (u32 buffer = 0; buffer < stage.moment.buffers.size(); ++buffer) {
         const BufferInfo& info = stage.moment.buffers[buffer].info;
         if (info.isAside())
             continue;
-        const auto lane = std::ranges::find(lanes, toText(info.name), &Lane::name);
+        const auto lane = std::ranges::find(lanes, qs(info.name), &Lane::name);
         if (info.space == MemorySpace::Shared) {
             tiles.buffers.push_back(buffer);
         } else if (lane != lanes.end()) {

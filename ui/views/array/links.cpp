@@ -126,7 +126,7 @@ void drawMoveArrows(const ArrayPicture& picture) {
 void drawPivots(const ArrayPicture& picture) {
     Sheet& sheet = picture.sheet;
     const Lanes& lanes = picture.lanes;
-    const QColor color = faded(sheet.theme.shared, picture.stage.insidePass() ? 1 : sheet.beats.pairs);
+    const QColor color = faded(sheet.theme.shared, picture.pairsOpacity());
     const std::vector<Chunk>& chunks = picture.frame.before().chunks;
     for (const Event& pivot : picture.stage.pivots) {
         const Lane* lane = lanes.laneOf(pivot.buffer);
@@ -159,10 +159,10 @@ void drawPivots(const ArrayPicture& picture) {
 
 void drawBuckets(const ArrayPicture& picture) {
     Sheet& sheet = picture.sheet;
-    const QColor color = faded(sheet.theme.action, picture.stage.insidePass() ? 1 : sheet.beats.pairs);
+    const QColor color = faded(sheet.theme.action, picture.pairsOpacity());
     // A digit is shown by its name, which is not its bucket's number when descending. Longer names have no room here.
     const auto nameOf = [&](u32 bucket) {
-        const QString name = toText(picture.frame.info().bucketName(bucket));
+        const QString name = qs(picture.frame.info().bucketName(bucket));
         return name.front().isDigit() ? name : QString::number(bucket);
     };
     LabelRow names;

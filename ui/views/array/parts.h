@@ -2,7 +2,7 @@
 
 #include "ui/views/array/lanes.h"
 
-// The layers of the Array view, in reverse order.
+// The layers of the Array view, the lowest first.
 
 namespace sortscope {
 
@@ -14,6 +14,8 @@ struct ArrayPicture {
 
     /// Whether a buffer's lane is the one that shows the array's chunks.
     bool isSourceOrTarget(u32 buffer) const { return buffer == frame.source || buffer == frame.target; }
+    /// How far what the first stage brings has faded in. Inside a pass it is there from the start.
+    double pairsOpacity() const { return stage.insidePass() ? 1 : sheet.beats.pairs; }
 };
 
 /// How strong a copy is that a later one has replaced.

@@ -248,7 +248,7 @@ private:
         for (const MergeSplit& split : frame_.splits)
             if (split.step == merge->step && split.buffer == merge->buffer && split.left == merge->left &&
                 split.right == merge->right && isFound(split))
-                shares[threadOf(split)] = {threadOf(split), {split.fromLeft, split.fromRight}};
+                shares[threadOf(split)] = {{split.fromLeft, split.fromRight}};
         if (grid.leftSize + grid.rightSize <= longestLabelledMerge)
             grid.origins.assign(grid.leftSize + grid.rightSize, none);
 

@@ -11,7 +11,6 @@ struct MergeGrid {
         u32 right = 0;
     };
     struct Share {
-        u32 thread = 0;
         Point start;
         /// After each of its comparisons.
         std::vector<Point> path;

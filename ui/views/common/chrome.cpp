@@ -51,16 +51,16 @@ void drawCaption(Sheet& sheet, const Caption& caption) {
     const int titleSize = roomy ? 22 : 17;
     QRectF titleBand = takeTop(sheet.area, titleSize * 1.3, 1);
     const double titleWidth =
-        addLabel(sheet.scene, titleBand, toText(caption.title), {titleSize, sheet.theme.ink, Align::Left, Face::Bold});
+        addLabel(sheet.scene, titleBand, qs(caption.title), {titleSize, sheet.theme.ink, Align::Left, Face::Bold});
     takeLeft(titleBand, titleWidth, 24);
-    const QString run = toText(sheet.outline.title) + ", " + counted(sheet.outline.n, "key") +
+    const QString run = qs(sheet.outline.title) + ", " + counted(sheet.outline.n, "key") +
                         (sheet.outline.spec.descending ? ", descending" : "");
     if (const int size = roomy ? 13 : 11; textWidth(run, Face::Regular, size) <= titleBand.width())
         addLabel(sheet.scene, titleBand, run, {size, sheet.theme.muted, Align::Right});
 
     // The type suits the whole sentence, so that nothing shifts when the outcome joins it.
     const QRectF band = takeTop(sheet.area, roomy ? 36 : 29, roomy ? 4 : 2);
-    const int size = typeToWrap(toText(caption.sentence()), Face::Regular, roomy ? 16 : 14, band.size());
+    const int size = typeToWrap(qs(caption.sentence()), Face::Regular, roomy ? 16 : 14, band.size());
     addParagraph(sheet.scene, band, sheet.scene.caption, {size, sheet.theme.muted});
 }
 

@@ -49,7 +49,7 @@ KeyLabels::KeyLabels(std::shared_ptr<const Outline> outline) : outline_(std::mov
 QString KeyLabels::value(u32 origin) const {
     if (origin == none)
         return {};
-    return outline_->isPadding(origin) ? QStringLiteral("pad") : toText(outline_->text(origin));
+    return outline_->isPadding(origin) ? QStringLiteral("pad") : qs(outline_->text(origin));
 }
 
 QString KeyLabels::tag(u32 origin) const {
@@ -64,7 +64,7 @@ QString KeyLabels::tag(u32 origin) const {
 
 QString KeyLabels::name(u32 origin) const {
     const std::vector<std::string>& labels = outline_->data().labels;
-    QString text = origin < labels.size() ? toText(labels[origin].substr(0, 200)) : QString();
+    QString text = origin < labels.size() ? qs(labels[origin].substr(0, 200)) : QString();
     for (QChar& character : text)
         if (character.category() == QChar::Other_Control || character.unicode() >= 0xFFFE)
             character = u' ';

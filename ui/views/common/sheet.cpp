@@ -30,10 +30,11 @@ const Frame& Gathering::takeFrame(const Viewport& viewport, Logging logging) con
     return *data.frame;
 }
 
-void drawRuler(Sheet& sheet, const Slots& axis, const QRectF& band, int size) {
+void drawRuler(Sheet& sheet, const Slots& axis, const QRectF& band) {
+    constexpr int usualSize = 11;
     const double widest = textWidth(QString(grouped(axis.range.end).size(), u'0'), Face::Regular, 1);
-    const int typeForAll = typeInRow(widest, size, {axis.pitch(), band.height()});
-    size = typeForAll > 0 ? typeForAll : size;
+    const int typeForAll = typeInRow(widest, usualSize, {axis.pitch(), band.height()});
+    const int size = typeForAll > 0 ? typeForAll : usualSize;
     u64 stride = 1;
     while (typeForAll == 0 && stride * axis.pitch() < widest * size + 14 && stride < maxElements)
         stride *= 2;

@@ -115,16 +115,12 @@ struct Slots {
 };
 
 /// Numbers the slots, as densely as fits.
-void drawRuler(Sheet& sheet, const Slots& axis, const QRectF& band, int size = 11);
+void drawRuler(Sheet& sheet, const Slots& axis, const QRectF& band);
 
 /// At most `count` of the indices in `all`, with `focus` as near to `lead` places from their start as can be.
 Range windowAround(u32 focus, u32 count, Range all, u32 lead);
 
 /// A stroke for one of `count` like it. Many are hairlines, which keeps them apart and is far quicker to paint.
 double strokeAmong(std::size_t count, double fullWidth);
-
-inline QString toText(const std::string& text) {
-    return QString::fromStdString(text);
-}
 
 } // namespace sortscope

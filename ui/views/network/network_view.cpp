@@ -1,9 +1,9 @@
 // Network, for an algorithm that is one: the wire diagram, with the keys travelling along it.
 
+#include "ui/views/common/gather.h"
 #include "ui/views/common/history.h"
 #include "ui/views/common/keys.h"
 #include "ui/views/network/launch_layers.h"
-#include "ui/views/network/network_views.h"
 #include "ui/views/network/wires.h"
 
 #include <algorithm>

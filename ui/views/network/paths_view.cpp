@@ -1,8 +1,8 @@
 // Network, for an algorithm that is not one: each element's path across the passes.
 
+#include "ui/views/common/gather.h"
 #include "ui/views/common/history.h"
 #include "ui/views/common/keys.h"
-#include "ui/views/network/network_views.h"
 #include "ui/views/network/wires.h"
 
 #include <algorithm>

@@ -36,19 +36,19 @@ void drawComparator(Scene& scene, double x, double firstY, double lastY, const P
     addArrowHead(scene, {x, firstY}, {x, lastY}, head, pen.color);
 }
 
-WireDiagram drawNetwork(Scene& scene, QRectF space, const Network& network, const Theme& theme,
-                        const WireOptions& options) {
-    const QRectF numbers = takeLeft(space, options.firstNumber ? 18 : 0, options.firstNumber ? 4 : 0);
+WireDiagram drawNetwork(Scene& scene, QRectF space, const Network& network, const Theme& theme, u32 firstNumber,
+                        const std::function<bool(u32, WirePair)>& isIdle) {
+    const QRectF numbers = takeLeft(space, 18, 4);
     WireDiagram diagram{space, network.wires};
     std::vector<LayerColumns> packed;
-    packed.reserve(network.layers.size() + options.emptyLayers);
+    packed.reserve(network.layers.size() + 1);
     for (const std::vector<WirePair>& layer : network.layers)
         packed.push_back(packColumns(layer));
-    packed.resize(packed.size() + options.emptyLayers);
+    packed.emplace_back();
     double units = 0;
     for (const LayerColumns& columns : packed)
         units += columns.count + 1;
-    const double pitch = space.width() / std::max(units, 1.0);
+    const double pitch = space.width() / units;
     const double wirePitch = space.height() / greater(network.wires, 1);
 
     QRectF rest = space;
@@ -61,19 +61,19 @@ WireDiagram drawNetwork(Scene& scene, QRectF space, const Network& network, cons
     for (u32 wire = 0; wire < network.wires; ++wire) {
         const double y = diagram.wireY(wire);
         addLine(scene, {space.left(), y}, {space.right(), y}, {theme.faint, 1});
-        if (options.firstNumber && wire % stride == stride / 2)
+        if (wire % stride == stride / 2)
             addWholeLabel(scene, {numbers.left(), y - stride * wirePitch / 2, numbers.width(), stride * wirePitch},
-                          QString::number(wire + *options.firstNumber), {12, theme.muted, Align::Right});
+                          QString::number(wire + firstNumber), {12, theme.muted, Align::Right});
     }
     const double size = std::min({pitch * 0.32, wirePitch * 0.22, 4.0});
     for (u32 layer = 0; layer < network.layers.size(); ++layer) {
         std::vector<double>& xs = diagram.comparatorX.emplace_back();
         for (u32 index = 0; index < network.layers[layer].size(); ++index) {
             const WirePair pair = network.layers[layer][index];
-            const QColor color = options.colorOf ? options.colorOf(layer, index) : QColor();
+            const QColor color = isIdle && isIdle(layer, pair) ? theme.faint : theme.ink;
             xs.push_back(diagram.layers[layer].left() + (packed[layer].columnOf[index] + 1) * pitch);
             drawComparator(scene, xs.back(), diagram.wireY(pair.first), diagram.wireY(pair.last),
-                           {color.isValid() ? color : theme.ink, std::max(1.0, size / 2)}, size);
+                           {color, std::max(1.0, size / 2)}, size);
         }
     }
     return diagram;

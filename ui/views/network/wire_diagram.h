@@ -21,21 +21,12 @@ LayerColumns packColumns(std::span<const WirePair> layer);
 /// A dot on the first wire, and an arrow head on the wire that gets the later key. `size` is the dot's radius.
 void drawComparator(Scene& scene, double x, double firstY, double lastY, const Pen& pen, double size);
 
-struct WireOptions {
-    /// What the first wire is called; none for no numbers.
-    std::optional<u32> firstNumber = 0;
-    /// Room for further layers at the right, for an editor.
-    u32 emptyLayers = 0;
-    /// By layer and position in it. An invalid colour, or no function, means ink.
-    std::function<QColor(u32 layer, u32 comparator)> colorOf;
-};
-
 /// Where drawNetwork put things, in scene units.
 struct WireDiagram {
     /// The wires run across it, each in the middle of an equal band.
     QRectF rect;
     u32 wires = 0;
-    /// Side by side, the empty ones too.
+    /// Side by side, and the empty one last.
     std::vector<QRectF> layers;
     /// By layer and position in it.
     std::vector<std::vector<double>> comparatorX;
@@ -43,8 +34,9 @@ struct WireDiagram {
     double wireY(u32 wire) const { return rect.top() + rect.height() * (wire + 0.5) / wires; }
 };
 
-/// Draws a bare network into `space`.
-WireDiagram drawNetwork(Scene& scene, QRectF space, const Network& network, const Theme& theme,
-                        const WireOptions& options = {});
+/// Draws a bare network into `space`, with an empty layer at the right for an editor to fill. The wires are numbered
+/// from `firstNumber`. The comparators that `isIdle` accepts are faint.
+WireDiagram drawNetwork(Scene& scene, QRectF space, const Network& network, const Theme& theme, u32 firstNumber = 0,
+                        const std::function<bool(u32 layer, WirePair pair)>& isIdle = {});
 
 } // namespace sortscope

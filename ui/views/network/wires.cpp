@@ -78,7 +78,7 @@ void Wires::drawHeadings(u32 firstPass, Spans spans) const {
         start = index + 1;
         if (groupOf(index).empty() || heading.isEmpty())
             continue;
-        groups.add(heading.adjusted(-2, 0, 2, -2), toText(groupOf(index)),
+        groups.add(heading.adjusted(-2, 0, 2, -2), qs(groupOf(index)),
                    {13, sheet_.theme.ink, Align::Centre, Face::Bold});
         addLine(sheet_.scene, heading.bottomLeft() - QPointF(0, 1), heading.bottomRight() - QPointF(0, 1),
                 {sheet_.theme.faint, 1});
@@ -87,7 +87,7 @@ void Wires::drawHeadings(u32 firstPass, Spans spans) const {
 }
 
 void Wires::drawPassNames(u32 firstPass, Spans spans) const {
-    const auto detailOf = [&](std::size_t index) { return toText(sheet_.outline.passes[firstPass + index].detail); };
+    const auto detailOf = [&](std::size_t index) { return qs(sheet_.outline.passes[firstPass + index].detail); };
     // Either all passes have room for their names, or they are numbered, as many as fit.
     int size = 12;
     for (std::size_t index = 0; index < spans.size() && size > 0; ++index)

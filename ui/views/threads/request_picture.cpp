@@ -9,7 +9,7 @@ QString describe(const MemoryRequest& request, const BufferInfo& buffer) {
     const char* verb = request.kind == EventKind::Load    ? "a load from "
                        : request.kind == EventKind::Store ? "a store to "
                                                           : "an addition to ";
-    const QString what = verb + toText(buffer.name) + QStringLiteral(" (%1-byte cells)").arg(buffer.cellBytes);
+    const QString what = verb + qs(buffer.name) + QStringLiteral(" (%1-byte cells)").arg(buffer.cellBytes);
     const bool wasteful = request.cost > request.leastCost;
     if (buffer.space == MemorySpace::Global)
         return what + " takes " + counted(request.cost, "sector") +

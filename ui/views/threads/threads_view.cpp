@@ -1,6 +1,6 @@
 // Threads: the blocks of a launch, the lanes of its warps, and what their memory requests would cost.
 
-#include "ui/views/threads/threads_view.h"
+#include "ui/views/common/gather.h"
 #include "ui/views/common/memo.h"
 #include "ui/views/common/summary.h"
 #include "ui/views/threads/request_picture.h"
@@ -122,7 +122,7 @@ private:
     void drawLaunch(QRectF band) {
         const int size = band.height() > 20 ? 15 : 12;
         takeLeft(band,
-                 addLabel(sheet_.scene, band, toText(frame_.info().launchLine()),
+                 addLabel(sheet_.scene, band, qs(frame_.info().launchLine()),
                           {size, sheet_.theme.ink, Align::Left, Face::Mono}),
                  16);
         QString text = counted(launch_.blocks, "block") + " of " + counted(launch_.threads, "thread");
@@ -213,7 +213,6 @@ private:
                 sheet_.scene.add(Box{cell, fill, 0, does(content_.selectedEvent) ? Pen{colors.selection, 2.5} : Pen()});
                 drawTouched(cell, warp.touched[lane], Theme::inkOn(fill));
             }
-            sheet_.region(cell, {.block = warp.block, .thread = thread});
         }
         if (costWidth() > 0)
             drawCosts(band, warp);
