@@ -60,8 +60,7 @@ u64 parseCount(std::string_view text, std::string_view what, u64 least, u64 most
 bool addCommand(Command command) {
     // By name, since files add theirs in no fixed order.
     std::vector<Command>& added = addedCommands();
-    const auto later = [&](const Command& other) { return other.name > command.name; };
-    const auto place = std::find_if(added.begin(), added.end(), later);
+    const auto place = std::ranges::upper_bound(added, command.name, {}, &Command::name);
     added.insert(place, std::move(command));
     return true;
 }

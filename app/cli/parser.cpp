@@ -13,10 +13,8 @@ namespace {
 
 std::vector<Option> optionsOf(const Command& command) {
     std::vector<Option> options = command.options;
-    if (command.takesRun) {
-        for (Option& option : runOptions())
-            options.push_back(std::move(option));
-    }
+    if (command.takesRun)
+        std::ranges::move(runOptions(), std::back_inserter(options));
     return options;
 }
 

@@ -128,8 +128,7 @@ std::vector<Option> exportOptions() {
         {"--warp", "", "The lanes of a warp in the threads view", {"4", "8", "32"}, "32"},
         {"--handout", "", "In a PDF, many pictures on an A4 sheet"},
         {"--seconds", "S", "In an animation, the time for each pass or step", {}, "1.5"}};
-    for (Option& option : dataOptions())
-        options.push_back(std::move(option));
+    std::ranges::move(dataOptions(), std::back_inserter(options));
     return options;
 }
 

@@ -48,10 +48,8 @@ ExitStatus verifyNetworks(const Arguments& arguments) {
 
 ExitStatus convertNetwork(const Arguments& arguments) {
     const Network network = readNetworkFile(arguments.text("FILE"), networkReadOptions(arguments));
-    const auto formats = networkFormats();
-    const auto chosen = std::find_if(formats.begin(), formats.end(), [&](const NetworkFormatInfo& info) {
-        return info.name == arguments.text("--to");
-    });
+    const auto chosen =
+        std::ranges::find(networkFormats(), std::string_view(arguments.text("--to")), &NetworkFormatInfo::name);
     writeFile(arguments.text("--output"), writeNetwork(network, chosen->format));
     return ExitStatus::Done;
 }

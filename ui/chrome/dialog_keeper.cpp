@@ -22,8 +22,7 @@ void makeScrollable(QDialog& dialog) {
     QWidget* focus = dialog.focusWidget();
     auto* content = new QWidget;
     content->setLayout(dialog.layout());
-    QScrollArea* scroll = scrolling(content);
-    scroll->setObjectName("overflow");
+    QScrollArea* scroll = named(scrolling(content), "overflow");
     column(&dialog, {scroll});
     dialog.setMinimumSize(0, 0);
     scroll->show();
@@ -74,22 +73,18 @@ void handKeysBack(QDialog& dialog) {
 
 } // namespace
 
-DialogKeeper::DialogKeeper(QObject* parent) : QObject(parent) {
-    qApp->installEventFilter(this);
-}
-
-bool DialogKeeper::eventFilter(QObject* watched, QEvent* event) {
-    const QEvent::Type type = event->type();
-    if ((type != QEvent::Show && type != QEvent::LayoutRequest && type != QEvent::Hide) || event->spontaneous())
+void keepDialogs(QObject* owner) {
+    filterEvents(qApp, owner, [](QObject* receiver, QEvent* event) {
+        const QEvent::Type type = event->type();
+        const bool matters =
+            (type == QEvent::Show || type == QEvent::LayoutRequest || type == QEvent::Hide) && !event->spontaneous();
+        auto* dialog = matters ? qobject_cast<QDialog*>(receiver) : nullptr;
+        if (dialog && type == QEvent::Hide)
+            handKeysBack(*dialog);
+        else if (dialog)
+            fitDialog(*dialog, type == QEvent::Show);
         return false;
-    auto* dialog = qobject_cast<QDialog*>(watched);
-    if (!dialog)
-        return false;
-    if (type == QEvent::Hide)
-        handKeysBack(*dialog);
-    else
-        fitDialog(*dialog, type == QEvent::Show);
-    return false;
+    });
 }
 
 } // namespace sortscope

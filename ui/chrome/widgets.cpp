@@ -1,18 +1,20 @@
 #include "ui/chrome/widgets.h"
 
-#include <QBoxLayout>
 #include <QDialog>
 #include <QDialogButtonBox>
-#include <QLabel>
 #include <QMenu>
-#include <QPushButton>
 #include <QScreen>
-#include <QScrollArea>
 #include <QStyle>
-#include <QToolButton>
 
 namespace sortscope {
 namespace {
+
+struct EventFilter : QObject {
+    using QObject::QObject;
+    bool eventFilter(QObject* receiver, QEvent* event) override { return filter(receiver, event); }
+
+    std::function<bool(QObject*, QEvent*)> filter;
+};
 
 QBoxLayout* boxOf(QBoxLayout::Direction direction, QWidget* owner, std::initializer_list<QWidget*> items,
                   QMargins margins, int spacing) {
@@ -64,6 +66,12 @@ void setRole(QWidget* widget, const char* role) {
     }
 }
 
+void filterEvents(QObject* watched, QObject* owner, std::function<bool(QObject*, QEvent*)> filter) {
+    auto* installed = new EventFilter(owner);
+    installed->filter = std::move(filter);
+    watched->installEventFilter(installed);
+}
+
 QLabel* plainLabel(const QString& text, const char* role) {
     auto* label = new QLabel;
     label->setTextFormat(Qt::PlainText);
@@ -99,8 +107,7 @@ QToolButton* menuButton(const QString& name, QMenu* menu, const char* role) {
 }
 
 QPushButton* pushButton(const QString& text, const char* name, std::function<void()> act) {
-    auto* button = new QPushButton(text);
-    button->setObjectName(name);
+    auto* button = named(new QPushButton(text), name);
     button->setAutoDefault(false);
     QObject::connect(button, &QPushButton::clicked, button, std::move(act));
     return button;
@@ -112,6 +119,14 @@ QBoxLayout* row(QWidget* owner, std::initializer_list<QWidget*> items, QMargins 
 
 QBoxLayout* column(QWidget* owner, std::initializer_list<QWidget*> items, QMargins margins, int spacing) {
     return boxOf(QBoxLayout::TopToBottom, owner, items, margins, spacing);
+}
+
+QWidget* rowWidget(std::initializer_list<QWidget*> items, QMargins margins, int spacing) {
+    return row(new QWidget, items, margins, spacing)->parentWidget();
+}
+
+QWidget* columnWidget(std::initializer_list<QWidget*> items, QMargins margins, int spacing) {
+    return column(new QWidget, items, margins, spacing)->parentWidget();
 }
 
 QScrollArea* scrolling(QWidget* content) {

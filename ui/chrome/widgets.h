@@ -1,22 +1,16 @@
 #pragma once
 
-#include <QMargins>
-#include <QSize>
-#include <QString>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QToolButton>
 
 #include <functional>
 #include <initializer_list>
 
-class QAction;
-class QBoxLayout;
 class QDialog;
 class QDialogButtonBox;
-class QLabel;
-class QMenu;
-class QPushButton;
-class QScrollArea;
-class QToolButton;
-class QWidget;
 
 namespace sortscope {
 
@@ -29,6 +23,17 @@ QString capitalised(QString text);
 
 /// See applyTheme() for the roles.
 void setRole(QWidget* widget, const char* role);
+
+/// Gives a widget the name by which the style sheet and tests find it, and the one that a screen reader speaks.
+template <class Widget>
+Widget* named(Widget* widget, const QString& name, const QString& spoken = {}) {
+    widget->setObjectName(name);
+    widget->setAccessibleName(spoken);
+    return widget;
+}
+
+/// `filter` sees the events of `watched` for as long as `owner` lives, and returns true for those that end with it.
+void filterEvents(QObject* watched, QObject* owner, std::function<bool(QObject* receiver, QEvent* event)> filter);
 
 /// A label that never reads its text as HTML.
 QLabel* plainLabel(const QString& text = {}, const char* role = "");
@@ -45,6 +50,10 @@ QPushButton* pushButton(const QString& text, const char* name, std::function<voi
 /// A null item is a stretch. `owner` may be null, for a layout inside another.
 QBoxLayout* row(QWidget* owner, std::initializer_list<QWidget*> items, QMargins margins = {}, int spacing = 6);
 QBoxLayout* column(QWidget* owner, std::initializer_list<QWidget*> items, QMargins margins = {}, int spacing = 6);
+
+/// The same in a new widget.
+QWidget* rowWidget(std::initializer_list<QWidget*> items, QMargins margins = {}, int spacing = 6);
+QWidget* columnWidget(std::initializer_list<QWidget*> items, QMargins margins = {}, int spacing = 6);
 
 /// Lets `content` scroll where it lacks room, so that it never pushes a window past the screen.
 QScrollArea* scrolling(QWidget* content);

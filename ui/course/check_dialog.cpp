@@ -37,9 +37,7 @@ bool showCheck(const CheckResult& result, Workspace& workspace, const LoadRun& l
 CheckDialog::CheckDialog(QWidget* parent, Workspace& workspace, LoadRun load)
     : QDialog(parent), workspace_(workspace), load_(std::move(load)) {
     setWindowTitle("Check my kernel");
-    text_ = new QPlainTextEdit;
-    text_->setObjectName("dump");
-    text_->setAccessibleName("What your program printed");
+    text_ = named(new QPlainTextEdit, "dump", "What your program printed");
     text_->setPlaceholderText(dumpPlaceholder);
     text_->setFont(sceneFont(Face::Mono, 13));
     text_->setLineWrapMode(QPlainTextEdit::NoWrap);
@@ -49,10 +47,8 @@ CheckDialog::CheckDialog(QWidget* parent, Workspace& workspace, LoadRun load)
         text_->setPlaceholderText(dumpPlaceholder);
     });
 
-    headline_ = paragraph({}, "heading");
-    headline_->setObjectName("headline");
-    details_ = paragraph();
-    details_->setObjectName("details");
+    headline_ = named(paragraph({}, "heading"), "headline");
+    details_ = named(paragraph(), "details");
     column(this, {makeChoices(), text_, headline_, details_, makeButtons()}, dialogMargins, 10)
         ->setStretchFactor(text_, 1);
 
@@ -64,13 +60,11 @@ CheckDialog::CheckDialog(QWidget* parent, Workspace& workspace, LoadRun load)
 
 QWidget* CheckDialog::makeChoices() {
     algorithm_ = new QComboBox;
-    algorithm_->setObjectName("algorithm");
     algorithm_->setAccessibleName("Algorithm");
     for (const AlgorithmInfo& algorithm : algorithms())
         algorithm_->addItem(qs(algorithm.title), qs(algorithm.name));
     descending_ = new QCheckBox("&Descending");
     input_ = new QComboBox;
-    input_->setObjectName("input");
     input_->setAccessibleName("Input");
     input_->addItems({"The first row is the input", "The window's keys are the input"});
     blockSize_ = new QSpinBox;
@@ -86,22 +80,18 @@ QWidget* CheckDialog::makeChoices() {
     auto* check = pushButton("&Check", "check", [this] { this->check(); });
     setRole(check, "primary");
     check->setToolTip("Ctrl+Return");
-    auto* choices = new QWidget;
-    row(choices, {algorithm_, descending_, input_, blockSize_, nullptr, open, check}, {}, 10);
-    return choices;
+    return rowWidget({algorithm_, descending_, input_, blockSize_, nullptr, open, check}, {}, 10);
 }
 
 QWidget* CheckDialog::makeButtons() {
     showButton_ = pushButton("&Show it beside the reference", "show", [this] { showInWindow(); });
     auto* table = pushButton("Export the &thread table\u2026", "table", [this] {
-        if (const QString path =
-                QFileDialog::getSaveFileName(this, "Export the thread table", "threads.csv", "CSV (*.csv)");
-            !path.isEmpty())
+        const QString path =
+            QFileDialog::getSaveFileName(this, "Export the thread table", "threads.csv", "CSV (*.csv)");
+        if (!path.isEmpty())
             saveThreadTable(path);
     });
-    auto* buttons = new QWidget;
-    row(buttons, {showButton_, table, nullptr, pushButton("Close", "close", [this] { close(); })}, {}, 10);
-    return buttons;
+    return rowWidget({showButton_, table, nullptr, pushButton("Close", "close", [this] { close(); })}, {}, 10);
 }
 
 void CheckDialog::showEvent(QShowEvent* event) {
@@ -150,9 +140,7 @@ void CheckDialog::check() {
 
 void CheckDialog::showResult(std::shared_ptr<const CheckedDump> checked, const QString& error) {
     checked_ = std::move(checked);
-    QStringList lines;
-    for (const std::string& line : checked_ ? describeCheck(*checked_) : std::vector<std::string>())
-        lines.push_back(qs(line));
+    QStringList lines = checked_ ? qsEach(describeCheck(*checked_)) : QStringList();
     headline_->setText(checked_          ? lines.takeFirst()
                        : error.isEmpty() ? "Find the first wrong pass"
                                          : "This dump cannot be checked");
@@ -172,17 +160,16 @@ void CheckDialog::showInWindow() {
 }
 
 void CheckDialog::saveThreadTable(const QString& path) {
-    workspace_.jobs.run(
-        "Writing the thread table", this,
-        [this, spec = checked_ ? checked_->result.outline->spec : chosenSpec(),
-         blockSize = static_cast<u32>(blockSize_->value()),
-         path](const std::shared_ptr<Backend>& backend, const Progress& progress) -> std::function<void()> {
-            BuiltInRun run(spec, backend, 0, progress);
-            OutputFile file(path.toStdString());
-            writeThreadTable(run, blockSize, file, progress);
-            file.commit();
-            return [this, path] { workspace_.notify("Saved " + path); };
-        });
+    workspace_.jobs.run("Writing the thread table", this,
+                        [this, spec = checked_ ? checked_->result.outline->spec : chosenSpec(),
+                         blockSize = static_cast<u32>(blockSize_->value()),
+                         path](const std::shared_ptr<Backend>& backend, const Progress& progress) -> Worker::Reply {
+                            BuiltInRun run(spec, backend, 0, progress);
+                            OutputFile file(path.toStdString());
+                            writeThreadTable(run, blockSize, file, progress);
+                            file.commit();
+                            return [this, path] { workspace_.notify("Saved " + path); };
+                        });
 }
 
 } // namespace sortscope

@@ -97,8 +97,7 @@ void NetworkLab::hideEvent(QHideEvent* event) {
 }
 
 QWidget* NetworkLab::makeToolRow() {
-    const auto tool = [this](QAction* action, const char* name, QKeySequence::StandardKey keys) {
-        action->setObjectName(name);
+    const auto tool = [this](QAction* action, QKeySequence::StandardKey keys) {
         action->setShortcuts(keys);
         addAction(action);
         return actionButton(action, true);
@@ -144,20 +143,15 @@ QWidget* NetworkLab::makeToolRow() {
             apply(network_, false);
     });
 
-    auto* tools = new QWidget;
-    row(tools,
-        {menuButton("New", starts), tool(open, "open", QKeySequence::Open), tool(paste, "paste", QKeySequence::Paste),
-         tool(history_.createUndoAction(this), "undo", QKeySequence::Undo),
-         tool(history_.createRedoAction(this), "redo", QKeySequence::Redo), wires_, oneBased_, nullptr,
-         menuButton("Export", exports)});
-    return tools;
+    return rowWidget({menuButton("New", starts), tool(open, QKeySequence::Open), tool(paste, QKeySequence::Paste),
+                      tool(history_.createUndoAction(this), QKeySequence::Undo),
+                      tool(history_.createRedoAction(this), QKeySequence::Redo), wires_, oneBased_, nullptr,
+                      menuButton("Export", exports)});
 }
 
 QWidget* NetworkLab::makeSide() {
-    headline_ = paragraph({}, "heading");
-    headline_->setObjectName("headline");
-    facts_ = paragraph();
-    facts_->setObjectName("facts");
+    headline_ = named(paragraph({}, "heading"), "headline");
+    facts_ = named(paragraph(), "facts");
     progress_ = new QProgressBar;
     progress_->setAccessibleName("Progress of the proof");
     cancel_ = pushButton("&Cancel", "cancel", [this] { stopVerifying(); });
@@ -170,8 +164,7 @@ QWidget* NetworkLab::makeSide() {
     text_->setFont(sceneFont(Face::Mono, 13));
     text_->setTabChangesFocus(true);
     connect(text_, &QPlainTextEdit::textChanged, this, &NetworkLab::readText);
-    error_ = paragraph({}, "error");
-    error_->setObjectName("error");
+    error_ = named(paragraph({}, "error"), "error");
 
     auto* side = new QWidget;
     side->setFixedWidth(340);
@@ -282,9 +275,7 @@ void NetworkLab::showVerdict(const std::optional<Verdict>& verdict) {
                                                                 counted(network_.depth(), "layer"))};
     if (verdict) {
         editor_->setVerdict(*verdict);
-        lines.clear();
-        for (const std::string& line : describeVerdict(network_, *verdict, oneBased_->isChecked()))
-            lines.push_back(qs(line));
+        lines = qsEach(describeVerdict(network_, *verdict, oneBased_->isChecked()));
     }
     headline_->setText(lines.takeFirst());
     facts_->setText(lines.join('\n'));

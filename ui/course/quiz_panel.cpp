@@ -33,26 +33,22 @@ QuizPanel::QuizPanel(Workspace& workspace, LoadRun load) : workspace_(workspace)
     answer_->setAccessibleName("Your answer");
     button_ = pushButton({}, "advance", [this] { advance(); });
     setRole(button_, "primary");
-    verdict_ = paragraph({}, "heading");
-    verdict_->setObjectName("verdict");
-    reason_ = paragraph();
-    reason_->setObjectName("reason");
-    score_ = paragraph({}, "hint");
-    score_->setObjectName("score");
+    verdict_ = named(paragraph({}, "heading"), "verdict");
+    reason_ = named(paragraph(), "reason");
+    score_ = named(paragraph({}, "hint"), "score");
     conventions_ = paragraph({}, "hint");
 
-    auto* content = new QWidget;
-    column(content,
-           {title_, kinds_, prompt_, pairs_, form_, answer_, button_, verdict_, reason_, score_, nullptr, conventions_},
-           {12, 8, 12, 12}, 10);
+    QWidget* content = columnWidget(
+        {title_, kinds_, prompt_, pairs_, form_, answer_, button_, verdict_, reason_, score_, nullptr, conventions_},
+        {12, 8, 12, 12}, 10);
     QScrollArea* scroll = scrolling(content);
     scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     column(this, {scroll});
     setMinimumWidth(320);
 
-    connect(&workspace.session, &Session::opened, this, [this](Session::Opening opening) {
+    connect(&workspace.session, &Session::opened, this, [this](bool isNew) {
         // Another backend or a comparison leaves the passes as they are, and with them the questions and the score.
-        if (opening == Session::Opening::NewRun)
+        if (isNew)
             prepare();
     });
     connect(&workspace.player, &Player::moved, this, [this] {
@@ -86,31 +82,27 @@ void QuizPanel::prepare() {
     conventions_->clear();
     if (!outline_->can.rerun)
         return showMessage("No quiz for this run", "The quiz is for the built-in sorts.", "Take a small example");
-    QStringList conventions;
-    for (const std::string& line : conventionsOf(*outline_))
-        conventions.push_back(qs(line));
-    conventions_->setText(conventions.join(' '));
+    conventions_->setText(qsEach(conventionsOf(*outline_)).join(' '));
     if (outline_->length > maxQuizCells)
         return showMessage("Too many keys", QString("The quiz is for up to %1 keys.").arg(maxQuizCells),
                            "Take a small example");
 
     showMessage("Preparing the questions\u2026", {}, {});
-    workspace_.jobs.run(
-        "Preparing the quiz", this,
-        [this, outline = outline_, opener = workspace_.session.shownRuns().front(),
-         seed = QRandomGenerator::global()->generate64()](const std::shared_ptr<Backend>& backend,
-                                                          const Progress& progress) -> std::function<void()> {
-            const auto run = opener.open(backend, defaultMemoryBudget, progress);
-            std::map<u32, std::vector<Question>> questions;
-            for (u32 pass = 1; pass <= outline->lastPass(); ++pass)
-                for (const QuestionKind kind : questionKinds)
-                    if (auto question = makeQuestion(*run, pass, kind, seed))
-                        questions[pass].push_back(std::move(*question));
-            return [this, questions] {
-                questions_ = questions;
-                followCursor();
-            };
-        });
+    workspace_.jobs.run("Preparing the quiz", this,
+                        [this, outline = outline_, opener = workspace_.session.shownRuns().front(),
+                         seed = QRandomGenerator::global()->generate64()](const std::shared_ptr<Backend>& backend,
+                                                                          const Progress& progress) -> Worker::Reply {
+                            const auto run = opener.open(backend, defaultMemoryBudget, progress);
+                            std::map<u32, std::vector<Question>> questions;
+                            for (u32 pass = 1; pass <= outline->lastPass(); ++pass)
+                                for (const QuestionKind kind : questionKinds)
+                                    if (auto question = makeQuestion(*run, pass, kind, seed))
+                                        questions[pass].push_back(std::move(*question));
+                            return [this, questions] {
+                                questions_ = questions;
+                                followCursor();
+                            };
+                        });
 }
 
 void QuizPanel::followCursor() {

@@ -17,8 +17,7 @@ namespace sortscope {
 
 WorksheetDialog::WorksheetDialog(QWidget* parent, Workspace& workspace) : QDialog(parent), workspace_(workspace) {
     setWindowTitle("Worksheets");
-    preview_ = new ScenePreview;
-    preview_->setObjectName("preview");
+    preview_ = named(new ScenePreview, "preview");
     preview_->setMinimumSize(212, 300);
     row(this, {makeForm(), preview_}, dialogMargins, 20)->setStretchFactor(preview_, 1);
     resizeOnScreen(*this, {844, 636});
@@ -33,8 +32,7 @@ QWidget* WorksheetDialog::makeForm() {
     auto* form = new QFormLayout(fields);
     form->setContentsMargins({});
     const auto addNumber = [&](const QString& label, const char* name, int least, int most) {
-        auto* box = new QSpinBox;
-        box->setObjectName(name);
+        auto* box = named(new QSpinBox, name);
         box->setRange(least, most);
         connect(box, &QSpinBox::valueChanged, this, &WorksheetDialog::refresh);
         form->addRow(label, box);
@@ -54,19 +52,16 @@ QWidget* WorksheetDialog::makeForm() {
     }
     connect(ownKeys_, &QCheckBox::toggled, keys_, &QWidget::setDisabled);
 
-    error_ = paragraph({}, "error");
-    error_->setObjectName("error");
+    error_ = named(paragraph({}, "error"), "error");
     saveButton_ = pushButton("&Save\u2026", "save", [this] { chooseFile(); });
     saveButton_->setDefault(true);
     setRole(saveButton_, "primary");
-    auto* buttons = new QWidget;
-    row(buttons, {nullptr, pushButton("Close", "close", [this] { close(); }), saveButton_});
+    QWidget* buttons = rowWidget({nullptr, pushButton("Close", "close", [this] { close(); }), saveButton_});
     auto* hint = paragraph("The sheets take their algorithm, direction and settings from the window. They are saved as "
                            "PDF, LaTeX or Markdown, with the answer key in a second file.",
                            "hint");
-    auto* side = new QWidget;
+    QWidget* side = columnWidget({fields, hint, error_, nullptr, buttons}, {}, 12);
     side->setFixedWidth(360);
-    column(side, {fields, hint, error_, nullptr, buttons}, {}, 12);
     return side;
 }
 
@@ -102,7 +97,7 @@ void WorksheetDialog::refresh() {
     workspace_.jobs.run(
         "Drawing the preview", this,
         [this, first, edition = showKey_->isChecked() ? Edition::AnswerKey : Edition::Questions](
-            const std::shared_ptr<Backend>& backend, const Progress& progress) -> std::function<void()> {
+            const std::shared_ptr<Backend>& backend, const Progress& progress) -> Worker::Reply {
             std::optional<Scene> page;
             QString error;
             try {
@@ -144,7 +139,7 @@ void WorksheetDialog::save(const QString& path) {
     workspace_.jobs.run(
         "Writing the worksheets", this,
         [this, request = request(), path](const std::shared_ptr<Backend>& backend,
-                                          const Progress& progress) -> std::function<void()> {
+                                          const Progress& progress) -> Worker::Reply {
             saveWorksheet(makeWorksheet(request, backend, progress), path, answerKeyPath(path), progress);
             return [this, path] {
                 workspace_.notify(QString("Saved %1 and %2").arg(path, QFileInfo(answerKeyPath(path)).fileName()));

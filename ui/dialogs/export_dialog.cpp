@@ -31,9 +31,7 @@ constexpr std::array dataFormats = {std::pair{"Text trace", "txt"}, std::pair{"C
                                     std::pair{"NumPy array", "npy"}};
 
 QSpinBox* numberField(const QString& name, int least, int most, int value) {
-    auto* field = new QSpinBox;
-    field->setObjectName(name);
-    field->setAccessibleName(name);
+    auto* field = named(new QSpinBox, name, name);
     field->setRange(least, most);
     field->setValue(value);
     return field;
@@ -64,13 +62,9 @@ ExportDialog::ExportDialog(QWidget* parent, Workspace& workspace) : QDialog(pare
     fields->setLayout(form_);
     fields->setFixedWidth(320);
 
-    path_ = new QLineEdit;
-    path_->setObjectName("path");
-    path_->setAccessibleName(tr("File"));
-    auto* browse = new QPushButton(tr("&Browse…"));
-    browse->setAutoDefault(false);
-    status_ = paragraph({}, "hint");
-    status_->setObjectName("status");
+    path_ = named(new QLineEdit, "path", tr("File"));
+    QPushButton* browse = pushButton(tr("&Browse…"), "browse", [this] { this->browse(); });
+    status_ = named(paragraph({}, "hint"), "status");
     QDialogButtonBox* buttons = dialogButtons(this, tr("Export"));
     accept_ = buttons->button(QDialogButtonBox::Ok);
     copy_ = buttons->addButton(tr("&Copy the picture"), QDialogButtonBox::ActionRole);
@@ -82,7 +76,6 @@ ExportDialog::ExportDialog(QWidget* parent, Workspace& workspace) : QDialog(pare
     foot->setStretch(0, 1);
     layout->addLayout(foot);
 
-    connect(browse, &QPushButton::clicked, this, &ExportDialog::browse);
     connect(copy_, &QPushButton::clicked, this, [this] {
         QGuiApplication::clipboard()->setImage(renderScene(picture_->scene()));
         status_->setText(tr("The picture is on the clipboard."));
@@ -106,16 +99,14 @@ void ExportDialog::addFields() {
     form_->setContentsMargins({});
     form_->setVerticalSpacing(9);
     const auto addBox = [this](const QString& label, const char* name, const QStringList& items = {}) {
-        auto* box = new QComboBox;
-        box->setObjectName(name);
+        auto* box = named(new QComboBox, name);
         box->setMaxVisibleItems(20);
         box->addItems(items);
         form_->addRow(label, box);
         return box;
     };
     const auto addSwitch = [this](const QString& label, const char* name) {
-        auto* box = new QCheckBox(label);
-        box->setObjectName(name);
+        auto* box = named(new QCheckBox(label), name);
         form_->addRow(QString(), box);
         return box;
     };
@@ -156,7 +147,6 @@ void ExportDialog::addFields() {
 void ExportDialog::addPreview() {
     picture_ = new ScenePreview;
     text_ = new QPlainTextEdit;
-    text_->setObjectName("textPreview");
     text_->setAccessibleName(tr("Preview"));
     text_->setReadOnly(true);
     text_->setFocusPolicy(Qt::ClickFocus);
@@ -309,9 +299,7 @@ void ExportDialog::refresh() {
         return;
     showFields();
     copy_->setEnabled(false);
-    if (previewJob_)
-        previewJob_->cancelled = true;
-    previewDelay_.stop();
+    dropPreview();
     try {
         if (passes().empty() && !isLessonFormat())
             throw InputError("the last pass comes before the first");
@@ -343,6 +331,12 @@ void ExportDialog::showProblem(const QString& problem) {
     status_->setText(capitalised(problem));
     setRole(status_, problem.isEmpty() ? "hint" : "error");
     accept_->setEnabled(problem.isEmpty());
+}
+
+void ExportDialog::dropPreview() {
+    previewDelay_.stop();
+    if (previewJob_)
+        previewJob_->cancelled = true;
 }
 
 void ExportDialog::requestPreview() {
@@ -398,9 +392,7 @@ void ExportDialog::accept() {
 }
 
 void ExportDialog::done(int result) {
-    previewDelay_.stop();
-    if (previewJob_)
-        previewJob_->cancelled = true;
+    dropPreview();
     QDialog::done(result);
 }
 

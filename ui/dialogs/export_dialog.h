@@ -59,6 +59,7 @@ private:
     void showFields();
     void showProblem(const QString& problem);
     void requestPreview();
+    void dropPreview();
     bool mayOverwrite();
 
     Workspace& workspace_;

@@ -90,7 +90,6 @@ void showShortcutSheet(QWidget* parent, const QMenuBar& menus) {
     }
 
     QDialog dialog(parent);
-    dialog.setObjectName("shortcutSheet");
     dialog.setWindowTitle(QObject::tr("Keyboard shortcuts"));
     auto* scroller = new QScrollArea;
     scroller->setWidget(sheet);

@@ -2,13 +2,9 @@
 
 #include "core/files/input/read.h"
 
-#include <QDialog>
+#include <QString>
 
-class QBoxLayout;
-class QButtonGroup;
-class QComboBox;
-class QFormLayout;
-class QTableWidget;
+class QWidget;
 
 namespace sortscope {
 
@@ -23,30 +19,8 @@ struct ImportQuestion {
     std::vector<Reading> readings;
 };
 
-/// What the data cannot say for itself: which reading is meant, a table's key and label columns, over a preview of its
-/// first rows, and the key type and decimal mark.
-class ImportDialog : public QDialog {
-    Q_OBJECT
-
-public:
-    ImportDialog(QWidget* parent, ImportQuestion question);
-
-    ReadOptions options() const;
-
-private:
-    void addColumnPickers(QFormLayout& form, const TablePreview& preview, const ReadOptions& tried);
-    void fillTable(const TablePreview& preview);
-    void addReadings(QBoxLayout& layout);
-    void markColumns();
-
-    ImportQuestion question_;
-    /// A button's id is its reading's index; the one past the last stands for the preview's column.
-    QButtonGroup* readings_;
-    QTableWidget* table_ = nullptr;
-    QComboBox* keys_ = nullptr;
-    QComboBox* labels_ = nullptr;
-    QComboBox* type_ = nullptr;
-    QComboBox* decimalMark_ = nullptr;
-};
+/// Asks what the data cannot say for itself: which reading is meant, a table's key and label columns, over a preview of
+/// its first rows, and the key type and decimal mark. Nothing, if the user cancels.
+std::optional<ReadOptions> askHowToRead(QWidget* parent, const ImportQuestion& question);
 
 } // namespace sortscope

@@ -56,8 +56,7 @@ Dataset oneKeyLike(const Dataset& data, u32 origin, const std::string& text) {
 }
 
 QLabel* statusLine() {
-    QLabel* status = paragraph();
-    status->setObjectName("status");
+    QLabel* status = named(paragraph(), "status");
     status->setMinimumHeight(36);
     status->setAlignment(Qt::AlignTop);
     return status;
@@ -67,7 +66,6 @@ QLabel* statusLine() {
 
 QComboBox* keyTypeBox(std::optional<KeyType> chosen, bool offerAutomatic) {
     auto* box = new QComboBox;
-    box->setObjectName("keyType");
     box->setMaxVisibleItems(12);
     if (offerAutomatic)
         box->addItem(InputDialog::tr("The type that fits"));
@@ -94,7 +92,14 @@ InputDialog::InputDialog(QWidget* parent, Page page, const Dataset& current, con
     accept_ = buttons->button(QDialogButtonBox::Ok);
     column(this, {pages_, status_, buttons}, dialogMargins, 10);
 
-    text_->installEventFilter(this);
+    // Enter accepts, as in a one-line field; Shift+Enter starts a new line.
+    filterEvents(text_, this, [this](QObject*, QEvent* event) {
+        const bool accepts = event->type() == QEvent::KeyPress &&
+                             static_cast<QKeyEvent*>(event)->matches(QKeySequence::InsertParagraphSeparator);
+        if (accepts)
+            accept_->click();
+        return accepts;
+    });
     connect(pages_, &QTabWidget::currentChanged, this, &InputDialog::validate);
     connect(text_, &QPlainTextEdit::textChanged, this, &InputDialog::validate);
     connect(count_, &QSpinBox::valueChanged, this, &InputDialog::validate);
@@ -109,23 +114,11 @@ InputDialog::InputDialog(QWidget* parent, Page page, const Dataset& current, con
     validate();
 }
 
-bool InputDialog::eventFilter(QObject* watched, QEvent* event) {
-    // Enter accepts, as in a one-line field; Shift+Enter starts a new line.
-    if (event->type() == QEvent::KeyPress &&
-        static_cast<QKeyEvent*>(event)->matches(QKeySequence::InsertParagraphSeparator)) {
-        accept_->click();
-        return true;
-    }
-    return QDialog::eventFilter(watched, event);
-}
-
 QWidget* InputDialog::typePage(const Dataset& current) {
     QStringList keys;
     for (u32 origin = 0; origin < current.size() && current.size() <= mostKeysAsText; ++origin)
         keys << qs(current.words ? quotedWord(current.text(origin)) : current.text(origin));
-    text_ = new QPlainTextEdit(keys.join(keys.filter("\"").isEmpty() ? " " : ", "));
-    text_->setObjectName("keys");
-    text_->setAccessibleName(tr("Keys"));
+    text_ = named(new QPlainTextEdit(keys.join(keys.filter("\"").isEmpty() ? " " : ", ")), "keys", tr("Keys"));
     text_->setPlaceholderText(tr("5 3 8 1   or   [0.5, -2, nan]   or   S O R T"));
     text_->setFont(sceneFont(Face::Mono, 15));
     text_->setTabChangesFocus(true);
@@ -143,14 +136,12 @@ QWidget* InputDialog::typePage(const Dataset& current) {
 }
 
 QWidget* InputDialog::generatePage(const Recipe& recipe) {
-    shape_ = new QComboBox;
-    shape_->setObjectName("shape");
+    shape_ = named(new QComboBox, "shape");
     shape_->setMaxVisibleItems(20);
     for (const InputShape& shape : inputShapes())
         shape_->addItem(qs(shape.name));
     shape_->setCurrentText(qs(recipe.shape));
     count_ = new QSpinBox;
-    count_->setObjectName("count");
     count_->setRange(0, maxElements);
     count_->setValue(static_cast<int>(recipe.n));
     generatedType_ = keyTypeBox(recipe.type, false);
@@ -211,9 +202,7 @@ std::optional<Dataset> askForKey(QWidget* parent, const Dataset& data, u32 origi
     QDialog dialog(parent);
     dialog.setWindowTitle(InputDialog::tr("Edit a key"));
     dialog.setMinimumWidth(400);
-    auto* field = new QLineEdit(qs(data.text(origin)));
-    field->setObjectName("value");
-    field->setAccessibleName(InputDialog::tr("New value"));
+    auto* field = named(new QLineEdit(qs(data.text(origin))), "value", InputDialog::tr("New value"));
     field->selectAll();
     QLabel* status = statusLine();
     QDialogButtonBox* buttons = dialogButtons(&dialog, InputDialog::tr("Change"));

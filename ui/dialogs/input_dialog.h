@@ -39,9 +39,6 @@ public:
     std::optional<Dataset> typed() const;
     Recipe recipe() const;
 
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
-
 private:
     QWidget* typePage(const Dataset& current);
     QWidget* generatePage(const Recipe& recipe);

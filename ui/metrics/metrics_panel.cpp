@@ -221,14 +221,14 @@ private:
 
 } // namespace
 
-MetricsPanel::MetricsPanel(Workspace& workspace) {
+QWidget* makeMetricsPanel(Workspace& workspace) {
+    auto* panel = new QWidget;
     auto* chart = new PassChart(workspace);
-    auto* group = new QButtonGroup(this);
+    auto* group = new QButtonGroup(panel);
     QBoxLayout* choices = row(nullptr, {}, {10, 4, 0, 0}, 2);
     for (int metric = 0; metric < std::ssize(metricNames); ++metric) {
         auto* button = new QToolButton;
-        button->setObjectName(QStringLiteral("metric%1").arg(metric));
-        button->setText(tr(metricNames[metric]));
+        button->setText(QObject::tr(metricNames[metric]));
         button->setCheckable(true);
         button->setChecked(metric == 0);
         button->setFocusPolicy(Qt::TabFocus);
@@ -237,11 +237,12 @@ MetricsPanel::MetricsPanel(Workspace& workspace) {
         choices->addWidget(button);
     }
     choices->addStretch();
-    column(this, {chart}, {}, 0)->insertLayout(0, choices);
-    connect(group, &QButtonGroup::idToggled, chart, [chart](int metric, bool chosen) {
+    column(panel, {chart}, {}, 0)->insertLayout(0, choices);
+    QObject::connect(group, &QButtonGroup::idToggled, chart, [chart](int metric, bool chosen) {
         if (chosen)
             chart->choose(metric);
     });
+    return panel;
 }
 
 } // namespace sortscope

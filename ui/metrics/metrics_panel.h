@@ -1,17 +1,12 @@
 #pragma once
 
-#include <QWidget>
+class QWidget;
 
 namespace sortscope {
 
 class Workspace;
 
 /// One quantity over all the passes, with the cursor's pass lit. A click seeks.
-class MetricsPanel : public QWidget {
-    Q_OBJECT
-
-public:
-    explicit MetricsPanel(Workspace& workspace);
-};
+QWidget* makeMetricsPanel(Workspace& workspace);
 
 } // namespace sortscope

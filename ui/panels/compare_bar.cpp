@@ -43,39 +43,38 @@ QLabel* shrinkingHint() {
 
 } // namespace
 
-CompareBar::CompareBar(Workspace& workspace, const Actions& actions) {
-    setAttribute(Qt::WA_StyledBackground);
-    setRole(this, "paper");
+QWidget* makeCompareBar(Workspace& workspace, const Actions& actions) {
+    auto* bar = new QWidget;
+    setRole(bar, "paper");
     Session& session = workspace.session;
     const auto compare = [&workspace](const Contender& rival) {
         workspace.attempt([&] { workspace.session.compareWith(rival); });
     };
 
-    auto* menu = new AlgorithmMenu(this, [&session] { return session.rival().value_or(Contender{}).algorithm; });
+    auto* menu = new AlgorithmMenu(bar, [&session] { return session.rival().value_or(Contender{}).algorithm; });
     menu->setObjectName("rivalMenu");
-    QToolButton* picker = menuButton(tr("Algorithm to compare with"), menu, "picker");
-    connect(menu, &AlgorithmMenu::chosen, this, [compare](const std::string& name) { compare({name, {}}); });
-    connect(actions[Act::PickRival], &QAction::triggered, this, [this, picker, &workspace] {
+    QToolButton* picker = menuButton(QObject::tr("Algorithm to compare with"), menu, "picker");
+    QObject::connect(menu, &AlgorithmMenu::chosen, bar, [compare](const std::string& name) { compare({name, {}}); });
+    QObject::connect(actions[Act::PickRival], &QAction::triggered, bar, [bar, picker, &workspace] {
         if (!workspace.session.rival())
             setComparing(workspace, true);
-        if (isVisible())
+        if (bar->isVisible())
             picker->showMenu();
     });
 
     auto* form = new SettingsForm;
-    auto* popup = new QWidget(this, Qt::Popup);
-    popup->setAttribute(Qt::WA_StyledBackground);
+    auto* popup = new QWidget(bar, Qt::Popup);
     popup->setMinimumWidth(220);
     setRole(popup, "toast");
     column(popup, {form}, {12, 12, 12, 12});
-    auto* tune = new QAction(icon(Glyph::Settings), tr("Settings of the second run"), this);
+    auto* tune = new QAction(icon(Glyph::Settings), QObject::tr("Settings of the second run"), bar);
     QToolButton* tuneButton = actionButton(tune);
-    connect(tune, &QAction::triggered, this, [popup, tuneButton] {
+    QObject::connect(tune, &QAction::triggered, bar, [popup, tuneButton] {
         popup->adjustSize();
         popup->move(tuneButton->mapToGlobal(tuneButton->rect().bottomLeft()));
         popup->show();
     });
-    connect(form, &SettingsForm::edited, this, [compare, &session](const Settings& settings) {
+    QObject::connect(form, &SettingsForm::edited, bar, [compare, &session](const Settings& settings) {
         if (const auto& rival = session.rival())
             compare({rival->algorithm, settings});
     });
@@ -90,9 +89,9 @@ CompareBar::CompareBar(Workspace& workspace, const Actions& actions) {
     row(right, {picker, tuneButton, rightSettings}, {12, 0, 8, 0})->setStretch(2, 1);
     for (QWidget* half : {left, right})
         half->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    row(this, {left, right}, {0, 8, 0, 0}, 0);
+    row(bar, {left, right}, {0, 8, 0, 0}, 0);
 
-    connect(&session, &Session::opened, this, [=, &session] {
+    QObject::connect(&session, &Session::opened, bar, [=, &session] {
         const auto& rival = session.outline(Pane::Rival);
         if (!rival)
             return;
@@ -103,6 +102,7 @@ CompareBar::CompareBar(Workspace& workspace, const Actions& actions) {
         tuneButton->setHidden(rival->settings.empty());
         form->present(rival->spec);
     });
+    return bar;
 }
 
 void setComparing(Workspace& workspace, bool comparing) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QWidget>
+class QWidget;
 
 namespace sortscope {
 
@@ -8,12 +8,7 @@ class Actions;
 class Workspace;
 
 /// Above two compared pictures: the first run's name, and the pickers for the second's algorithm and settings.
-class CompareBar : public QWidget {
-    Q_OBJECT
-
-public:
-    CompareBar(Workspace& workspace, const Actions& actions);
-};
+QWidget* makeCompareBar(Workspace& workspace, const Actions& actions);
 
 /// Starts a comparison with a relative of the algorithm, if it has one, or ends it.
 void setComparing(Workspace& workspace, bool comparing);

@@ -36,73 +36,50 @@ QString ratioText(std::optional<double> first, std::optional<double> second) {
     return *first > 0 ? QString::number(*second / *first, 'f', 2) + QChar(u'×') : QStringLiteral("–");
 }
 
-} // namespace
-
-Counters::Counters(Workspace& workspace) : FactTable(workspace.look, 88), workspace_(workspace) {
-    setObjectName("counters");
-    setAccessibleName(tr("Counters"));
-    connect(&workspace.player, &Player::moved, this, &Counters::refresh);
-    connect(&workspace.session, &Session::dataChanged, this, [this](Pane pane) {
-        if (pane == Pane::Main)
-            refresh();
-    });
-    connect(&workspace.notebook, &Notebook::changed, this, &Counters::refresh);
-}
-
-void Counters::refresh() {
-    const auto& data = workspace_.session.data(Pane::Main);
+void showCounters(FactTable* table, const Workspace& workspace) {
+    const auto& data = workspace.session.data(Pane::Main);
     if (!data)
         return;
     if (!data->outline->backend)
-        return setRows({});
-    const u32 pass = lesser(workspace_.mainPass(), data->outline->lastPass());
-    const bool secret = workspace_.player.isPredicting() && !workspace_.player.isRevealed();
+        return table->setRows({});
+    const u32 pass = lesser(workspace.mainPass(), data->outline->lastPass());
+    const bool secret = workspace.player.withholdsOutcome();
     const PassMetrics total = totalUpTo(data->metrics, pass);
     const PassMetrics own = data->metrics[pass];
 
-    QList<QStringList> rows = {{tr("Counters"), tr("This pass"), tr("So far")}};
+    QList<QStringList> rows = {{QObject::tr("Counters"), QObject::tr("This pass"), QObject::tr("So far")}};
     const auto addCount = [&](const QString& name, u64 Counts::*member, bool adds) {
         const QString sum = secret ? "?" : countText(total, member);
         rows.append({name, secret ? "?" : countText(own, member), adds ? sum : QString()});
     };
-    addCount(tr("Comparisons"), &Counts::comparisons, true);
-    addCount(tr("Swaps"), &Counts::swaps, true);
-    addCount(tr("Moves"), &Counts::moves, true);
-    addCount(tr("Global memory"), &Counts::globalBytes, true);
-    addCount(tr("Active threads"), &Counts::activeThreads, false);
+    addCount(QObject::tr("Comparisons"), &Counts::comparisons, true);
+    addCount(QObject::tr("Swaps"), &Counts::swaps, true);
+    addCount(QObject::tr("Moves"), &Counts::moves, true);
+    addCount(QObject::tr("Global memory"), &Counts::globalBytes, true);
+    addCount(QObject::tr("Active threads"), &Counts::activeThreads, false);
     const BackendInfo& backend = *data->outline->backend;
-    rows.append(
-        {tr("Kernel on %1").arg(processorOf(backend)), measuredTime(own.kernelMs), measuredTime(total.kernelMs)});
+    rows.append({QObject::tr("Kernel on %1").arg(processorOf(backend)), measuredTime(own.kernelMs),
+                 measuredTime(total.kernelMs)});
     if (backend.kind == BackendKind::Cuda)
-        rows.append({tr("Copy back"), measuredTime(own.copyMs), measuredTime(total.copyMs)});
+        rows.append({QObject::tr("Copy back"), measuredTime(own.copyMs), measuredTime(total.copyMs)});
 
-    const auto& recorded = workspace_.notebook.recorded();
-    if (recorded && recorded->passes.size() == data->metrics.size() && !workspace_.session.isOpening()) {
-        const std::vector<PassMetrics> times = workspace_.notebook.recordedMetrics();
+    const auto& recorded = workspace.notebook.recorded();
+    if (recorded && recorded->passes.size() == data->metrics.size() && !workspace.session.isOpening()) {
+        const std::vector<PassMetrics> times = workspace.notebook.recordedMetrics();
         const PassMetrics sum = totalUpTo(times, pass);
-        rows.append({tr("Recorded on %1").arg(processorOf(recorded->backend)), measuredTime(times[pass].kernelMs),
-                     measuredTime(sum.kernelMs)});
+        rows.append({QObject::tr("Recorded on %1").arg(processorOf(recorded->backend)),
+                     measuredTime(times[pass].kernelMs), measuredTime(sum.kernelMs)});
         rows.append({"   " + qs(recorded->backend.device)});
     }
     // Nothing has run yet, and a time of 0 would read as a measured one.
     for (qsizetype line = 1; pass == 0 && line < rows.size(); ++line)
         std::fill(rows[line].begin() + 1, rows[line].end(), QStringLiteral("–"));
-    setRows(rows);
+    table->setRows(rows);
 }
 
-ComparisonTotals::ComparisonTotals(Workspace& workspace) : FactTable(workspace.look, 160), workspace_(workspace) {
-    setObjectName("totals");
-    setAccessibleName(tr("Totals of both runs"));
-    connect(&workspace.session, &Session::metricsChanged, this, &ComparisonTotals::refresh);
-    connect(&workspace.session, &Session::dataChanged, this, [this](Pane pane) {
-        if (pane == Pane::Rival)
-            refresh();
-    });
-}
-
-void ComparisonTotals::refresh() {
-    const auto& left = workspace_.session.data(Pane::Main);
-    const auto& right = workspace_.session.data(Pane::Rival);
+void showTotals(FactTable* table, const Workspace& workspace) {
+    const auto& left = workspace.session.data(Pane::Main);
+    const auto& right = workspace.session.data(Pane::Rival);
     if (!left || !right || !left->outline->backend)
         return;
     const u32 leftPasses = left->outline->lastPass();
@@ -111,8 +88,8 @@ void ComparisonTotals::refresh() {
     const PassMetrics second = totalUpTo(right->metrics, rightPasses);
 
     QList<QStringList> rows = {
-        {tr("Whole run"), qs(left->outline->title), qs(right->outline->title), tr("Right ÷ left")},
-        {tr("Launches"), grouped(leftPasses), grouped(rightPasses), ratioText(leftPasses, rightPasses)}};
+        {QObject::tr("Whole run"), qs(left->outline->title), qs(right->outline->title), QObject::tr("Right ÷ left")},
+        {QObject::tr("Launches"), grouped(leftPasses), grouped(rightPasses), ratioText(leftPasses, rightPasses)}};
     const auto addCount = [&](const QString& name, u64 Counts::*member) {
         const auto value = [&](const PassMetrics& metrics) {
             return metrics.counts ? std::optional<double>((*metrics.counts).*member) : std::nullopt;
@@ -120,13 +97,39 @@ void ComparisonTotals::refresh() {
         rows.append(
             {name, countText(first, member), countText(second, member), ratioText(value(first), value(second))});
     };
-    addCount(tr("Depth, in barriers"), &Counts::steps);
-    addCount(tr("Work, in comparisons"), &Counts::comparisons);
-    addCount(tr("Moves"), &Counts::moves);
-    addCount(tr("Global memory traffic"), &Counts::globalBytes);
-    rows.append({tr("Kernel time on the %1").arg(processorOf(*left->outline->backend)), measuredTime(first.kernelMs),
-                 measuredTime(second.kernelMs), ratioText(first.kernelMs, second.kernelMs)});
-    setRows(rows);
+    addCount(QObject::tr("Depth, in barriers"), &Counts::steps);
+    addCount(QObject::tr("Work, in comparisons"), &Counts::comparisons);
+    addCount(QObject::tr("Moves"), &Counts::moves);
+    addCount(QObject::tr("Global memory traffic"), &Counts::globalBytes);
+    rows.append({QObject::tr("Kernel time on the %1").arg(processorOf(*left->outline->backend)),
+                 measuredTime(first.kernelMs), measuredTime(second.kernelMs),
+                 ratioText(first.kernelMs, second.kernelMs)});
+    table->setRows(rows);
+}
+
+} // namespace
+
+FactTable* makeCounters(Workspace& workspace) {
+    auto* table = named(new FactTable(workspace.look, 88), "counters", QObject::tr("Counters"));
+    const auto refresh = [table, &workspace] { showCounters(table, workspace); };
+    QObject::connect(&workspace.player, &Player::moved, table, refresh);
+    QObject::connect(&workspace.session, &Session::dataChanged, table, [refresh](Pane pane) {
+        if (pane == Pane::Main)
+            refresh();
+    });
+    QObject::connect(&workspace.notebook, &Notebook::changed, table, refresh);
+    return table;
+}
+
+FactTable* makeComparisonTotals(Workspace& workspace) {
+    auto* table = named(new FactTable(workspace.look, 160), "totals", QObject::tr("Totals of both runs"));
+    const auto refresh = [table, &workspace] { showTotals(table, workspace); };
+    QObject::connect(&workspace.session, &Session::metricsChanged, table, refresh);
+    QObject::connect(&workspace.session, &Session::dataChanged, table, [refresh](Pane pane) {
+        if (pane == Pane::Rival)
+            refresh();
+    });
+    return table;
 }
 
 } // namespace sortscope

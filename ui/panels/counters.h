@@ -7,29 +7,9 @@ namespace sortscope {
 class Workspace;
 
 /// What the current pass cost, and all the passes up to it.
-class Counters : public FactTable {
-    Q_OBJECT
-
-public:
-    explicit Counters(Workspace& workspace);
-
-private:
-    void refresh();
-
-    Workspace& workspace_;
-};
+FactTable* makeCounters(Workspace& workspace);
 
 /// What two compared runs cost in all.
-class ComparisonTotals : public FactTable {
-    Q_OBJECT
-
-public:
-    explicit ComparisonTotals(Workspace& workspace);
-
-private:
-    void refresh();
-
-    Workspace& workspace_;
-};
+FactTable* makeComparisonTotals(Workspace& workspace);
 
 } // namespace sortscope

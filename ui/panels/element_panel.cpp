@@ -54,9 +54,9 @@ QString partnerText(const Handling& handling, const KeyLabels& labels, bool reve
         return QStringLiteral("–");
     QString text = labels.text(handling.partner);
     if (handling.partners.size() > 1)
-        return ElementPanel::tr("%1, after %2 more").arg(text).arg(handling.partners.size() - 1);
+        return QObject::tr("%1, after %2 more").arg(text).arg(handling.partners.size() - 1);
     if (revealed && handling.event->kind == EventKind::Comparator)
-        text += handling.event->outcome ? ElementPanel::tr(", swapped") : ElementPanel::tr(", not swapped");
+        text += handling.event->outcome ? QObject::tr(", swapped") : QObject::tr(", not swapped");
     return text;
 }
 
@@ -79,52 +79,62 @@ QString pathText(const Trail& trail, u32 lastPass) {
     return stops.join(QStringLiteral(" → "));
 }
 
+class ElementPanel : public QWidget {
+public:
+    ElementPanel(Workspace& workspace, const Actions& actions)
+        : workspace_(workspace), facts_(named(new FactTable(workspace.look, 220), "element", tr("Followed element"))),
+          path_(named(paragraph({}, "hint"), "path")),
+          buttons_(rowWidget(
+              {actionButton(actions[Act::EditValue], true), actionButton(actions[Act::Reveal], true), nullptr})) {
+        column(this, {facts_, path_, buttons_}, {}, 2);
+        connect(&workspace.session, &Session::selectionChanged, this, &ElementPanel::refresh);
+        connect(&workspace.session, &Session::dataChanged, this, &ElementPanel::refresh);
+        connect(&workspace.player, &Player::moved, this, &ElementPanel::refresh);
+        refresh();
+    }
+
+private:
+    void refresh() {
+        const Session& session = workspace_.session;
+        const auto& data = session.data(Pane::Main);
+        const u32 origin = session.selected();
+        const bool following = data && origin < data->outline->n;
+        buttons_->setVisible(following);
+        if (!following) {
+            facts_->setRows({{tr("Followed element")}});
+            path_->setText(tr("Click a key, or press . or , to follow it."));
+            return;
+        }
+        const Outline& outline = *data->outline;
+        const u32 pass = workspace_.mainPass();
+        // The answers would give a prediction away.
+        const bool revealed = !workspace_.player.withholdsOutcome();
+        const Frame* frame = session.frameOf(pass);
+        const Handling handling = frame ? handlingOf(origin, *frame, workspace_.settledCursor()) : Handling{};
+
+        QList<QStringList> rows = {{tr("Followed element")}, {tr("Key"), data->labels->text(origin)}};
+        if (!outline.data().labels.empty())
+            rows.append({tr("Label"), data->labels->name(origin)});
+        rows.append({tr("Origin"), tr("index %1 of the input").arg(origin)});
+        rows.append({tr("Thread"), handling.event
+                                       ? tr("%1 of block %2").arg(handling.event->thread).arg(handling.event->block)
+                                       : QStringLiteral("–")});
+        rows.append({tr("Partner"), partnerText(handling, *data->labels, revealed)});
+        facts_->setRows(rows);
+        const bool passIsOver = revealed && !workspace_.player.cursor().step;
+        path_->setText(tr("Path: %1").arg(pathText(session.trail(), passIsOver || pass == 0 ? pass : pass - 1)));
+    }
+
+    Workspace& workspace_;
+    FactTable* facts_;
+    QLabel* path_;
+    QWidget* buttons_;
+};
+
 } // namespace
 
-ElementPanel::ElementPanel(Workspace& workspace, const Actions& actions)
-    : workspace_(workspace), facts_(new FactTable(workspace.look, 220)), path_(paragraph({}, "hint")),
-      buttons_(new QWidget) {
-    facts_->setObjectName("element");
-    facts_->setAccessibleName(tr("Followed element"));
-    path_->setObjectName("path");
-    row(buttons_, {actionButton(actions[Act::EditValue], true), actionButton(actions[Act::Reveal], true), nullptr});
-    column(this, {facts_, path_, buttons_}, {}, 2);
-    connect(&workspace.session, &Session::selectionChanged, this, &ElementPanel::refresh);
-    connect(&workspace.session, &Session::dataChanged, this, &ElementPanel::refresh);
-    connect(&workspace.player, &Player::moved, this, &ElementPanel::refresh);
-    refresh();
-}
-
-void ElementPanel::refresh() {
-    const Session& session = workspace_.session;
-    const auto& data = session.data(Pane::Main);
-    const u32 origin = session.selected();
-    const bool following = data && origin < data->outline->n;
-    buttons_->setVisible(following);
-    if (!following) {
-        facts_->setRows({{tr("Followed element")}});
-        path_->setText(tr("Click a key, or press . or , to follow it."));
-        return;
-    }
-    const Outline& outline = *data->outline;
-    const u32 pass = workspace_.mainPass();
-    // The answers would give a prediction away.
-    const bool revealed = !workspace_.player.isPredicting() || workspace_.player.isRevealed();
-    const Handling handling = data->frame && data->request.pass == pass
-                                  ? handlingOf(origin, *data->frame, workspace_.settledCursor())
-                                  : Handling{};
-
-    QList<QStringList> rows = {{tr("Followed element")}, {tr("Key"), data->labels->text(origin)}};
-    if (!outline.data().labels.empty())
-        rows.append({tr("Label"), data->labels->name(origin)});
-    rows.append({tr("Origin"), tr("index %1 of the input").arg(origin)});
-    rows.append({tr("Thread"), handling.event
-                                   ? tr("%1 of block %2").arg(handling.event->thread).arg(handling.event->block)
-                                   : QStringLiteral("–")});
-    rows.append({tr("Partner"), partnerText(handling, *data->labels, revealed)});
-    facts_->setRows(rows);
-    const bool passIsOver = revealed && !workspace_.player.cursor().step;
-    path_->setText(tr("Path: %1").arg(pathText(session.trail(), passIsOver || pass == 0 ? pass : pass - 1)));
+QWidget* makeElementPanel(Workspace& workspace, const Actions& actions) {
+    return new ElementPanel(workspace, actions);
 }
 
 } // namespace sortscope

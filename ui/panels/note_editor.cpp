@@ -15,8 +15,7 @@ constexpr int mostNoteLines = 5;
 } // namespace
 
 NoteEditor::NoteEditor(Workspace& workspace) : workspace_(workspace) {
-    setObjectName("note");
-    setAccessibleName(tr("Note for this pass"));
+    named(this, "note", tr("Note for this pass"));
     setTabChangesFocus(true);
     // Dropped files are for the window.
     setAcceptDrops(false);
@@ -76,11 +75,9 @@ void NoteEditor::resizeEvent(QResizeEvent* event) {
 }
 
 void NoteEditor::refresh() {
-    const Player& player = workspace_.player;
     const QScopedValueRollback guard(refreshing_, true);
     // A note may tell the result that the class is predicting. And while runs change, it belongs to neither.
-    const bool withheld =
-        (player.isPredicting() && !player.isRevealed() && !hasFocus()) || workspace_.session.isChangingRun();
+    const bool withheld = (workspace_.player.withholdsOutcome() && !hasFocus()) || workspace_.session.isChangingRun();
     const QString note = withheld ? QString() : workspace_.notebook.note(workspace_.mainPass());
     // Setting the text also clears the undo history, which must not reach from one pass's note into another's.
     if (std::exchange(pass_, workspace_.mainPass()) != workspace_.mainPass() || note != toPlainText())

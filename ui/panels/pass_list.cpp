@@ -146,8 +146,7 @@ private:
 } // namespace
 
 PassList::PassList(Workspace& workspace) : workspace_(workspace), passes_(new PassModel(this)) {
-    setObjectName("passList");
-    setAccessibleName(tr("Passes"));
+    named(this, "passList", tr("Passes"));
     setFocusPolicy(Qt::TabFocus);
     setWordWrap(true);
     setMouseTracking(true);

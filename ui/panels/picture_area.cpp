@@ -18,15 +18,13 @@
 namespace sortscope {
 
 PictureArea::PictureArea(Workspace& workspace, const Actions& actions)
-    : QSplitter(Qt::Vertical), workspace_(workspace), main_(new Canvas(workspace, Pane::Main)),
-      rival_(new Canvas(workspace, Pane::Rival)), compareBar_(new CompareBar(workspace, actions)),
-      second_(new SecondView(workspace, actions)), sideBySide_(new QSplitter) {
+    : QSplitter(Qt::Vertical), workspace_(workspace),
+      main_(named(new Canvas(workspace, Pane::Main), "main", tr("The array"))),
+      rival_(named(new Canvas(workspace, Pane::Rival), "rival", tr("The second run"))),
+      compareBar_(makeCompareBar(workspace, actions)), second_(makeSecondView(workspace, actions)),
+      sideBySide_(new QSplitter) {
     setObjectName("pictures");
-    main_->setObjectName("main");
     main_->setFocusPolicy(Qt::StrongFocus);
-    main_->setAccessibleName(tr("The array"));
-    rival_->setObjectName("rival");
-    rival_->setAccessibleName(tr("The second run"));
 
     auto* note = new NoteEditor(workspace);
     auto* pictures = new QWidget;
@@ -63,8 +61,6 @@ void PictureArea::showBeside(const QString& title, QWidget* panel) {
         beside_->deleteLater();
     }
     auto* frame = new QWidget;
-    frame->setObjectName("beside");
-    frame->setAttribute(Qt::WA_StyledBackground);
     setRole(frame, "side");
     auto* close = new QAction(icon(Glyph::Close), tr("Close"), frame);
     close->setObjectName("closeBeside");
@@ -104,13 +100,12 @@ void PictureArea::arrange() {
 }
 
 void PictureArea::describe() {
-    const Player& player = workspace_.player;
     const auto& data = workspace_.session.data(Pane::Main);
-    if (!data || !data->frame || data->request.pass != workspace_.mainPass())
+    if (!workspace_.session.frameOf(workspace_.mainPass()))
         return;
     const Cursor cursor = workspace_.settledCursor();
     Caption caption = captionAt(*data->frame, cursor, data->metrics[cursor.pass].counts);
-    if (player.isPredicting() && !player.isRevealed())
+    if (workspace_.player.withholdsOutcome())
         caption.outcome.clear();
     const QString spoken = qs(caption.title + ". " + caption.sentence());
     if (spoken == main_->accessibleName())

@@ -20,8 +20,7 @@ constexpr double narrowestTick = 4;
 } // namespace
 
 Scrubber::Scrubber(Workspace& workspace) : QSlider(Qt::Horizontal), workspace_(workspace) {
-    setObjectName("timeline");
-    setAccessibleName(tr("Pass"));
+    named(this, "timeline", tr("Pass"));
     setFocusPolicy(Qt::NoFocus);
     setCursor(Qt::PointingHandCursor);
     setRange(0, 0);
@@ -48,15 +47,14 @@ u32 Scrubber::passAt(double x) const {
 }
 
 double Scrubber::position() const {
-    const auto& data = workspace_.session.data(Pane::Main);
     const Playhead head = workspace_.player.playhead();
     double played = head.phase;
-    if (head.cursor.step && data && data->frame && data->request.pass == head.cursor.pass) {
-        const Cursor cursor = settle(*data->frame, head.cursor);
+    if (const Frame* frame = workspace_.session.frameOf(head.cursor.pass)) {
+        const Cursor cursor = settle(*frame, head.cursor);
         if (cursor.event)
-            played = (*cursor.event + played) / data->frame->steps[*cursor.step].events.size();
+            played = (*cursor.event + played) / frame->steps[*cursor.step].events.size();
         if (cursor.step)
-            played = (*cursor.step + played) / static_cast<double>(data->frame->steps.size());
+            played = (*cursor.step + played) / static_cast<double>(frame->steps.size());
     }
     return std::clamp<double>(head.cursor.pass + played - 1, 0, maximum());
 }

@@ -16,92 +16,114 @@
 #include <QToolButton>
 
 namespace sortscope {
+namespace {
 
-SecondView::SecondView(Workspace& workspace, const Actions& actions)
-    : workspace_(workspace), tabs_(new QTabBar), pages_(new QStackedWidget),
-      canvas_(new Canvas(workspace, Pane::Second)), totals_(new ComparisonTotals(workspace)), warpPicker_(new QWidget),
-      sweepButton_(actionButton(actions[Act::Sweep], true)) {
-    setAttribute(Qt::WA_StyledBackground);
-    setRole(this, "paper");
-    canvas_->setObjectName("second");
-    canvas_->setAccessibleName(tr("Second view"));
-    tabs_->setObjectName("secondTabs");
-    tabs_->setAccessibleName(tr("Second view"));
-    tabs_->setFocusPolicy(Qt::TabFocus);
-    tabs_->setExpanding(false);
-    tabs_->setMinimumHeight(32);
-    row(warpPicker_,
-        {plainLabel(tr("Warp"), "hint"), actionButton(actions[Act::Warp4], true),
-         actionButton(actions[Act::Warp8], true), actionButton(actions[Act::Warp32], true)},
-        {}, 2);
-    auto* table = new QWidget;
-    column(table, {totals_, nullptr}, {16, 10, 16, 4});
-    totalsPage_ = scrolling(table);
-    pages_->addWidget(canvas_);
-    pages_->addWidget(totalsPage_);
-    column(this, {pages_}, {}, 0)
-        ->insertLayout(0, row(nullptr, {tabs_, nullptr, warpPicker_, sweepButton_}, {7, 2, 8, 0}));
+class SecondView : public QWidget {
+public:
+    SecondView(Workspace& workspace, const Actions& actions)
+        : workspace_(workspace), tabs_(new QTabBar), pages_(new QStackedWidget),
+          canvas_(named(new Canvas(workspace, Pane::Second), "second", tr("Second view"))),
+          totals_(makeComparisonTotals(workspace)),
+          totalsPage_(scrolling(columnWidget({totals_, nullptr}, {16, 10, 16, 4}))), warpPicker_(new QWidget),
+          sweepButton_(actionButton(actions[Act::Sweep], true)) {
+        setRole(this, "paper");
+        tabs_->setAccessibleName(tr("Second view"));
+        tabs_->setFocusPolicy(Qt::TabFocus);
+        tabs_->setExpanding(false);
+        tabs_->setMinimumHeight(32);
+        row(warpPicker_,
+            {plainLabel(tr("Warp"), "hint"), actionButton(actions[Act::Warp4], true),
+             actionButton(actions[Act::Warp8], true), actionButton(actions[Act::Warp32], true)},
+            {}, 2);
+        pages_->addWidget(canvas_);
+        pages_->addWidget(totalsPage_);
+        column(this, {pages_}, {}, 0)
+            ->insertLayout(0, row(nullptr, {tabs_, nullptr, warpPicker_, sweepButton_}, {7, 2, 8, 0}));
 
-    connect(tabs_, &QTabBar::currentChanged, this, &SecondView::choose);
-    connect(&workspace.look, &Look::changed, this, &SecondView::refresh);
-    connect(&workspace.session, &Session::opened, this, &SecondView::refresh);
-    connect(actions[Act::ScrollUp], &QAction::triggered, this, [this] { canvas_->scrollBy(-3); });
-    connect(actions[Act::ScrollDown], &QAction::triggered, this, [this] { canvas_->scrollBy(3); });
-    refresh();
-}
-
-void SecondView::refresh() {
-    Look& look = workspace_.look;
-    const auto& outline = workspace_.session.outline();
-    const auto applies = [&](ViewKind kind) { return !outline || viewApplies(kind, *outline); };
-    if (!applies(look->secondView) && !workspace_.session.isOpening()) {
-        look.change([](Preferences& preferences) { preferences.secondView = ViewKind::Passes; });
-        return;
+        connect(tabs_, &QTabBar::currentChanged, this, &SecondView::choose);
+        connect(&workspace.look, &Look::changed, this, &SecondView::refresh);
+        connect(&workspace.session, &Session::opened, this, &SecondView::refresh);
+        connect(actions[Act::ScrollUp], &QAction::triggered, this, [this] { canvas_->scrollBy(-3); });
+        connect(actions[Act::ScrollDown], &QAction::triggered, this, [this] { canvas_->scrollBy(3); });
+        refresh();
     }
-    const bool comparing = workspace_.session.outline(Pane::Rival) && outline->backend;
-    const bool totals = comparing && look->showTotals;
-    QList<QVariant> wanted;
-    for (const ViewInfo& view : views()) {
-        if (!isMainView(view.kind) && applies(view.kind))
-            wanted << static_cast<int>(view.kind);
+
+protected:
+    /// A presentation's type follows the size of the screen, which the window reaches only after a while.
+    void resizeEvent(QResizeEvent*) override { refresh(); }
+
+private:
+    void refresh() {
+        Look& look = workspace_.look;
+        const auto& outline = workspace_.session.outline();
+        const auto applies = [&](ViewKind kind) { return !outline || viewApplies(kind, *outline); };
+        if (!applies(look->secondView) && !workspace_.session.isOpening()) {
+            look.change([](Preferences& preferences) { preferences.secondView = ViewKind::Passes; });
+            return;
+        }
+        const bool comparing = workspace_.session.outline(Pane::Rival) && outline->backend;
+        const bool totals = comparing && look->showTotals;
+        QList<QVariant> wanted;
+        for (const ViewInfo& view : views()) {
+            if (!isMainView(view.kind) && applies(view.kind))
+                wanted << static_cast<int>(view.kind);
+        }
+        if (comparing)
+            wanted << QVariant();
+        showTabs(wanted, totals ? QVariant() : static_cast<int>(look->secondView));
+
+        const bool charts = !totals && look->secondView == ViewKind::Metrics;
+        totals_->setTypeSize(qRound(look->typeScale * (look->presenting ? std::max(14, window()->height() / 40) : 14)));
+        pages_->setCurrentWidget(totals ? totalsPage_ : charts ? metrics() : canvas_);
+        warpPicker_->setVisible(!totals && look->secondView == ViewKind::Threads);
+        sweepButton_->setVisible(charts && !look->presenting);
+        tabs_->setHidden(look->presenting);
     }
-    if (comparing)
-        wanted << QVariant();
-    showTabs(wanted, totals ? QVariant() : static_cast<int>(look->secondView));
 
-    const bool charts = !totals && look->secondView == ViewKind::Metrics;
-    totals_->setTypeSize(qRound(look->typeScale * (look->presenting ? std::max(14, window()->height() / 40) : 14)));
-    pages_->setCurrentWidget(totals ? totalsPage_ : charts ? metrics() : canvas_);
-    warpPicker_->setVisible(!totals && look->secondView == ViewKind::Threads);
-    sweepButton_->setVisible(charts && !look->presenting);
-    tabs_->setHidden(look->presenting);
-}
-
-void SecondView::showTabs(const QList<QVariant>& kinds, const QVariant& current) {
-    const QSignalBlocker quiet(tabs_);
-    while (tabs_->count() > kinds.size())
-        tabs_->removeTab(tabs_->count() - 1);
-    for (int tab = 0; tab < kinds.size(); ++tab) {
-        if (tab == tabs_->count())
-            tabs_->addTab({});
-        tabs_->setTabText(tab, kinds[tab].isValid() ? qs(viewInfo(static_cast<ViewKind>(kinds[tab].toInt())).title)
-                                                    : tr("Totals"));
-        tabs_->setTabData(tab, kinds[tab]);
+    /// Each is a ViewKind, or empty for the totals.
+    void showTabs(const QList<QVariant>& kinds, const QVariant& current) {
+        const QSignalBlocker quiet(tabs_);
+        while (tabs_->count() > kinds.size())
+            tabs_->removeTab(tabs_->count() - 1);
+        for (int tab = 0; tab < kinds.size(); ++tab) {
+            if (tab == tabs_->count())
+                tabs_->addTab({});
+            tabs_->setTabText(tab, kinds[tab].isValid() ? qs(viewInfo(static_cast<ViewKind>(kinds[tab].toInt())).title)
+                                                        : tr("Totals"));
+            tabs_->setTabData(tab, kinds[tab]);
+        }
+        tabs_->setCurrentIndex(static_cast<int>(kinds.indexOf(current)));
     }
-    tabs_->setCurrentIndex(static_cast<int>(kinds.indexOf(current)));
-}
 
-void SecondView::choose(int tab) {
-    if (const QVariant kind = tabs_->tabData(tab); kind.isValid())
-        workspace_.look.showView(static_cast<ViewKind>(kind.toInt()));
-    else
-        workspace_.look.change([](Preferences& look) { look.showTotals = true; });
-}
+    void choose(int tab) {
+        if (const QVariant kind = tabs_->tabData(tab); kind.isValid())
+            workspace_.look.showView(static_cast<ViewKind>(kind.toInt()));
+        else
+            workspace_.look.change([](Preferences& look) { look.showTotals = true; });
+    }
 
-QWidget* SecondView::metrics() {
-    if (!metrics_)
-        pages_->addWidget(metrics_ = new MetricsPanel(workspace_));
-    return metrics_;
+    /// Charts are slow to make, so this waits until they are wanted.
+    QWidget* metrics() {
+        if (!metrics_)
+            pages_->addWidget(metrics_ = makeMetricsPanel(workspace_));
+        return metrics_;
+    }
+
+    Workspace& workspace_;
+    QTabBar* tabs_;
+    QStackedWidget* pages_;
+    Canvas* canvas_;
+    FactTable* totals_;
+    QWidget* totalsPage_;
+    QWidget* warpPicker_;
+    QWidget* sweepButton_;
+    QWidget* metrics_ = nullptr;
+};
+
+} // namespace
+
+QWidget* makeSecondView(Workspace& workspace, const Actions& actions) {
+    return new SecondView(workspace, actions);
 }
 
 } // namespace sortscope

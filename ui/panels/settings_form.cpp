@@ -50,9 +50,7 @@ void SettingsForm::rebuild(const AlgorithmInfo& algorithm) {
     while (form_->rowCount() > 0)
         form_->removeRow(0);
     for (const SettingInfo& setting : algorithm.settings) {
-        auto* box = new QComboBox;
-        box->setObjectName(qs(setting.name));
-        box->setAccessibleName(qs(setting.name));
+        auto* box = named(new QComboBox, qs(setting.name), qs(setting.name));
         box->setFocusPolicy(Qt::TabFocus);
         box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         box->setMinimumContentsLength(5);

@@ -2,7 +2,9 @@
 
 #include "core/model/spec.h"
 
-#include <QWidget>
+#include <functional>
+
+class QWidget;
 
 namespace sortscope {
 
@@ -10,23 +12,10 @@ class Actions;
 class Workspace;
 
 /// On the left: the passes, and the settings that shape them.
-class PassPanel : public QWidget {
-    Q_OBJECT
-
-public:
-    explicit PassPanel(Workspace& workspace);
-
-signals:
-    void settingsEdited(const sortscope::Settings& settings);
-};
+QWidget* makePassPanel(Workspace& workspace, const std::function<void(const Settings&)>& settingsEdited);
 
 /// On the right: the kernel's source, the algorithm's description or the lessons; the counters and the followed
 /// element.
-class DetailPanel : public QWidget {
-    Q_OBJECT
-
-public:
-    DetailPanel(Workspace& workspace, const Actions& actions);
-};
+QWidget* makeDetailPanel(Workspace& workspace, const Actions& actions);
 
 } // namespace sortscope

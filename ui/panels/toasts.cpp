@@ -27,14 +27,11 @@ constexpr int widestToast = 620;
 } // namespace
 
 Toasts::Toasts(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), workspace_(workspace), notice_(new QFrame), message_(paragraph()), work_(new QFrame),
-      activity_(plainLabel()), bar_(new QProgressBar) {
+    : QWidget(parent), workspace_(workspace), notice_(new QFrame), message_(named(paragraph(), "message")),
+      work_(named(new QFrame, "work")), activity_(plainLabel()), bar_(new QProgressBar) {
     auto* close = new QAction(icon(Glyph::Close), tr("Close the message"), this);
     auto* cancel = new QAction(tr("Cancel"), this);
-    cancel->setObjectName("cancelWork");
     cancel->setToolTip(tr("Cancel (Esc)"));
-    message_->setObjectName("message");
-    work_->setObjectName("work");
     bar_->setTextVisible(false);
     setRole(work_, "toast");
     row(notice_, {message_, actionButton(close)}, {14, 6, 6, 6})->setStretch(0, 1);
@@ -43,7 +40,11 @@ Toasts::Toasts(Workspace& workspace, QWidget* parent)
     notice_->hide();
     work_->hide();
     hide();
-    parent->installEventFilter(this);
+    filterEvents(parent, this, [this](QObject*, QEvent* event) {
+        if (event->type() == QEvent::Resize)
+            place();
+        return false;
+    });
 
     const auto hideNotice = [this] {
         notice_->hide();
@@ -69,12 +70,6 @@ bool Toasts::dismiss() {
         return false;
     place();
     return true;
-}
-
-bool Toasts::eventFilter(QObject*, QEvent* event) {
-    if (event->type() == QEvent::Resize)
-        place();
-    return false;
 }
 
 void Toasts::say(const QString& message, Tone tone) {

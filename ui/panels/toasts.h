@@ -26,9 +26,6 @@ public:
     /// Cancels the work in progress or else closes the message. False if neither is shown.
     bool dismiss();
 
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
-
 private:
     void say(const QString& message, Tone tone);
     void watchWork();

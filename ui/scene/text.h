@@ -31,6 +31,13 @@ inline QString qs(std::string_view text) {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
 
+inline QStringList qsEach(const std::vector<std::string>& texts) {
+    QStringList list;
+    for (const std::string& text : texts)
+        list << qs(text);
+    return list;
+}
+
 /// "1,048,576".
 QString grouped(u64 number);
 /// "1 block", "1,024 blocks".

@@ -23,8 +23,7 @@ Player::Player(Session& session) : session_(session) {
     clock_.setInterval(frameMs);
     clock_.setTimerType(Qt::PreciseTimer);
     connect(&clock_, &QTimer::timeout, this, &Player::tick);
-    connect(&session, &Session::opened, this,
-            [this](Session::Opening opening) { runOpened(opening == Session::Opening::NewRun); });
+    connect(&session, &Session::opened, this, &Player::runOpened);
     connect(&session, &Session::dataChanged, this, &Player::dataArrived);
     connect(&session, &Session::passWithdrawn, this, [this] {
         playing_ = false;
@@ -89,10 +88,6 @@ void Player::hideFuture(bool hide) {
     emit predictingChanged();
 }
 
-bool Player::isRevealed() const {
-    return afterRewind_ || head_.phase > pairsShownPhase;
-}
-
 std::optional<Playhead> Player::playheadFor(Pane pane, const ViewData& data) const {
     const u32 pass = data.request.pass;
     if (pass != lesser(head_.cursor.pass, data.outline->lastPass()))
@@ -112,17 +107,8 @@ void Player::enqueue(Command command) {
 }
 
 void Player::drain() {
-    while (!commands_.empty() && session_.outline() && !session_.isOpening() && perform(commands_.front()))
+    while (!commands_.empty() && session_.outline() && !session_.isOpening() && (this->*commands_.front())())
         commands_.pop_front();
-}
-
-bool Player::perform(Command command) {
-    if (command == Command::Forward)
-        return forward();
-    finishRewind();
-    if (command == Command::Out)
-        out();
-    return command == Command::Out || (command == Command::Back ? back() : into());
 }
 
 bool Player::forward() {
@@ -151,6 +137,7 @@ bool Player::forward() {
 }
 
 bool Player::back() {
+    finishRewind();
     if (head_.cursor.step) {
         const Frame* shown = frame();
         if (!shown)
@@ -170,6 +157,7 @@ bool Player::back() {
 }
 
 bool Player::into() {
+    finishRewind();
     const u32 lastPass = session_.outline()->lastPass();
     if (!session_.outline()->can.step) {
         emit refused(tr("This run has only the array after each pass, so there is nothing to step into."));
@@ -200,18 +188,19 @@ bool Player::into() {
     return true;
 }
 
-void Player::out() {
-    if (grain_ == Grain::Pass)
-        return;
-    grain_ = grain_ == Grain::Event ? Grain::Step : Grain::Pass;
-    land({head_.cursor.pass, grain_ == Grain::Step ? head_.cursor.step : std::nullopt});
+bool Player::out() {
+    finishRewind();
+    if (grain_ != Grain::Pass) {
+        grain_ = grain_ == Grain::Event ? Grain::Step : Grain::Pass;
+        land({head_.cursor.pass, grain_ == Grain::Step ? head_.cursor.step : std::nullopt});
+    }
+    return true;
 }
 
 void Player::zoomToElements() {
     const Range range = session_.range();
-    const auto followed = session_.trail().find(head_.cursor.pass);
-    const bool inView = followed != session_.trail().end() && range.contains(followed->second);
-    const u32 index = inView ? followed->second : range.begin;
+    const u32 followed = session_.followedAt(head_.cursor.pass);
+    const u32 index = range.contains(followed) ? followed : range.begin;
     // Aligned, so that it holds whole tiles and whole comparator groups.
     session_.setRange(windowAt(index - index % elementsToStepInto, elementsToStepInto, session_.outline()->length));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/session/navigation.h"
+#include "ui/session/run_keeper.h"
 
 #include <QElapsedTimer>
 #include <QObject>
@@ -11,8 +12,6 @@
 namespace sortscope {
 
 class Session;
-struct ViewData;
-enum class Pane : u8;
 
 /// The change that is on screen, and how far it has played.
 struct Playhead {
@@ -30,10 +29,10 @@ public:
     explicit Player(Session& session);
 
     /// Moves that need a frame which has not arrived wait for it, in order, so no key press is lost.
-    void stepForward() { enqueue(Command::Forward); }
-    void stepBack() { enqueue(Command::Back); }
-    void stepInto() { enqueue(Command::Into); }
-    void stepOut() { enqueue(Command::Out); }
+    void stepForward() { enqueue(&Player::forward); }
+    void stepBack() { enqueue(&Player::back); }
+    void stepInto() { enqueue(&Player::into); }
+    void stepOut() { enqueue(&Player::out); }
     /// Goes to the end of a pass at once.
     void seek(u32 pass);
     /// Goes to any position once the run that is opening has arrived.
@@ -66,7 +65,9 @@ public:
     /// No clock runs and no move waits.
     bool isAtRest() const { return !playing_ && head_.phase == goal_ && commands_.empty(); }
     /// The outcome of the change at cursor() may be shown.
-    bool isRevealed() const;
+    bool isRevealed() const { return afterRewind_ || head_.phase > pairsShownPhase; }
+    /// The class is predicting that outcome, so nothing may give it away.
+    bool withholdsOutcome() const { return predicting_ && !isRevealed(); }
 
     /// What a pane should show of its data. Nothing, if that is of another pass.
     std::optional<Playhead> playheadFor(Pane pane, const ViewData& data) const;
@@ -82,16 +83,15 @@ signals:
     void refused(const QString& reason);
 
 private:
-    enum class Command : u8 { Forward, Back, Into, Out };
+    /// False if it must wait for data.
+    using Command = bool (Player::*)();
 
     void enqueue(Command command);
     void drain();
-    /// False if it must wait for data.
-    bool perform(Command command);
     bool forward();
     bool back();
     bool into();
-    void out();
+    bool out();
     void zoomToElements();
 
     /// The main pane's frame, if it is the one for the change on screen.

@@ -45,8 +45,6 @@ Session::Session(BackendFactory backend, u64 memoryBudget) : memoryBudget_(memor
     });
 }
 
-Session::~Session() = default;
-
 void Session::open(RunOpener run, u32 pass) {
     const RunSpec& spec = run.spec;
     resolveSettings(spec);
@@ -82,12 +80,10 @@ void Session::compareWith(std::optional<Contender> rival) {
 
 void Session::changeBackend(BackendFactory backend) {
     abandon();
-    worker_.post(
-        [this, backend = std::move(backend)](const Progress&) {
-            keeper_.changeBackend(backend);
-            return Worker::Reply();
-        },
-        [](const Failure&) {});
+    worker_.post([this, backend = std::move(backend)](const Progress&) {
+        keeper_.changeBackend(backend);
+        return Worker::Reply();
+    });
     if (wanted_.run.spec.data)
         reopen();
 }
@@ -148,7 +144,7 @@ void Session::holdMeasuring(bool hold) {
 }
 
 std::shared_ptr<JobState> Session::borrow(std::function<Worker::Reply(std::span<Run* const>, const Progress&)> job,
-                                          std::function<void(const Failure&)> failed) {
+                                          Worker::Failed failed) {
     if (kind_ == JobKind::Measure)
         abandon();
     scheduleTimer_.start(0);
@@ -160,6 +156,11 @@ std::shared_ptr<JobState> Session::borrow(std::function<Worker::Reply(std::span<
             return job(runs, progress);
         },
         std::move(failed));
+}
+
+const Frame* Session::frameOf(u32 pass) const {
+    const auto& shown = data_[Pane::Main];
+    return shown && shown->request.pass == pass ? shown->frame.get() : nullptr;
 }
 
 std::vector<RunOpener> Session::shownRuns() const {
@@ -335,7 +336,7 @@ void Session::finishOpening(const PerPane<std::shared_ptr<const Outline>>& outli
     pass_ = lesser(pass_, lastPass());
     if (range_.end != none && range_.end > outline()->length)
         range_ = {0, none};
-    emit opened(std::exchange(newRun_, false) ? Opening::NewRun : Opening::SameRun);
+    emit opened(std::exchange(newRun_, false));
     for (const Pane pane : allPanes)
         emit dataChanged(pane);
     emit metricsChanged();

@@ -34,11 +34,7 @@ class Session : public QObject {
     Q_OBJECT
 
 public:
-    /// How the run that has opened relates to the one before.
-    enum class Opening : u8 { NewRun, SameRun };
-
     Session(BackendFactory backend, u64 memoryBudget);
-    ~Session() override;
 
     /// These two throw InputError, and change nothing, for a run that the catalog refuses.
     void open(RunOpener run, u32 pass);
@@ -57,7 +53,7 @@ public:
     void holdMeasuring(bool hold);
     /// Lends the runs on screen to a short job, such as a preview, which then needs no replay of its own.
     std::shared_ptr<JobState> borrow(std::function<Worker::Reply(std::span<Run* const>, const Progress&)> job,
-                                     std::function<void(const Failure&)> failed);
+                                     Worker::Failed failed = {});
 
     /// What was last asked for, which may not be on screen yet.
     const RunOpener& run() const { return wanted_.run; }
@@ -72,7 +68,12 @@ public:
     /// What is on screen. They all belong to one run, or one pair of runs.
     const std::shared_ptr<const Outline>& outline(Pane pane = Pane::Main) const { return outlines_[pane]; }
     const std::shared_ptr<const ViewData>& data(Pane pane) const { return data_[pane]; }
+    /// The main pane's frame, if it is of that pass.
+    const Frame* frameOf(u32 pass) const;
     const Trail& trail() const { return trail_; }
+    /// Where the followed element stands after a pass, or `none` while that is not known.
+    u32 followedAt(u32 pass) const { return trail_.contains(pass) ? trail_.at(pass) : none; }
+    bool runsOn(BackendKind kind) const { return outline() && outline()->backend && outline()->backend->kind == kind; }
     /// For a job that needs runs of its own: the main one, then its rival.
     std::vector<RunOpener> shownRuns() const;
     /// The outline with the most passes, which sets the length of the timeline.
@@ -91,7 +92,8 @@ public:
     const JobState* awaited() const { return kind_ == JobKind::Measure ? nullptr : job_.get(); }
 
 signals:
-    void opened(sortscope::Session::Opening opening);
+    /// `isNew` is false where only the backend or the rival has changed.
+    void opened(bool isNew);
     void dataChanged(sortscope::Pane pane);
     void metricsChanged();
     void selectionChanged();

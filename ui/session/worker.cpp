@@ -3,8 +3,7 @@
 namespace sortscope {
 namespace {
 
-Worker::Reply attempt(const Worker::Job& job, const Progress& progress,
-                      const std::function<void(const Failure&)>& failed) {
+Worker::Reply attempt(const Worker::Job& job, const Progress& progress, const Worker::Failed& failed) {
     Failure failure;
     try {
         progress.report(0, 0);
@@ -18,7 +17,7 @@ Worker::Reply attempt(const Worker::Job& job, const Progress& progress,
     } catch (const std::exception& error) {
         failure = {QString::fromUtf8(error.what())};
     }
-    return [failed, failure] { failed(failure); };
+    return failed ? std::bind_front(failed, failure) : Worker::Reply();
 }
 
 } // namespace
@@ -33,7 +32,7 @@ Worker::~Worker() {
     threads_.waitForDone();
 }
 
-std::shared_ptr<JobState> Worker::post(Job job, std::function<void(const Failure&)> failed) {
+std::shared_ptr<JobState> Worker::post(Job job, Failed failed) {
     auto state = std::make_shared<JobState>();
     state->age.start();
     threads_.start([this, state, job = std::move(job), failed = std::move(failed)] {

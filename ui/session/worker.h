@@ -31,12 +31,13 @@ class Worker : public QObject {
 public:
     using Reply = std::function<void()>;
     using Job = std::function<Reply(const Progress&)>;
+    using Failed = std::function<void(const Failure&)>;
 
     explicit Worker(int threads = 1);
     /// Cancels every job, and waits for those that are running to notice.
     ~Worker() override;
 
-    std::shared_ptr<JobState> post(Job job, std::function<void(const Failure&)> failed);
+    std::shared_ptr<JobState> post(Job job, Failed failed = {});
 
 private:
     std::atomic<bool> closing_ = false;

@@ -40,9 +40,8 @@ void Workspace::zoom(double factor, double anchor) {
 
 double Workspace::zoomAnchor() const {
     const Range range = session.range();
-    const auto found = session.trail().find(mainPass());
-    const bool inView = found != session.trail().end() && range.contains(found->second);
-    return inView ? (found->second - range.begin + 0.5) / range.size() : 0.5;
+    const u32 index = session.followedAt(mainPass());
+    return range.contains(index) ? (index - range.begin + 0.5) / range.size() : 0.5;
 }
 
 void Workspace::pan(double share) {
@@ -70,11 +69,11 @@ void Workspace::selectNeighbour(int offset) {
 
 void Workspace::revealSelected() {
     constexpr u32 widest = 64;
-    const auto found = session.trail().find(mainPass());
-    if (found == session.trail().end() || found->second == none)
+    const u32 index = session.followedAt(mainPass());
+    if (index == none)
         return;
     const double size = lesser(session.range().size(), widest);
-    session.setRange(windowAt(found->second - size / 2, size, session.outline()->length));
+    session.setRange(windowAt(index - size / 2, size, session.outline()->length));
 }
 
 u32 Workspace::mainPass() const {
@@ -82,9 +81,8 @@ u32 Workspace::mainPass() const {
 }
 
 Cursor Workspace::settledCursor() const {
-    const auto& data = session.data(Pane::Main);
-    const bool shown = data && data->frame && data->request.pass == player.cursor().pass;
-    return shown ? settle(*data->frame, player.cursor()) : Cursor{mainPass()};
+    const Frame* frame = session.frameOf(player.cursor().pass);
+    return frame ? settle(*frame, player.cursor()) : Cursor{mainPass()};
 }
 
 } // namespace sortscope

@@ -132,10 +132,7 @@ void bindBackends(const Actions& actions, Workspace& workspace) {
     onTrigger(actions[Act::UseCpu], [&backends] { backends.useCpu(); });
     for (const auto& choice : {std::pair(Act::UseGpu, BackendKind::Cuda), std::pair(Act::UseCpu, BackendKind::Cpu)}) {
         tickWhile(actions[choice.first], workspace.session, &Session::metricsChanged,
-                  [&session = workspace.session, kind = choice.second] {
-                      return session.outline() && session.outline()->backend &&
-                             session.outline()->backend->kind == kind;
-                  });
+                  std::bind_front(&Session::runsOn, &workspace.session, choice.second));
     }
 }
 

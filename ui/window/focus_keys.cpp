@@ -1,5 +1,7 @@
 #include "ui/window/focus_keys.h"
 
+#include "ui/chrome/widgets.h"
+
 #include <QAbstractButton>
 #include <QAbstractScrollArea>
 #include <QAction>
@@ -33,29 +35,28 @@ bool actsOnce(const QWidget& window, QKeyCombination key) {
 
 } // namespace
 
-FocusKeys::FocusKeys(QWidget& window) : QObject(&window) {
+void shareKeysWithControls(QWidget& window) {
     // The event rises to the window from whichever control has the focus.
-    window.installEventFilter(this);
-}
-
-bool FocusKeys::eventFilter(QObject* window, QEvent* event) {
-    if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyRelease)
-        return false;
-    const auto* stroke = static_cast<QKeyEvent*>(event);
-    if (event->type() == QEvent::KeyRelease) {
-        releasedKey_ = stroke->key();
-        releasedAt_ = stroke->timestamp();
-        return false;
-    }
-    // X11 repeats a key as a release and a press at the same instant, which Qt often takes for a new press.
-    const bool held = stroke->key() == releasedKey_ && stroke->timestamp() == releasedAt_ && releasedAt_ != 0;
-    const bool unwanted = held && actsOnce(*static_cast<QWidget*>(window), stroke->keyCombination());
-    const bool needed =
-        !(stroke->modifiers() & ~Qt::KeypadModifier) && needsKey(QApplication::focusWidget(), stroke->key());
-    if (!unwanted && !needed)
-        return false;
-    event->accept();
-    return true;
+    filterEvents(
+        &window, &window, [&window, releasedKey = 0, releasedAt = quint64{0}](QObject*, QEvent* event) mutable {
+            if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyRelease)
+                return false;
+            const auto* stroke = static_cast<QKeyEvent*>(event);
+            if (event->type() == QEvent::KeyRelease) {
+                releasedKey = stroke->key();
+                releasedAt = stroke->timestamp();
+                return false;
+            }
+            // X11 repeats a key as a release and a press at the same instant, which Qt often takes for a new press.
+            const bool held = stroke->key() == releasedKey && stroke->timestamp() == releasedAt && releasedAt != 0;
+            const bool unwanted = held && actsOnce(window, stroke->keyCombination());
+            const bool needed =
+                !(stroke->modifiers() & ~Qt::KeypadModifier) && needsKey(QApplication::focusWidget(), stroke->key());
+            if (!unwanted && !needed)
+                return false;
+            event->accept();
+            return true;
+        });
 }
 
 } // namespace sortscope

@@ -124,15 +124,13 @@ std::function<void()> Importer::read(const Loader& load, const RawInput& source,
 }
 
 void Importer::ask(const Loader& load, const ImportQuestion& question) {
-    ImportDialog dialog(&window_, question);
-    if (dialog.exec() != QDialog::Accepted)
+    const std::optional<ReadOptions> options = askHowToRead(&window_, question);
+    if (!options)
         return;
-    workspace_.jobs.run(
-        tr("Reading"), &window_,
-        [this, load, seen = question.preview, options = dialog.options()](const auto&, const Progress& progress) {
-            return read(load, load(), options, seen, progress);
-        },
-        Jobs::newInput);
+    const auto job = [this, load, options, seen = question.preview](const auto&, const Progress& progress) {
+        return read(load, load(), *options, seen, progress);
+    };
+    workspace_.jobs.run(tr("Reading"), &window_, job, Jobs::newInput);
 }
 
 } // namespace sortscope

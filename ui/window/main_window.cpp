@@ -52,10 +52,10 @@ struct MainWindow::Parts {
     Actions actions;
     std::unique_ptr<Sound> sound;
 
-    TopBar* topBar = nullptr;
-    PassPanel* passPanel = nullptr;
+    QWidget* topBar = nullptr;
+    QWidget* passPanel = nullptr;
     PictureArea* pictures = nullptr;
-    DetailPanel* inspector = nullptr;
+    QWidget* inspector = nullptr;
     QSplitter* columns = nullptr;
     Toasts* toasts = nullptr;
     ExportDialog* exportDialog = nullptr;
@@ -109,36 +109,33 @@ bool MainWindow::load(const RunOpener& run, u32 pass) {
 
 void MainWindow::buildLayout() {
     Parts& parts = *parts_;
-    parts.topBar = new TopBar(parts.workspace, parts.actions);
-    parts.columns = new QSplitter;
-    parts.columns->setObjectName("columns");
+    parts.topBar = makeTopBar(parts.workspace, parts.actions);
+    parts.columns = named(new QSplitter, "columns");
     parts.columns->setHandleWidth(1);
     parts.columns->setChildrenCollapsible(false);
-    parts.columns->addWidget(parts.passPanel = new PassPanel(parts.workspace));
+    parts.columns->addWidget(
+        parts.passPanel = makePassPanel(parts.workspace, std::bind_front(&RunEditor::changeSettings, &parts.editor)));
     parts.columns->addWidget(parts.pictures = new PictureArea(parts.workspace, parts.actions));
-    parts.columns->addWidget(parts.inspector = new DetailPanel(parts.workspace, parts.actions));
+    parts.columns->addWidget(parts.inspector = makeDetailPanel(parts.workspace, parts.actions));
     for (const auto& [place, stretch] : {std::pair(0, 0), std::pair(1, 2), std::pair(2, 1)})
         parts.columns->setStretchFactor(place, stretch);
 
-    auto* body = new QWidget;
-    column(body, {parts.columns});
+    QWidget* body = columnWidget({parts.columns});
     parts.toasts = new Toasts(parts.workspace, body);
     setCentralWidget(new QWidget);
-    column(centralWidget(), {parts.topBar, body, new Transport(parts.workspace, parts.actions)}, {}, 0)
+    column(centralWidget(), {parts.topBar, body, makeTransport(parts.workspace, parts.actions)}, {}, 0)
         ->setStretch(1, 1);
 
     menuBar()->setFont(QApplication::font());
     setAcceptDrops(true);
     setFocusProxy(parts.pictures->mainCanvas());
     setFocus();
-    new FocusKeys(*this);
-    new DialogKeeper(this);
+    shareKeysWithControls(*this);
+    keepDialogs(this);
     // Without a least size of its own, the window would grow past the screen for whatever its panels ask.
     setMinimumSize(QSize(800, 440).boundedTo(roomOnScreen(*this)));
     connect(parts.algorithmMenu, &AlgorithmMenu::chosen, this,
             [this](const std::string& name) { parts_->editor.chooseAlgorithm(name); });
-    connect(parts.passPanel, &PassPanel::settingsEdited, this,
-            [this](const Settings& settings) { parts_->editor.changeSettings(settings); });
     connect(&parts.workspace.look, &Look::changed, this, &MainWindow::arrange);
     connect(parts.pictures, &PictureArea::crowdingChanged, this, &MainWindow::arrange);
     connect(&parts.workspace.session, &Session::opened, this, &MainWindow::showTitle);
@@ -182,7 +179,7 @@ void MainWindow::bindWindow() {
     onTrigger(actions[Act::Present], [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
     onTrigger(actions[Act::Escape], [this] { escape(); });
     onTrigger(actions[Act::Shortcuts], [this] { showShortcutSheet(this, *menuBar()); });
-    onTrigger(actions[Act::Sweep], [this, &workspace] { SweepDialog(this, workspace).exec(); });
+    onTrigger(actions[Act::Sweep], [this, &workspace] { showSweepDialog(this, workspace); });
     onTrigger(actions[Act::About], [this] { showAbout(this); });
     onTrigger(actions[Act::GoToPass], [this, &workspace] {
         bool accepted = false;

@@ -46,10 +46,6 @@ void RunEditor::start(RunSpec spec) {
     workspace_.session.open(builtInRun(spec), 0);
 }
 
-bool RunEditor::change(const RunSpec& spec, Cursor cursor, Notebook::Contents lesson) {
-    return change(builtInRun(spec), cursor, std::move(lesson));
-}
-
 bool RunEditor::change(RunOpener run, Cursor cursor, Notebook::Contents lesson) {
     const bool hasOwnKeys = visit_.hasOwnKeys && run.spec.data == current().data;
     return enter({std::move(run), cursor, std::move(lesson), hasOwnKeys});
@@ -120,9 +116,9 @@ void RunEditor::offerRecovered(std::vector<Visit> visits) {
     }
 }
 
-bool RunEditor::adopt(const Lesson& lesson, const QString& path) {
-    if (!change(lesson.spec, lesson.cursor, Notebook::Contents::of(lesson, path)))
-        return false;
+void RunEditor::adopt(const Lesson& lesson, const QString& path) {
+    if (!change(builtInRun(lesson.spec), lesson.cursor, Notebook::Contents::of(lesson, path)))
+        return;
     workspace_.session.compareWith(std::nullopt);
     workspace_.session.setRange({0, none});
     workspace_.session.select(none);
@@ -130,38 +126,32 @@ bool RunEditor::adopt(const Lesson& lesson, const QString& path) {
         if (view.name == lesson.view)
             workspace_.look.showView(view.kind);
     }
-    return true;
 }
 
 void RunEditor::chooseAlgorithm(const std::string& name) {
     const auto& shown = workspace_.session.outline();
     if (name == current().algorithm && (!shown || shown->can.rerun))
         return;
-    RunSpec spec = Contender{name, {}}.on(current());
-    const bool example = isOnExample();
-    if (example)
-        spec.data = exampleFor(spec);
-    if (change(spec) && example)
-        example_ = spec.data;
+    const RunSpec spec = Contender{name, {}}.on(current());
+    if (isOnExample())
+        changeToExample(spec);
+    else
+        change(builtInRun(spec));
 }
 
 void RunEditor::changeSettings(const Settings& settings) {
     RunSpec spec = current();
     spec.settings = settings;
-    change(spec, {workspace_.mainPass()});
+    change(builtInRun(spec), {workspace_.mainPass()});
 }
 
 void RunEditor::reverseDirection() {
     RunSpec spec = current();
     spec.descending = !spec.descending;
-    change(spec, {workspace_.mainPass()});
+    change(builtInRun(spec), {workspace_.mainPass()});
 }
 
-void RunEditor::useKeys(std::shared_ptr<const Dataset> keys) {
-    replaceKeys(std::move(keys), true);
-}
-
-void RunEditor::replaceKeys(std::shared_ptr<const Dataset> keys, bool areOwn) {
+void RunEditor::useKeys(std::shared_ptr<const Dataset> keys, bool areOwn) {
     RunSpec spec = current();
     spec.data = std::move(keys);
     if (enter({.run = builtInRun(spec), .hasOwnKeys = areOwn && spec.data->size() <= mostOwnKeys}))
@@ -186,13 +176,8 @@ void RunEditor::askForKeys(InputDialog::Page page) {
 
 void RunEditor::shuffle() {
     ++recipe_.seed;
-    if (isOnExample()) {
-        RunSpec spec = current();
-        spec.data = exampleFor(spec);
-        if (change(spec))
-            example_ = spec.data;
-        return;
-    }
+    if (isOnExample())
+        return changeToExample(current());
     Recipe recipe = recipe_;
     recipe.n = current().data->size();
     // Other shapes may not depend on the seed.
@@ -241,9 +226,7 @@ void RunEditor::generateKeys(const Recipe& recipe) {
     recipe_ = recipe;
     workspace_.jobs.run(
         tr("Generating the keys"), &window_,
-        [this, recipe](const auto&, const auto&) {
-            return [this, keys = keysFrom(recipe)] { replaceKeys(keys, false); };
-        },
+        [this, recipe](const auto&, const auto&) { return [this, keys = keysFrom(recipe)] { useKeys(keys, false); }; },
         Jobs::newInput);
 }
 
@@ -252,8 +235,10 @@ std::shared_ptr<const Dataset> RunEditor::exampleFor(const RunSpec& spec) {
         {.n = spec.network ? spec.network->wires : findAlgorithm(spec.algorithm).exampleN, .seed = recipe_.seed});
 }
 
-bool RunEditor::isOnExample() const {
-    return current().data == example_;
+void RunEditor::changeToExample(RunSpec spec) {
+    spec.data = exampleFor(spec);
+    if (change(builtInRun(spec)))
+        example_ = spec.data;
 }
 
 } // namespace sortscope

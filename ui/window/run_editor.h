@@ -22,14 +22,14 @@ public:
 
     /// False if it was refused, or the user chose to keep unsaved notes.
     bool change(RunOpener run, Cursor cursor = {}, Notebook::Contents lesson = {});
-    bool change(const RunSpec& spec, Cursor cursor = {}, Notebook::Contents lesson = {});
     /// `path` is empty for a lesson that cannot be saved in place.
-    bool adopt(const Lesson& lesson, const QString& path);
+    void adopt(const Lesson& lesson, const QString& path);
 
     void chooseAlgorithm(const std::string& name);
     void changeSettings(const Settings& settings);
     void reverseDirection();
-    void useKeys(std::shared_ptr<const Dataset> keys);
+    /// `areOwn` is false for keys that can be generated again.
+    void useKeys(std::shared_ptr<const Dataset> keys, bool areOwn = true);
     void askForKeys(InputDialog::Page page);
     void shuffle();
     void editSelectedKey();
@@ -44,11 +44,11 @@ private:
     Visit currentVisit() const;
     void mirrorWork();
     void offerRecovered(std::vector<Visit> visits);
-    void replaceKeys(std::shared_ptr<const Dataset> keys, bool areOwn);
+    void changeToExample(RunSpec spec);
     RunSpec current() const;
     void generateKeys(const Recipe& recipe);
     std::shared_ptr<const Dataset> exampleFor(const RunSpec& spec);
-    bool isOnExample() const;
+    bool isOnExample() const { return current().data == example_; }
 
     QWidget& window_;
     Workspace& workspace_;
