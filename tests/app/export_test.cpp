@@ -6,15 +6,15 @@
 #include <QTemporaryDir>
 #include <QTest>
 
-namespace sortscope {
+namespace sortscope::test {
 
 class ExportTest : public QObject {
     Q_OBJECT
 
     QTemporaryDir folder;
 
-    test::ProgramResult exportTo(const QString& name, const QString& options) {
-        return test::runSortscope(
+    ProgramResult exportTo(const QString& name, const QString& options) {
+        return runSortscope(
             QStringList{"export", "--backend", "cpu", "--values", "52 81 24 52 24 7 3 9", "-o", folder.filePath(name)} +
             options.split(u' ', Qt::SkipEmptyParts));
     }
@@ -34,48 +34,33 @@ private slots:
 
     void optionsReachThePicture() {
         QCOMPARE(exportTo("a.svg", "-a merge --pass 3 --step 1 --event 2 --follow 1").status, 0);
-        const QByteArray svg = test::fileBytes(folder.filePath("a.svg"));
+        const QByteArray svg = fileBytes(folder.filePath("a.svg"));
         QVERIFY(svg.contains("following 81") && svg.contains("thread 0 of block 0"));
         QCOMPARE(exportTo("b.svg", "-a bitonic --pass 0 --range 5-7 --no-legend").status, 0);
-        QVERIFY(!test::fileBytes(folder.filePath("b.svg")).contains(">81<"));
+        QVERIFY(!fileBytes(folder.filePath("b.svg")).contains(">81<"));
         QCOMPARE(exportTo("frame%02d.png", "-a bitonic --passes 4-6 --size 320x180").status, 0);
         QCOMPARE(QDir(folder.path()).entryList({"frame*"}), (QStringList{"frame04.png", "frame05.png", "frame06.png"}));
     }
 
-    void badRequestsNameTheirCause_data() {
-        QTest::addColumn<QString>("name");
-        QTest::addColumn<QString>("options");
-        QTest::addColumn<int>("status");
-        QTest::addColumn<QString>("cause");
-        QTest::newRow("format") << "bad.jpg"
-                                << "" << 2 << ".png";
-        QTest::newRow("view") << "bad.png"
-                              << "--view pie" << 2 << "'pie'";
-        QTest::newRow("size") << "bad.png"
-                              << "--size 12" << 2 << "'12'";
-        QTest::newRow("pass") << "bad.png"
-                              << "--pass 99" << 2 << "99";
-        QTest::newRow("step") << "bad.png"
-                              << "--step 1" << 2 << "--pass";
-        QTest::newRow("tasks") << "bad.png"
-                               << "-a bitonic --view tasks" << 2 << "no tasks";
-        QTest::newRow("folder") << "missing/bad.pdf"
-                                << "" << 3 << "missing/bad.pdf";
-    }
-
     void badRequestsNameTheirCause() {
-        QFETCH(QString, name);
-        QFETCH(QString, options);
-        QFETCH(QString, cause);
-        const auto result = exportTo(name, options);
-        QTEST(result.status, "status");
-        QVERIFY2(result.err.contains(cause.toUtf8()), result.err);
-        QVERIFY(!QFile::exists(folder.filePath(name)));
+        const std::tuple<QString, QString, int, QByteArray> cases[] = {
+            {"bad.jpg", "", 2, ".png"},
+            {"bad.png", "--view pie", 2, "'pie'"},
+            {"bad.png", "--size 12", 2, "'12'"},
+            {"bad.png", "--pass 99", 2, "99"},
+            {"bad.png", "--step 1", 2, "--pass"},
+            {"bad.png", "-a bitonic --view tasks", 2, "no tasks"},
+            {"missing/bad.pdf", "", 3, "missing/bad.pdf"}};
+        for (const auto& [name, options, status, cause] : cases) {
+            const auto result = exportTo(name, options);
+            QVERIFY2(result.status == status && result.err.contains(cause), cause + ": " + result.err);
+            QVERIFY(!QFile::exists(folder.filePath(name)));
+        }
     }
 };
 
 SORTSCOPE_TEST(ExportTest)
 
-} // namespace sortscope
+} // namespace sortscope::test
 
 #include "export_test.moc"

@@ -10,25 +10,24 @@
 #include <QTemporaryDir>
 #include <QTest>
 
-namespace sortscope {
+namespace sortscope::test {
 
 class InputTest : public QObject {
     Q_OBJECT
 
-    static test::ProgramResult onCpu(const QStringList& arguments, const QByteArray& input = {}) {
-        return test::runSortscope(arguments + QStringList{"--backend", "cpu"}, input);
+    static ProgramResult onCpu(const QStringList& arguments, const QByteArray& input = {}) {
+        return runSortscope(arguments + QStringList{"--backend", "cpu"}, input);
     }
 
 private slots:
     void samplesGiveTheirKeysOrTheirRefusal() {
-        const QJsonArray cases =
-            QJsonDocument::fromJson(test::fileBytes(test::dataPath("input/expected.json"))).array();
+        const QJsonArray cases = QJsonDocument::fromJson(fileBytes(dataPath("input/expected.json"))).array();
         QVERIFY(!cases.isEmpty());
         for (const QJsonValue each : cases) {
             QStringList arguments = QStringList{"sort"} + each["args"].toVariant().toStringList();
             if (each["file"].isString())
-                arguments << "-i" << test::dataPath("input/" + each["file"].toString());
-            const test::ProgramResult result = onCpu(arguments);
+                arguments << "-i" << dataPath("input/" + each["file"].toString());
+            const ProgramResult result = onCpu(arguments);
             const bool mayRefuse = each["refusal"].isString() || each["or_refusal"].toBool();
             QVERIFY2(result.status == 0
                          ? result.out.simplified() == each["keys"].toString()
@@ -71,7 +70,7 @@ private slots:
     }
 
     void aDumpIsNotCheckedAgainstWords() {
-        const test::ProgramResult result = onCpu({"check", "-", "-a", "merge", "--values", "B A"}, "1 0\n0 1\n");
+        const ProgramResult result = onCpu({"check", "-", "-a", "merge", "--values", "B A"}, "1 0\n0 1\n");
         QVERIFY(result.status == 2 && result.err.contains("the keys are words"));
         QCOMPARE(onCpu({"check", "-", "-a", "merge", "--values", "B A", "--origins"}, "0 1\n1 0\n").status, 0);
     }
@@ -81,13 +80,13 @@ private slots:
         const QString path = folder.filePath("words.sortscope");
         QCOMPARE(onCpu({"export", "--values", "pear, New York, fig, pear", "-o", path}).status, 0);
         QCOMPARE(onCpu({"sort", "--lesson", path}).out, "fig\nNew York\npear\npear\n");
-        writeFile(path.toStdString(), test::fileBytes(path).replace("\"fig\", ", "").toStdString());
+        writeFile(path.toStdString(), fileBytes(path).replace("\"fig\", ", "").toStdString());
         QVERIFY(onCpu({"sort", "--lesson", path}).err.contains("input.words"));
     }
 };
 
 SORTSCOPE_TEST(InputTest)
 
-} // namespace sortscope
+} // namespace sortscope::test
 
 #include "input_test.moc"

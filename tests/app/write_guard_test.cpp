@@ -5,7 +5,7 @@
 #include <QTemporaryDir>
 #include <QTest>
 
-namespace sortscope {
+namespace sortscope::test {
 
 class WriteGuardTest : public QObject {
     Q_OBJECT
@@ -13,9 +13,9 @@ class WriteGuardTest : public QObject {
     std::optional<QTemporaryDir> folder_;
 
     /// A shell script in the scratch folder, in which `s` is sortscope on the CPU.
-    test::ProgramResult shell(const QString& script) const {
-        return test::runProcess("bash", {"-c", R"(cd "$1"; s() { "$0" "$@" --backend cpu; }; )" + script,
-                                         test::programPath(), folder_->path()});
+    ProgramResult shell(const QString& script) const {
+        return runProcess(
+            "bash", {"-c", R"(cd "$1"; s() { "$0" "$@" --backend cpu; }; )" + script, programPath(), folder_->path()});
     }
 
     QMap<QString, QByteArray> contents() const {
@@ -36,8 +36,9 @@ private slots:
              {"s check dump.txt --table dump.txt", "s check -i p1.txt --table ./p1.txt",
               "s check - --table dump.txt <dump.txt", "s worksheet -i keys.md -o keys.md",
               "s worksheet -i keys.md -o exam.md --key keys.md", "s worksheet -i exam-key.md -o exam.md",
-              "s export -i p1.txt -o p%d.txt", "s export -i p1.txt -o link.txt", "s export -i keys.svg -o keys.svg",
-              "s export -a merge -i p3.txt -o p%d.txt", "s export --network net.json --values '2 1' -o net.json",
+              "s export -i p1.txt -o p%d.txt", "s export -i p1.txt -o ./p1.txt", "s export -i p1.txt -o link.txt",
+              "s export -i keys.svg -o keys.svg", "s export -a merge -i p3.txt -o p%d.txt",
+              "s export --network net.json --values '2 1' -o net.json",
               "s export --lesson a.sortscope --descending -o a.sortscope",
               "\"$0\" network convert net.json --to json -o net.json"})
             QTest::newRow(command) << command;
@@ -125,6 +126,6 @@ private slots:
 
 SORTSCOPE_TEST(WriteGuardTest)
 
-} // namespace sortscope
+} // namespace sortscope::test
 
 #include "write_guard_test.moc"

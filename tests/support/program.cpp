@@ -13,6 +13,10 @@ QString programPath() {
     return QCoreApplication::applicationDirPath() + "/sortscope";
 }
 
+bool isInstalled(const char* program) {
+    return !QStandardPaths::findExecutable(program).isEmpty();
+}
+
 ProgramResult runProcess(const QString& program, const QStringList& arguments, const QByteArray& input) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})

@@ -15,6 +15,8 @@ struct ProgramResult {
 /// The sortscope that lies beside the test program.
 QString programPath();
 
+bool isInstalled(const char* program);
+
 /// Runs any program to its end, with no display.
 ProgramResult runProcess(const QString& program, const QStringList& arguments, const QByteArray& input = {});
 

@@ -68,9 +68,8 @@ private slots:
         BuiltInRun run(lesson.spec, backendUnderTest());
         verifyLesson(lesson, run);
         for (const auto& [pass, note] : lesson.notes) {
-            for (auto quotes = QRegularExpression("\\d+( \\d+)+").globalMatch(QString::fromStdString(note));
-                 quotes.hasNext();) {
-                const QString quote = quotes.next().captured();
+            for (const auto& match : QRegularExpression("\\d+( \\d+)+").globalMatch(qs(note))) {
+                const QString quote = match.captured();
                 QVERIFY2(numbersAround(run, pass).contains(' ' + quote + ' '), qPrintable(quote));
             }
         }

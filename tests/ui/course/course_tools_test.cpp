@@ -31,19 +31,13 @@ void activateTool(QWidget& dialog) {
 template <class Dialog>
 Dialog& openTool(Driver& user, const QString& keys) {
     user.perform(keys);
-    auto* dialog = user.window.findChild<Dialog*>();
-    if (!dialog)
-        qFatal("%s opened nothing", qPrintable(keys));
-    activateTool(*dialog);
-    return *dialog;
-}
-
-QString labelText(const QWidget& parent, const char* name) {
-    return Driver::child<QLabel>(parent, name).text();
+    auto& dialog = user.find<Dialog>();
+    activateTool(dialog);
+    return dialog;
 }
 
 void clickButton(const QWidget& parent, const char* name) {
-    QTest::mouseClick(&Driver::child<QPushButton>(parent, name), Qt::LeftButton);
+    QTest::mouseClick(&child<QPushButton>(parent, name), Qt::LeftButton);
 }
 
 void pasteNetwork(Driver& user, const QString& text) {
@@ -60,7 +54,7 @@ private slots:
     void checkShowsBothRunsAndLeadsToThePass() {
         Driver user;
         auto& dialog = openTool<CheckDialog>(user, "Ctrl+K");
-        auto& text = Driver::child<QPlainTextEdit>(dialog, "dump");
+        auto& text = child<QPlainTextEdit>(dialog, "dump");
         text.setPlainText("5 3 8 1\n3 <b> 8 1");
         user.perform("Ctrl+Return");
         QVERIFY(labelText(dialog, "details").contains("line 2, column 3"));
@@ -144,11 +138,7 @@ private slots:
         QVERIFY(!labelText(lab, "headline").startsWith("It sorts"));
         QCOMPARE(lab.network().wires, 3U);
 
-        QString brickWall;
-        for (int layer = 0; layer < 64; ++layer)
-            for (int wire = 1 + layer % 2; wire < 64; wire += 2)
-                brickWall += QString("%1:%2 ").arg(wire).arg(wire + 1);
-        pasteNetwork(user, brickWall);
+        pasteNetwork(user, brickWall(1));
         QVERIFY(lab.findChild<QProgressBar*>()->isVisible());
         clickButton(lab, "cancel");
         QCOMPARE(labelText(lab, "headline"), "Not verified");
@@ -159,7 +149,7 @@ private slots:
     void theQuizMarksAndThenPlays() {
         Driver user(startOn(specOf({5, 3, 8, 1})));
         user.perform("Ctrl+U");
-        auto& quiz = *user.window.findChild<QuizPanel*>();
+        auto& quiz = user.find<QuizPanel>();
         QVERIFY(user.player.hidesFuture());
         QCOMPARE(quiz.question()->kind, QuestionKind::Swaps);
         user.perform("Space Return");
@@ -185,7 +175,7 @@ private slots:
         Driver user;
         user.player.setReducedMotion(true);
         user.perform("Ctrl+U");
-        auto& quiz = *user.window.findChild<QuizPanel*>();
+        auto& quiz = user.find<QuizPanel>();
         for (const AlgorithmInfo& algorithm : algorithms()) {
             QVERIFY(user.window.load(builtInRun(generatedSpec(7, algorithm.name))));
             user.settle();
@@ -197,7 +187,7 @@ private slots:
                     quiz.findChild<QLineEdit*>()->setText(QString::fromStdString(question->answerText));
                     for (const u32 pair : question->kind == QuestionKind::Swaps ? question->answer : std::vector<u32>())
                         quiz.findChildren<QCheckBox*>()[pair]->click();
-                } else if (!question && Driver::child<QPushButton>(quiz, "advance").text() == "New keys") {
+                } else if (!question && child<QPushButton>(quiz, "advance").text() == "New keys") {
                     break;
                 }
                 clickButton(quiz, "advance");
@@ -217,7 +207,7 @@ private slots:
         user.settle();
         QVERIFY(labelText(dialog, "error").contains("sorted already"));
         dialog.findChild<QCheckBox*>()->click();
-        Driver::child<QSpinBox>(dialog, "variants").setValue(3);
+        child<QSpinBox>(dialog, "variants").setValue(3);
         dialog.save(folder_.filePath("exam.md"));
         user.settle();
         QCOMPARE(fileBytes(folder_.filePath("exam.md")).count(", variant "), 3);

@@ -18,7 +18,7 @@
 
 #include <unistd.h>
 
-namespace sortscope {
+namespace sortscope::test {
 namespace {
 
 /// Each must come out of the PDF as it went in.
@@ -32,10 +32,6 @@ constexpr std::array commands = {"#1 $ % & _ { } ~ ^ \\",
                                  "\xff\xc3",
                                  "}{",
                                  "\u0301\u200d"};
-
-bool isInstalled(const char* program) {
-    return !QStandardPaths::findExecutable(program).isEmpty();
-}
 
 /// The box round all that is not white.
 QRect inkOf(const QImage& image) {
@@ -61,12 +57,11 @@ class OtherProgramsTest : public QObject {
 
     /// The PDF's text. It fails the test if pdflatex stops, or if anything sticks out of its page.
     QString typeset(const std::string& latex) {
-        const auto result =
-            test::runProcess("pdflatex", {"-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape",
-                                          "-output-directory", folder.path(), saved("a.tex", latex)});
+        const auto result = runProcess("pdflatex", {"-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape",
+                                                    "-output-directory", folder.path(), saved("a.tex", latex)});
         if (result.status != 0 || result.out.contains("Overfull"))
             QTest::qFail(result.out.right(1500), __FILE__, __LINE__);
-        return test::runProcess("pdftotext", {"-raw", folder.filePath("a.pdf"), "-"}).out;
+        return runProcess("pdftotext", {"-raw", folder.filePath("a.pdf"), "-"}).out;
     }
 
 private slots:
@@ -80,10 +75,10 @@ private slots:
             for (std::size_t line = 0; line < texts.size(); ++line)
                 words.add(Text{QPointF(20 + 400 * static_cast<int>(face), 20 + 30.0 * line), texts[line], 20, Qt::black,
                                Align::Left, face});
-        BuiltInRun run = test::runOf("quick3", generate("small", 12));
+        BuiltInRun run = runOf("quick3", generate("small", 12));
         std::vector<Scene> scenes = {words};
         for (const ViewKind view : {ViewKind::Array, ViewKind::Source})
-            scenes.push_back(test::sceneOf(run, view, {.cursor = {3}}));
+            scenes.push_back(sceneOf(run, view, {.cursor = {3}}));
 
         std::string slides = "\\documentclass{beamer}\n\\usepackage{tikz}\n\\begin{document}\n";
         for (const Scene& scene : scenes)
@@ -121,7 +116,7 @@ private slots:
             Scene scene{.size = {400, 60}, .scale = 2, .background = Qt::white};
             scene.add(Text{{200, 30}, "1111111", 30, Qt::black, align, Face::Bold});
             // Ones are narrow in our font, and half as wide again in one whose digits are all alike.
-            QSvgRenderer renderer(svgOf(scene).replace("\"Inter, ", "\"JetBrains Mono, "));
+            QSvgRenderer renderer(QByteArray::fromStdString(svgOf(scene)).replace("\"Inter, ", "\"JetBrains Mono, "));
             QImage image(800, 120, QImage::Format_RGB32);
             QPainter painter(&image);
             renderer.render(&painter);
@@ -137,19 +132,16 @@ private slots:
 
     void svgDrawsWhatThePainterDoes() {
         for (const u32 n : {14U, 3000U}) {
-            BuiltInRun run = test::runOf("bitonic", generate("small", n));
+            BuiltInRun run = runOf("bitonic", generate("small", n));
             for (const ViewKind view : {ViewKind::Array, ViewKind::Dots, ViewKind::Network}) {
-                Scene scene = test::sceneOf(run, view, {.cursor = {4}, .phase = 0.5});
+                Scene scene = sceneOf(run, view, {.cursor = {4}, .phase = 0.5});
                 std::erase_if(scene.shapes, [](const Shape& shape) { return std::holds_alternative<Text>(shape); });
                 const QImage ours = renderScene(scene).scaled(160, 90, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
                 QImage image(1280, 720, QImage::Format_RGB32);
                 QPainter painter(&image);
-                QSvgRenderer(svgOf(scene)).render(&painter);
+                QSvgRenderer(QByteArray::fromStdString(svgOf(scene))).render(&painter);
                 const QImage theirs = image.scaled(ours.size(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
-                for (int y = 0; y < ours.height(); ++y)
-                    for (int x = 0; x < ours.width(); ++x)
-                        QVERIFY2(std::abs(qGray(ours.pixel(x, y)) - qGray(theirs.pixel(x, y))) < 48,
-                                 viewInfo(view).name.data());
+                QVERIFY2(shareThatDiffers(ours, theirs, 47) == 0, viewInfo(view).name.data());
             }
         }
     }
@@ -157,11 +149,11 @@ private slots:
     void thePageShowsItsNoteOnASmallScreen() {
         if (!isInstalled("chromium"))
             QSKIP("needs chromium");
-        BuiltInRun run = test::runOf("bitonic", {50, 30, 80, 10});
+        BuiltInRun run = runOf("bitonic", {50, 30, 80, 10});
         PictureRequest request{.path = folder.filePath("a.html")};
         request.notes = {{0, "Short."}, {2, QString("A note of several lines. ").repeated(20).toStdString()}};
         exportPictures(std::array<Run*, 1>{&run}, request);
-        const QString page = saved("probe.html", test::fileBytes(request.path).toStdString() + R"(<script>
+        const QString page = saved("probe.html", fileBytes(request.path).toStdString() + R"(<script>
             const heights = new Set();
             const shown = [...figures].every((figure, index) => {
               show(index);
@@ -184,13 +176,13 @@ private slots:
                                      "file://" + page};
             if (geteuid() == 0)
                 arguments.prepend("--no-sandbox");
-            QVERIFY2(test::runProcess("chromium", arguments).out.contains("<title>shown true, layouts 1<"), size);
+            QVERIFY2(runProcess("chromium", arguments).out.contains("<title>shown true, layouts 1<"), size);
         }
     }
 };
 
 SORTSCOPE_TEST(OtherProgramsTest)
 
-} // namespace sortscope
+} // namespace sortscope::test
 
 #include "other_programs_test.moc"

@@ -12,25 +12,10 @@
 #include <QTemporaryDir>
 #include <QTest>
 
-namespace sortscope {
+namespace sortscope::test {
 namespace {
 
 constexpr auto hostileLabel = "<b>&\"%_=1+1";
-
-/// The share of pixels that differ clearly.
-double shareThatDiffers(const QImage& a, const QImage& b) {
-    if (a.size() != b.size() || a.isNull())
-        return 1;
-    int count = 0;
-    for (int y = 0; y < a.height(); ++y)
-        for (int x = 0; x < a.width(); ++x)
-            count += std::abs(qGray(a.pixel(x, y)) - qGray(b.pixel(x, y))) > 48;
-    return 1.0 * count / (a.width() * a.height());
-}
-
-bool lacks(const char* program) {
-    return QStandardPaths::findExecutable(program).isEmpty();
-}
 
 } // namespace
 
@@ -68,9 +53,9 @@ class PicturesTest : public QObject {
 private slots:
     void init() {
         folder = std::make_unique<QTemporaryDir>();
-        run = test::runOf("bitonic", Dataset{std::vector<std::int32_t>{50, 30, 80, 10},
-                                             {hostileLabel, "\\x{$#^~", "é字\x01", "</svg>"},
-                                             hostileLabel});
+        run = runOf("bitonic", Dataset{std::vector<std::int32_t>{50, 30, 80, 10},
+                                       {hostileLabel, "\\x{$#^~", "é字\x01", "</svg>"},
+                                       hostileLabel});
     }
 
     void pngHoldsTheLastPassAtAnySize() {
@@ -89,7 +74,7 @@ private slots:
         QCOMPARE(files(), (QStringList{"100% pass 002.png", "100% pass 003.png"}));
         QCOMPARE(QImage(folder->filePath(files().front())).convertToFormat(QImage::Format_RGB32), expected(2));
 
-        run = test::runOf("bitonic-tiled", {50, 30, 80, 10}, {{"tile", 4}});
+        run = runOf("bitonic-tiled", {50, 30, 80, 10}, {{"tile", 4}});
         request = requestFor("step%d.svg");
         request.steps = true;
         QCOMPARE(write(request).size(), 1 + run->frame(1, {}).steps.size());
@@ -97,31 +82,31 @@ private slots:
 
     void svgHasRealTextAndTheSameBytesEachTime() {
         const QString path = write(requestFor("a.svg")).front();
-        const auto read = test::runPython(
-            "import sys, xml.etree.ElementTree as x\n"
-            "for t in x.parse(sys.argv[1]).iter('{http://www.w3.org/2000/svg}text'): print(ascii(t.text))",
-            {path});
+        const auto read =
+            runPython("import sys, xml.etree.ElementTree as x\n"
+                      "for t in x.parse(sys.argv[1]).iter('{http://www.w3.org/2000/svg}text'): print(ascii(t.text))",
+                      {path});
         QVERIFY2(read.status == 0, read.err);
         for (const char* text : {hostileLabel, "</svg>", "80", "Pass 3 of 3"})
             QVERIFY2(read.out.contains(text), text);
-        const QByteArray first = test::fileBytes(path);
+        const QByteArray first = fileBytes(path);
         init();
-        QCOMPARE(test::fileBytes(write(requestFor("b.svg")).front()), first);
+        QCOMPARE(fileBytes(write(requestFor("b.svg")).front()), first);
     }
 
     void pdfHasAPageForEachPassOrOneSheet() {
-        if (lacks("pdftotext"))
+        if (!isInstalled("pdftotext"))
             QSKIP("needs pdftotext");
         PictureRequest request = requestFor("a.pdf");
         for (const bool handout : {false, true}) {
             request.handout = handout;
-            const QByteArray text = test::runProcess("pdftotext", {write(request).front(), "-"}).out;
+            const QByteArray text = runProcess("pdftotext", {write(request).front(), "-"}).out;
             QCOMPARE(text.count('\f'), handout ? 1 : 4);
             QCOMPARE(text.count(hostileLabel), 4);
             QVERIFY(text.contains("Pass 3 of 3"));
         }
-        test::runProcess("pdftoppm", {"-png", "-r", "144", "-f", "2", "-singlefile", write(requestFor("a.pdf")).front(),
-                                      folder->filePath("page")});
+        runProcess("pdftoppm", {"-png", "-r", "144", "-f", "2", "-singlefile", write(requestFor("a.pdf")).front(),
+                                folder->filePath("page")});
         QVERIFY(shareThatDiffers(QImage(folder->filePath("page.png")), expected(1)) < 0.02);
     }
 
@@ -136,11 +121,11 @@ private slots:
     }
 
     void mp4EndsOnTheResult() {
-        if (lacks("ffmpeg"))
+        if (!isInstalled("ffmpeg"))
             QSKIP("needs ffmpeg");
         const QString path = write(requestFor("-a b;$(c).mp4")).front();
-        const auto frame = test::runProcess("ffmpeg", {"-v", "error", "-sseof", "-0.2", "-i", path, "-frames:v", "1",
-                                                       "-f", "image2", "-c:v", "png", "-"});
+        const auto frame = runProcess("ffmpeg", {"-v", "error", "-sseof", "-0.2", "-i", path, "-frames:v", "1", "-f",
+                                                 "image2", "-c:v", "png", "-"});
         QVERIFY(shareThatDiffers(QImage::fromData(frame.out), expected(3)) < 0.002);
     }
 
@@ -155,13 +140,13 @@ private slots:
     void htmlIsSelfContainedAndKeepsTextAsText() {
         PictureRequest request = requestFor("a.html");
         request.notes[2] = "</p><script>alert(1)</script> %1";
-        const auto read = test::runPython("import sys, html.parser\n"
-                                          "class P(html.parser.HTMLParser):\n"
-                                          "    def handle_starttag(s, tag, attrs): print('tag', tag, "
-                                          "dict(attrs).get('src', dict(attrs).get('href', ''))[:14])\n"
-                                          "    def handle_data(s, data): print('text', ascii(data))\n"
-                                          "P().feed(open(sys.argv[1], encoding='utf-8').read())",
-                                          {write(request).front()});
+        const auto read = runPython("import sys, html.parser\n"
+                                    "class P(html.parser.HTMLParser):\n"
+                                    "    def handle_starttag(s, tag, attrs): print('tag', tag, "
+                                    "dict(attrs).get('src', dict(attrs).get('href', ''))[:14])\n"
+                                    "    def handle_data(s, data): print('text', ascii(data))\n"
+                                    "P().feed(open(sys.argv[1], encoding='utf-8').read())",
+                                    {write(request).front()});
         QCOMPARE(read.out.count("tag img data:image/png"), 4);
         QCOMPARE(read.out.count("tag script"), 1);
         QVERIFY(!read.out.contains("tag b ") && !read.out.contains("http"));
@@ -171,30 +156,30 @@ private slots:
 
     void tikzEscapesLabels() {
         const QString path = write(requestFor("a.tex")).front();
-        const QByteArray latex = test::fileBytes(path);
+        const QByteArray latex = fileBytes(path);
         QVERIFY(latex.contains("\\textless{}b\\textgreater{}\\&") && latex.contains("\\%\\_=1+1"));
         QVERIFY(!latex.contains("\\x{"));
     }
 
     void twoRunsStandSideBySideAndTheShorterHolds() {
-        BuiltInRun shorter = test::runOf("merge", {50, 30, 80, 10});
+        BuiltInRun shorter = runOf("merge", {50, 30, 80, 10});
         PictureRequest request = requestFor("a.png");
         request.size = {1600, 600};
         const Scene scene = previewPicture(std::array<Run*, 2>{&*run, &shorter}, request);
         QCOMPARE(scene.pixelSize().toSize(), request.size);
         QVERIFY(scene.title.contains("Pass 3 of 3") && scene.title.contains("Pass 2 of 2"));
-        QCOMPARE(test::layoutFault(scene), QString());
+        QCOMPARE(layoutFault(scene), QString());
     }
 
     void aCancelLeavesTheOldFileWhole() {
         for (const PictureFormatInfo& format : pictureFormats()) {
-            if (format.format == PictureFormat::Mp4 && lacks("ffmpeg"))
+            if (format.format == PictureFormat::Mp4 && !isInstalled("ffmpeg"))
                 continue;
             const PictureRequest request = requestFor(QStringLiteral("old.") + format.extension.data());
             writeFile(request.path.toStdString(), "old");
             const Progress cancel([&](u64 done, u64) { return format.holdsMany && done < 2; });
             QVERIFY_THROWS_EXCEPTION(Cancelled, write(request, cancel));
-            QCOMPARE(test::fileBytes(request.path), "old");
+            QCOMPARE(fileBytes(request.path), "old");
             QVERIFY(QFile::remove(request.path));
             QCOMPARE(files(), QStringList());
         }
@@ -211,7 +196,7 @@ private slots:
         QVERIFY(refusal(request).contains("16384"));
         QVERIFY(refusal(requestFor("a.bmp")).contains(".svg"));
 
-        run = test::runOf("odd-even", generate("random", 1 << 16));
+        run = runOf("odd-even", generate("random", 1 << 16));
         QVERIFY(refusal(requestFor("%d.png")).contains("--passes"));
         QVERIFY(refusal(requestFor("a.tex")).contains("--range"));
         request = requestFor("a.svg");
@@ -222,6 +207,6 @@ private slots:
 
 SORTSCOPE_TEST(PicturesTest)
 
-} // namespace sortscope
+} // namespace sortscope::test
 
 #include "pictures_test.moc"

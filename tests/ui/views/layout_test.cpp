@@ -8,7 +8,7 @@
 #include <random>
 #include <set>
 
-namespace sortscope {
+namespace sortscope::test {
 namespace {
 
 struct Screen {
@@ -39,9 +39,9 @@ QString faultAtAnyCursor(const ViewData& data, ViewState state) {
             state.phase = phase;
             const Scene scene = buildScene(data, state);
             // Labels that travel with their keys pass each other.
-            QString fault = scene.shapes.empty() ? "nothing is drawn" : test::layoutFault(scene, phase == 0.7);
+            QString fault = scene.shapes.empty() ? "nothing is drawn" : layoutFault(scene, phase == 0.7);
             if (fault.isEmpty() && phase == 1 && data.request.kind != ViewKind::Source)
-                fault = test::labelFault(scene);
+                fault = labelFault(scene);
             if (!fault.isEmpty())
                 return QStringLiteral("%1 at %2x%3, %4, phase %5: %6")
                     .arg(QString::fromUtf8(viewInfo(data.request.kind).name.data()))
@@ -73,7 +73,7 @@ private slots:
     void nothingOverlapsOrIsCutOff() {
         QFETCH(QString, algorithm);
         QFETCH(u32, n);
-        BuiltInRun run = test::runOf(algorithm.toStdString(), generate(n > 200 ? "random" : "small", n));
+        BuiltInRun run = runOf(algorithm.toStdString(), generate(n > 200 ? "random" : "small", n));
         const u32 last = run.outline()->lastPass();
         for (const ViewInfo& view : views()) {
             std::shared_ptr<const ViewData> data;
@@ -102,7 +102,7 @@ private slots:
                                     keyTypes()[below(keyTypes().size())], round);
             for (u32 origin = 0; origin < n && round % 3 == 0; ++origin)
                 data.labels.emplace_back(1 + below(14), 'W');
-            BuiltInRun run = test::runOf(algorithm.name, std::move(data), {}, below(2));
+            BuiltInRun run = runOf(algorithm.name, std::move(data), {}, below(2));
             const u32 begin = below(2) * below(n);
             for (const ViewInfo& view : views()) {
                 const ViewRequest request{view.kind,
@@ -129,6 +129,6 @@ private slots:
 
 SORTSCOPE_TEST(LayoutTest)
 
-} // namespace sortscope
+} // namespace sortscope::test
 
 #include "layout_test.moc"

@@ -34,6 +34,16 @@ QStringList textsOf(const Scene& scene) {
     return texts;
 }
 
+double shareThatDiffers(const QImage& a, const QImage& b, int tolerance) {
+    if (a.size() != b.size() || a.isNull())
+        return 1;
+    int count = 0;
+    for (int y = 0; y < a.height(); ++y)
+        for (int x = 0; x < a.width(); ++x)
+            count += std::abs(qGray(a.pixel(x, y)) - qGray(b.pixel(x, y))) > tolerance;
+    return 1.0 * count / (a.width() * a.height());
+}
+
 QString layoutFault(const Scene& scene, bool textsMayCross) {
     std::vector<std::pair<QRectF, QString>> texts;
     for (const Shape& shape : scene.shapes) {

@@ -22,6 +22,9 @@ std::vector<Kind> shapesOf(const Scene& scene) {
 
 QStringList textsOf(const Scene& scene);
 
+/// The share of pixels whose greys lie more than `tolerance` apart.
+double shareThatDiffers(const QImage& a, const QImage& b, int tolerance = 48);
+
 /// Describes the first shape that leaves the scene, or else the first two texts that overlap. Empty if there are none.
 QString layoutFault(const Scene& scene, bool textsMayCross = false);
 

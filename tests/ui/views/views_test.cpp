@@ -13,13 +13,8 @@
 #include <algorithm>
 #include <cmath>
 
-namespace sortscope {
+namespace sortscope::test {
 namespace {
-
-using test::runOf;
-using test::sceneOf;
-using test::shapesOf;
-using test::textsOf;
 
 ViewState bare(Cursor cursor, double phase = 1) {
     return {.cursor = cursor, .phase = phase, .showCaption = false, .showLegend = false};
@@ -167,12 +162,12 @@ private slots:
         const ViewRequest doubled{.size = {1600, 900}, .textScale = 2};
         const Scene array = sceneOf(run, ViewKind::Array, bare({1}), doubled);
         const QPointF onFifty(2 * xOf(array, "50"), array.plotRect().center().y());
-        QCOMPARE(array.hitAt(onFifty), (Hit{.origin = 0, .index = 1}));
+        QCOMPARE(array.hitAt(onFifty), (Hit{.origin = 0}));
         QVERIFY(std::abs(array.indexAt(onFifty) - 1.5) < 0.01);
 
         const Scene passes = sceneOf(run, ViewKind::Passes, bare({1}), doubled);
         const QPointF lastRowsFirstCell = passes.plotRect().bottomLeft() + QPointF(20, -passes.plotRect().height() / 8);
-        QCOMPARE(passes.hitAt(lastRowsFirstCell), (Hit{.origin = 3, .index = 0, .pass = 3}));
+        QCOMPARE(passes.hitAt(lastRowsFirstCell), (Hit{.origin = 3, .pass = 3}));
     }
 
     void passesShareOneLayout() {
@@ -242,7 +237,7 @@ private slots:
         const auto pictureOf = [&](const std::vector<WirePair>& sequence) {
             Scene scene{.size = {400, 200}, .background = light.background};
             const WireDiagram diagram = drawNetwork(scene, {10, 10, 380, 180}, scheduleNetwork(6, sequence), light);
-            return diagram.layers.size() == 2 ? renderScene(scene) : QImage();
+            return diagram.comparatorX.size() == 2 ? renderScene(scene) : QImage();
         };
         const QImage first = pictureOf({{2, 5}, {0, 1}, {4, 5}, {0, 3}});
         QVERIFY(!first.isNull());
@@ -254,9 +249,9 @@ private slots:
         const Scene scene = sceneOf(run, ViewKind::Tasks, bare({1}));
         std::vector<std::pair<u32, u32>> ranges;
         for (const HitRegion& region : scene.regions) {
-            QCOMPARE(qRound(scene.indexAt(region.rect.topLeft())), region.hit.range.begin);
-            QCOMPARE(qRound(scene.indexAt(region.rect.topRight())), region.hit.range.end);
-            ranges.emplace_back(region.hit.range.begin, region.hit.range.end);
+            QCOMPARE(qRound(scene.indexAt(region.rect.topLeft())), region.hit.task.begin);
+            QCOMPARE(qRound(scene.indexAt(region.rect.topRight())), region.hit.task.end);
+            ranges.emplace_back(region.hit.task.begin, region.hit.task.end);
         }
         for (const std::pair<u32, u32>& range : {std::pair(0U, 5U), {0U, 2U}, {2U, 5U}, {3U, 5U}})
             QVERIFY(std::ranges::count(ranges, range) == 1);
@@ -324,6 +319,6 @@ private slots:
 
 SORTSCOPE_TEST(ViewsTest)
 
-} // namespace sortscope
+} // namespace sortscope::test
 
 #include "views_test.moc"

@@ -21,26 +21,24 @@ class BackendsTest : public QObject {
 
 private slots:
     void theGpuTakesOverAtTheSamePosition() {
-        const auto gate = std::make_shared<QSemaphore>();
-        const auto slowGpu = [gate] {
-            gate->acquire();
-            gate->release();
+        Gate gate;
+        const auto slowGpu = [wait = gate.waiter()] {
+            wait();
             return std::make_shared<FaultyBackend>(backendUnderTest());
         };
         Driver user({.spec = generatedSpec(16, "bitonic-tiled"), .backends = {.gpu = slowGpu, .handOver = true}});
-        QSemaphoreReleaser release(*gate);
+        const auto opensFirst = qScopeGuard([&gate] { gate.open(); });
         user.perform("Right Down Right .");
         QCOMPARE(badge(user), "CPU, starting CUDA");
         const QImage onCpu = user.canvas().grab().toImage();
 
-        release = QSemaphoreReleaser();
+        gate.open();
         QTRY_COMPARE(badge(user), "CUDA: test double");
         user.settle();
         QCOMPARE(user.shown(), (Cursor{1, 1}));
         QCOMPARE(user.canvas().grab().toImage(), onCpu);
 
-        user.find<QAction>("useCpu").trigger();
-        user.settle();
+        user.trigger("useCpu");
         QVERIFY(badge(user).startsWith("CPU"));
         QCOMPARE(user.shown(), (Cursor{1, 1}));
     }
@@ -111,31 +109,12 @@ private slots:
         QCOMPARE(result, (std::vector<u32>{1, 2, 0}));
     }
 
-    void aLongJobShowsProgressAndIsCancelled() {
-        Driver user;
-        user.workspace.jobs.run("Counting", this, [](const auto&, const Progress& progress) -> Worker::Reply {
-            for (;; QTest::qSleep(1))
-                progress.report(1, 4);
-        });
-        QTRY_VERIFY(user.find("work").isVisible());
-        user.press("Right");
-        QTRY_COMPARE(user.shown(), Cursor{1});
-        user.perform("Esc");
-        QVERIFY(!user.find("work").isVisible());
-    }
-
     void aViewThatLagsBehindTheCursorIsVeiled() {
-        const auto gate = std::make_shared<QSemaphore>();
         Driver user;
         const auto picture = [&] { return user.find("second").grab().toImage(); };
         const QImage plain = picture();
-        QSemaphoreReleaser release(*gate);
-        user.session.borrow(
-            [gate](auto, const Progress&) -> Worker::Reply {
-                gate->acquire();
-                return [] {};
-            },
-            [](const Failure&) {});
+        const Gate gate;
+        user.holdWorker(gate);
         user.press("End");
         QTRY_VERIFY(picture() != plain);
         QCOMPARE(user.find<Canvas>("second").state().cursor, Cursor{0});
@@ -147,7 +126,7 @@ private slots:
         Driver user;
         QString legend;
         user.onDialog([&](QWidget& dialog) {
-            Driver::child<QComboBox>(dialog, "largest").setCurrentIndex(0);
+            child<QComboBox>(dialog, "largest").setCurrentIndex(0);
             user.perform("Return");
             legend = dialog.findChild<QGraphicsView*>()->accessibleDescription();
             dialog.close();

@@ -25,11 +25,6 @@ namespace sortscope::test {
 class DesktopTest : public QObject {
     Q_OBJECT
 
-    static void openLesson(Driver& user, const char* name) {
-        user.find<QAction>(name).trigger();
-        user.settle();
-    }
-
     static bool scrolls(const QWidget& content) {
         return qobject_cast<const QAbstractScrollArea*>(content.parentWidget()->parentWidget()) != nullptr;
     }
@@ -65,7 +60,7 @@ class DesktopTest : public QObject {
 private slots:
     void notesKeepTheirSizeWhilePresenting() {
         Driver user;
-        openLesson(user, "3-bitonic-network");
+        user.trigger("3-bitonic-network");
         user.perform("F5");
         const auto& note = user.find<QPlainTextEdit>("note");
         const int size = note.document()->defaultFont().pixelSize();
@@ -78,12 +73,10 @@ private slots:
 
     void noThemeChangesAFont() {
         Driver user;
-        openLesson(user, "3-bitonic-network");
+        user.trigger("3-bitonic-network");
         user.perform("C Ctrl++ Ctrl++");
-        for (const char* tool : {"quiz", "checkKernel", "networkLab", "worksheets", "export"}) {
-            user.find<QAction>(tool).trigger();
-            user.settle();
-        }
+        for (const char* tool : {"quiz", "checkKernel", "networkLab", "worksheets", "export"})
+            user.trigger(tool);
         const auto fonts = [&user] {
             QStringList all;
             for (const QWidget* widget : user.window.findChildren<QWidget*>()) {
@@ -94,8 +87,7 @@ private slots:
             return all;
         };
         const QStringList before = fonts();
-        user.find<QAction>("nextTheme").trigger();
-        user.settle();
+        user.trigger("nextTheme");
         QCOMPARE(fonts(), before);
     }
 
@@ -103,11 +95,10 @@ private slots:
         const QTemporaryDir folder;
         writeFile(folder.filePath("old.csv").toStdString(), "old");
         Driver user;
-        user.perform("Ctrl+E");
-        const QWidget& dialog = *QApplication::activeModalWidget();
-        Driver::child<QLineEdit>(dialog, "path").setText(folder.filePath("old.csv"));
+        const QWidget& dialog = user.beginExport(folder.filePath("old.csv"));
+        user.settle();
         user.onDialog([](QWidget& question) { QTest::keyClick(&question, Qt::Key_Y, Qt::AltModifier); });
-        Driver::child<QPushButton>(dialog, "accept").click();
+        child<QPushButton>(dialog, "accept").click();
         // Not settle(), which would hand the keys on itself.
         QTRY_COMPARE(QApplication::activeWindow(), &user.window);
         QTRY_VERIFY(QFileInfo(folder.filePath("old.csv")).size() > 3);
@@ -177,7 +168,7 @@ private slots:
         Driver user;
         user.window.resize(960, 490);
         for (const char* lesson : {"4-shared-memory", "8-radix"}) {
-            openLesson(user, lesson);
+            user.trigger(lesson);
             for (const char* keys : {"Right .", "4", "5", "C", "4", "5", "Ctrl+U", "Ctrl+W", "C"}) {
                 user.perform(keys);
                 QCOMPARE(cutOff(user.window), "");
@@ -196,12 +187,10 @@ private slots:
         for (const char* name : {"typeKeys", "generate", "editValue", "goToPass", "sweep", "shortcuts", "about", "open",
                                  "saveLessonAs", "export"}) {
             user.onDialog(inspect);
-            user.find<QAction>(name).trigger();
-            user.settle();
+            user.trigger(name);
         }
         for (const char* name : {"checkKernel", "networkLab", "worksheets"}) {
-            user.find<QAction>(name).trigger();
-            user.settle();
+            user.trigger(name);
             for (QDialog* dialog : user.window.findChildren<QDialog*>()) {
                 if (dialog->isVisible())
                     inspect(*dialog);

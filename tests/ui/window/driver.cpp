@@ -5,6 +5,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMenu>
 #include <QProcess>
 
@@ -38,6 +39,18 @@ RunSpec generatedSpec(u32 n, const std::string& algorithm) {
 
 WindowStart startOn(RunSpec spec) {
     return {.spec = std::move(spec), .backends = {.first = backendUnderTest}};
+}
+
+QString labelText(const QWidget& parent, const char* name) {
+    return child<QLabel>(parent, name).text();
+}
+
+QString brickWall(int first) {
+    QString text;
+    for (int layer = 0; layer < 64; ++layer)
+        for (int wire = first + layer % 2; wire < first + 63; wire += 2)
+            text += QString("%1:%2 ").arg(wire).arg(wire + 1);
+    return text;
 }
 
 bool passesInOwnProcess(const QString& testFile, const std::map<QString, QString>& variables) {
@@ -112,6 +125,29 @@ void Driver::onDialog(std::function<void(QWidget&)> act) {
     dialogWatch_.start(5);
 }
 
+void Driver::answer(QMessageBox::StandardButton button) {
+    onDialog([button](QWidget& dialog) { static_cast<QMessageBox&>(dialog).button(button)->click(); });
+}
+
+void Driver::trigger(const QString& name) {
+    find<QAction>(name).trigger();
+    settle();
+}
+
+QWidget& Driver::beginExport(const QString& path) {
+    find<QAction>("export").trigger();
+    QWidget& dialog = *QApplication::activeModalWidget();
+    child<QLineEdit>(dialog, "path").setText(path);
+    return dialog;
+}
+
+void Driver::holdWorker(const Gate& gate) {
+    session.borrow([wait = gate.waiter()](auto, const Progress&) {
+        wait();
+        return Worker::Reply();
+    });
+}
+
 void Driver::chooseAlgorithm(const QString& name) {
     press("A");
     QCoreApplication::processEvents();
@@ -146,7 +182,7 @@ QPoint Driver::pointOf(const Canvas& canvas, const std::function<bool(const Hit&
     const Scene& scene = *canvas.scene();
     for (const HitRegion& region : scene.regions) {
         const QPoint point = (region.rect.center() * scene.scale).toPoint();
-        if (const auto hit = scene.hitAt(point); hit && wanted(*hit))
+        if (wanted(scene.hitAt(point)))
             return point;
     }
     qFatal("no such region is on screen");

@@ -5,7 +5,10 @@
 #include "ui/session/workspace.h"
 #include "ui/window/main_window.h"
 
+#include <QMessageBox>
 #include <QTest>
+
+#include <future>
 
 namespace sortscope::test {
 
@@ -18,6 +21,33 @@ WindowStart startOn(RunSpec spec = {});
 /// Runs the current test function again in a process of its own, with these environment variables, and prints what
 /// went wrong there.
 bool passesInOwnProcess(const QString& testFile, const std::map<QString, QString>& variables);
+
+template <class Widget = QWidget>
+Widget& child(const QObject& parent, const QString& name = {}) {
+    auto* found = parent.findChild<Widget*>(name);
+    if (!found)
+        qFatal("there is no %s called '%s'", Widget::staticMetaObject.className(), qPrintable(name));
+    return *found;
+}
+
+QString labelText(const QWidget& parent, const char* name);
+
+/// A network of 64 wires and as many layers, whose proof takes long. Its wires are numbered from `first`.
+QString brickWall(int first);
+
+/// Holds other threads until it is opened or destroyed, so that no clock decides a test.
+class Gate {
+public:
+    void open() { opener_ = {}; }
+    /// Returns once the gate is open. It may outlive the gate.
+    auto waiter() const {
+        return [opened = opened_] { opened.wait(); };
+    }
+
+private:
+    std::promise<void> opener_;
+    std::shared_future<void> opened_ = opener_.get_future();
+};
 
 /// A real window, driven as a user drives it.
 class Driver {
@@ -32,21 +62,21 @@ public:
     void settle();
     /// Calls `act` on the next modal dialog, which may have its own event loop. Calls may be chained.
     void onDialog(std::function<void(QWidget&)> act);
+    /// The same for a message box.
+    void answer(QMessageBox::StandardButton button);
+    /// Triggers an action by its name, and waits for everything that it sets off.
+    void trigger(const QString& name);
+    /// Opens the export dialog on that file, and waits for nothing.
+    QWidget& beginExport(const QString& path);
+    /// Keeps the session's worker busy until the gate opens.
+    void holdWorker(const Gate& gate);
     /// Picks an entry from the algorithm menu.
     void chooseAlgorithm(const QString& name);
     void paste(const QString& text);
 
     template <class Widget = QWidget>
-    Widget& find(const char* name) const {
+    Widget& find(const QString& name = {}) const {
         return child<Widget>(window, name);
-    }
-
-    template <class Widget>
-    static Widget& child(const QWidget& parent, const char* name) {
-        auto* found = parent.findChild<Widget*>(name);
-        if (!found)
-            qFatal("there is no widget called %s", name);
-        return *found;
     }
 
     Canvas& canvas() const { return find<Canvas>("main"); }

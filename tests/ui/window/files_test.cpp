@@ -43,21 +43,16 @@ class FilesTest : public QObject {
         user.settle();
     }
 
-    static void answer(Driver& user, QMessageBox::StandardButton button) {
-        user.onDialog([button](QWidget& dialog) { static_cast<QMessageBox&>(dialog).button(button)->click(); });
-    }
-
     static void pickFile(Driver& user, const QString& path) {
         user.onDialog([path](QWidget& dialog) {
-            Driver::child<QLineEdit>(dialog, "fileNameEdit").setText(path);
+            child<QLineEdit>(dialog, "fileNameEdit").setText(path);
             static_cast<QDialog&>(dialog).accept();
         });
     }
 
     static QWidget& exportTo(Driver& user, const QString& path) {
-        user.perform("Ctrl+E");
-        QWidget& dialog = *QApplication::activeModalWidget();
-        Driver::child<QLineEdit>(dialog, "path").setText(path);
+        QWidget& dialog = user.beginExport(path);
+        user.settle();
         return dialog;
     }
 
@@ -67,11 +62,11 @@ private slots:
     void typedKeysAreCheckedAsTheyAreTyped() {
         Driver user;
         user.onDialog([&](QWidget& dialog) {
-            auto& text = Driver::child<QPlainTextEdit>(dialog, "keys");
+            auto& text = child<QPlainTextEdit>(dialog, "keys");
             QTest::keyClicks(&text, "1 x");
             user.press("Return");
             QVERIFY(dialog.isVisible());
-            QVERIFY(Driver::child<QLabel>(dialog, "status").text().contains(QRegularExpression("column 3.*x")));
+            QVERIFY(labelText(dialog, "status").contains(QRegularExpression("column 3.*x")));
             user.press("Backspace");
             QTest::keyClicks(&text, "9007199254740993 -2 9007199254740992");
             user.press("Return");
@@ -84,7 +79,7 @@ private slots:
     void keysAreGenerated() {
         Driver user;
         user.onDialog([&](QWidget& dialog) {
-            Driver::child<QComboBox>(dialog, "shape").setCurrentText("equal");
+            child<QComboBox>(dialog, "shape").setCurrentText("equal");
             user.press("5 Return");
         });
         user.perform("Ctrl+G");
@@ -108,12 +103,12 @@ private slots:
         Driver user;
         const QString path = fileWith("rain.csv", "Town;Days;Rain\r\nOslo;11;7,5\r\nRome;n/a;2,25\r\nYork;9;3,5\r\n");
         user.onDialog([&](QWidget& dialog) {
-            QCOMPARE(Driver::child<QComboBox>(dialog, "keyColumn").currentText(), "Days");
-            QCOMPARE(Driver::child<QComboBox>(dialog, "labelColumn").currentText(), "Town");
+            QCOMPARE(child<QComboBox>(dialog, "keyColumn").currentText(), "Days");
+            QCOMPARE(child<QComboBox>(dialog, "labelColumn").currentText(), "Town");
             user.press("Return");
         });
         user.onDialog([&](QWidget& dialog) {
-            Driver::child<QComboBox>(dialog, "labelColumn").setCurrentText("Town");
+            child<QComboBox>(dialog, "labelColumn").setCurrentText("Town");
             user.press("Down Return");
         });
         drop(user, path);
@@ -144,14 +139,14 @@ private slots:
         QCOMPARE(QImage(folder_.filePath("one.png")).size(), QSize(1920, 1080));
 
         dialog = &exportTo(user, folder_.filePath("all.svg"));
-        Driver::child<QComboBox>(*dialog, "span").setCurrentText("All");
+        child<QComboBox>(*dialog, "span").setCurrentText("All");
         user.perform("Return");
         QVERIFY(fileBytes(folder_.filePath("all-002.svg")).contains("Pass 2 of 2"));
 
         fileWith("all-001.svg", "mine");
         dialog = &exportTo(user, folder_.filePath("all.svg"));
-        answer(user, QMessageBox::No);
-        Driver::child<QPushButton>(*dialog, "accept").click();
+        user.answer(QMessageBox::No);
+        child<QPushButton>(*dialog, "accept").click();
         user.settle();
         QCOMPARE(fileBytes(folder_.filePath("all-001.svg")), "mine");
     }
@@ -164,8 +159,8 @@ private slots:
         for (const auto& [extension, mark] : marks) {
             const QString path = folder_.filePath("each." + extension);
             const QWidget& dialog = exportTo(user, path);
-            Driver::child<QSpinBox>(dialog, "Width").setValue(640);
-            Driver::child<QSpinBox>(dialog, "Height").setValue(360);
+            child<QSpinBox>(dialog, "Width").setValue(640);
+            child<QSpinBox>(dialog, "Height").setValue(360);
             user.perform("Return");
             QVERIFY2(fileBytes(path).contains(mark), qPrintable(extension + ": " + user.message()));
         }
@@ -174,25 +169,15 @@ private slots:
     void anAbsurdExportIsRefusedAtOnce() {
         Driver user(startOn(generatedSpec(1 << 16, "odd-even")));
         const QWidget& dialog = exportTo(user, folder_.filePath("long.gif"));
-        QVERIFY(!Driver::child<QPushButton>(dialog, "accept").isEnabled());
-        QVERIFY(Driver::child<QLabel>(dialog, "status").text().contains("65,537"));
+        QVERIFY(!child<QPushButton>(dialog, "accept").isEnabled());
+        QVERIFY(labelText(dialog, "status").contains("65,537"));
     }
 
     void aNewRunDuringAnExportIsNotMixedIn() {
         Driver user(startOn(specOf({4, 3, 2, 1}, "merge")));
-        const auto gate = std::make_shared<std::atomic<bool>>();
-        user.workspace.jobs.run("Waiting", nullptr, [gate](const auto&, const Progress& progress) {
-            for (; !*gate; QTest::qSleep(1))
-                progress.report(0, 0);
-            return Worker::Reply();
-        });
-        user.press("Ctrl+E");
-        const QWidget& dialog = *QApplication::activeModalWidget();
-        Driver::child<QLineEdit>(dialog, "path").setText(folder_.filePath("trace.csv"));
-        Driver::child<QPushButton>(dialog, "accept").click();
+        child<QPushButton>(user.beginExport(folder_.filePath("trace.csv")), "accept").click();
         QVERIFY(user.window.load(builtInRun(specOf({9, 8, 7}))));
         QTRY_COMPARE(user.keys(), "9 8 7");
-        *gate = true;
         user.settle();
         QVERIFY(fileBytes(folder_.filePath("trace.csv")).trimmed().endsWith("1,2,3,4"));
     }
@@ -204,24 +189,24 @@ private slots:
         user.perform("Esc Right");
         QCOMPARE(user.find<QPlainTextEdit>("note").toPlainText(), "");
 
-        answer(user, QMessageBox::Cancel);
+        user.answer(QMessageBox::Cancel);
         user.perform("D");
         QVERIFY(!user.session.spec().descending);
-        answer(user, QMessageBox::Cancel);
+        user.answer(QMessageBox::Cancel);
         QVERIFY(!user.window.close());
         user.settle();
 
         // A save that fails keeps the window open.
         const QString path = folder_.filePath("notes.sortscope");
         user.workspace.notebook.markSaved({}, folder_.filePath("missing/notes.sortscope"), {});
-        answer(user, QMessageBox::Save);
+        user.answer(QMessageBox::Save);
         QVERIFY(!user.window.close());
         QVERIFY(user.message().contains("missing"));
         user.workspace.notebook.markSaved({}, {}, {});
         user.settle();
 
         user.perform("Left");
-        answer(user, QMessageBox::Save);
+        user.answer(QMessageBox::Save);
         pickFile(user, path);
         user.paste("7 5");
         QCOMPARE(user.keys(), "7 5");

@@ -62,7 +62,7 @@ private slots:
         });
         // The columns have moved, so the choice is made again.
         user.onDialog([&](QWidget& dialog) {
-            QCOMPARE(Driver::child<QComboBox>(dialog, "keyColumn").currentText(), "score");
+            QCOMPARE(child<QComboBox>(dialog, "keyColumn").currentText(), "score");
             user.press("Return");
         });
         auto* content = new QMimeData;
@@ -77,13 +77,13 @@ private slots:
         Driver user;
         user.paste("Oslo, New York, Lima");
         user.onDialog([&](QWidget& dialog) {
-            QCOMPARE(Driver::child<QPlainTextEdit>(dialog, "keys").toPlainText(), "Oslo, \"New York\", Lima");
+            QCOMPARE(child<QPlainTextEdit>(dialog, "keys").toPlainText(), "Oslo, \"New York\", Lima");
             user.press("Return");
         });
         user.perform("I");
         user.session.select(0);
         user.onDialog([&](QWidget& dialog) {
-            auto& field = Driver::child<QLineEdit>(dialog, "value");
+            auto& field = child<QLineEdit>(dialog, "value");
             field.setText("7");
             user.press("Return");
             QVERIFY(dialog.isVisible());

@@ -41,10 +41,7 @@ private slots:
         QTRY_COMPARE(user.keys(), "9 8 7");
 
         for (const char* name : {"trace.csv", "kept.sortscope"}) {
-            user.window.findChild<QAction*>("export")->trigger();
-            const QWidget& dialog = *QApplication::activeModalWidget();
-            Driver::child<QLineEdit>(dialog, "path").setText(folder.filePath(name));
-            Driver::child<QPushButton>(dialog, "accept").click();
+            child<QPushButton>(user.beginExport(folder.filePath(name)), "accept").click();
             QTRY_VERIFY(QFile::exists(folder.filePath(name)));
         }
 
@@ -59,39 +56,39 @@ private slots:
 
     void laterKeysReplaceThoseThatAreStillBeingRead() {
         Driver user;
-        const auto gate = std::make_shared<QSemaphore>();
-        QSemaphoreReleaser release(*gate);
-        const auto slowRead = [&user, gate](const auto&, const auto&) {
-            gate->acquire();
+        Gate gate;
+        const auto slowRead = [&user, wait = gate.waiter()](const auto&, const auto&) {
+            wait();
             return [&user] { user.window.load(builtInRun(specOf({1, 1}))); };
         };
         user.workspace.jobs.run("Reading", nullptr, slowRead, Jobs::newInput);
         user.paste("6 5 4");
-        release = QSemaphoreReleaser();
+        gate.open();
         QTest::qWait(50);
         user.settle();
         QCOMPARE(user.keys(), "6 5 4");
     }
 
-    void escapeCancelsTheJobThatIsShown() {
+    void longJobsShowProgressAndEscapeCancelsTheOneShown() {
         Driver user;
         user.workspace.jobs.run("Exporting", nullptr, endlessJob);
         user.workspace.jobs.run("Reading", nullptr, endlessJob);
         QTRY_COMPARE(user.find("work").findChild<QLabel*>()->text(), "Reading, and 1 more");
+        QVERIFY(user.find("work").isVisible());
+        user.press("Right");
+        QTRY_COMPARE(user.shown(), Cursor{1});
         user.press("Esc");
         QCOMPARE(user.workspace.jobs.running().size(), 1U);
         QCOMPARE(user.find("work").findChild<QLabel*>()->text(), "Exporting");
+        user.perform("Esc");
+        QVERIFY(!user.find("work").isVisible());
     }
 
     void closingTheLabEndsItsProof() {
         Driver user;
         user.perform("Ctrl+Shift+N");
-        auto& lab = *user.window.findChild<NetworkLab*>();
-        QString brickWall;
-        for (int layer = 0; layer < 64; ++layer)
-            for (int wire = layer % 2; wire < 63; wire += 2)
-                brickWall += QString("%1:%2 ").arg(wire).arg(wire + 1);
-        lab.findChild<QPlainTextEdit*>()->setPlainText(brickWall);
+        auto& lab = user.find<NetworkLab>();
+        child<QPlainTextEdit>(lab).setPlainText(brickWall(0));
         for (const auto leave : {&QDialog::reject, &QDialog::accept}) {
             QVERIFY(user.workspace.jobs.of(&lab));
             const auto proof = user.workspace.jobs.of(&lab)->state;
@@ -118,8 +115,7 @@ private slots:
         const QString score = user.find<QLabel>("score").text();
         QVERIFY(!score.isEmpty());
         for (const QString& action : actions) {
-            user.find<QAction>(qPrintable(action)).trigger();
-            user.settle();
+            user.trigger(action);
         }
         for (const u32 pass : {3, 0, 4}) {
             user.player.seek(pass);

@@ -48,15 +48,6 @@ class KeptWorkTest : public QObject {
         return false;
     }
 
-    static void save(Driver& user) {
-        user.find<QAction>("saveLesson").trigger();
-        user.settle();
-    }
-
-    static void click(Driver& user, QMessageBox::StandardButton button) {
-        user.onDialog([button](QWidget& dialog) { static_cast<QMessageBox&>(dialog).button(button)->click(); });
-    }
-
 private slots:
     void init() { folder_.emplace(); }
 
@@ -69,13 +60,13 @@ private slots:
         first.workspace.notebook.setNote(3, "");
         second.workspace.notebook.setNote(2, "from the second");
         second.workspace.notebook.setNote(0, "another way");
-        save(first);
-        save(second);
+        first.trigger("saveLesson");
+        second.trigger("saveLesson");
         const Notes all = {{0, "one way\nanother way"}, {1, "from the first"}, {2, "from the second"}};
         QVERIFY(lessonOnDisk().notes == all);
         QVERIFY(second.workspace.notebook.notes() == all && !second.workspace.notebook.hasUnsavedNotes());
         QVERIFY(second.message().contains("changed on disk"));
-        save(first);
+        first.trigger("saveLesson");
         QVERIFY(lessonOnDisk().notes == all);
     }
 
@@ -84,12 +75,12 @@ private slots:
         Driver user(startOnLesson());
         user.workspace.notebook.setNote(1, "mine");
         putLesson({7, 8, 9}, {{1, "theirs"}});
-        click(user, QMessageBox::Cancel);
-        save(user);
+        user.answer(QMessageBox::Cancel);
+        user.trigger("saveLesson");
         QCOMPARE(lessonOnDisk().notes.at(1), "theirs");
         QVERIFY(user.workspace.notebook.hasUnsavedNotes());
-        click(user, QMessageBox::Discard);
-        save(user);
+        user.answer(QMessageBox::Discard);
+        user.trigger("saveLesson");
         QCOMPARE(lessonOnDisk().notes.at(1), "mine");
     }
 
@@ -135,7 +126,7 @@ private slots:
         QVERIFY(user.workspace.notebook.hasUnsavedNotes() && user.message().contains("notes are back"));
         user.perform("Home");
         QCOMPARE(user.keys(), "26 53 58 97");
-        click(user, QMessageBox::Discard);
+        user.answer(QMessageBox::Discard);
         user.perform("Alt+Left");
         QCOMPARE(user.keys(), "31 41 59");
 
@@ -160,7 +151,7 @@ private slots:
         Driver user(startOnLesson());
         QTRY_VERIFY(user.workspace.notebook.hasUnsavedNotes());
         user.settle();
-        save(user);
+        user.trigger("saveLesson");
         QVERIFY(lessonOnDisk().notes == (Notes{{0, "saved"}, {2, "unsaved"}}));
         QTRY_VERIFY(!isKept("unsaved"));
     }

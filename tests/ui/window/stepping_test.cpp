@@ -186,15 +186,8 @@ private slots:
 
     void answersInputDuringALongSeek() {
         Driver user(startOn(generatedSpec(1 << 20)));
-        // Holds the worker for as long as the test likes, so that no clock decides the result.
-        const auto gate = std::make_shared<QSemaphore>();
-        user.session.borrow(
-            [gate](auto, const Progress&) {
-                gate->acquire();
-                return Worker::Reply();
-            },
-            [](const Failure&) {});
-        QSemaphoreReleaser release(*gate);
+        Gate gate;
+        user.holdWorker(gate);
         user.press("End");
         QTRY_VERIFY(user.find("work").isVisible());
         user.press("Left L");
@@ -207,7 +200,7 @@ private slots:
         user.press("End Home Right Right");
         std::vector<u32> passesShown;
         connect(&user.session, &Session::dataChanged, this, [&] { passesShown.push_back(user.shown().pass); });
-        release = QSemaphoreReleaser();
+        gate.open();
         user.settle();
         QCOMPARE(user.shown(), Cursor{2});
         QVERIFY(std::ranges::max(passesShown) == 2);

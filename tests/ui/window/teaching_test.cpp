@@ -91,9 +91,9 @@ private slots:
         QCOMPARE(user.find<QLabel>("path").text(), QString("Path: 0 → 1 → 3"));
 
         user.onDialog([&](QWidget& dialog) {
-            auto& field = Driver::child<QLineEdit>(dialog, "value");
+            auto& field = child<QLineEdit>(dialog, "value");
             QTest::keyClicks(&field, "1x");
-            QVERIFY(!Driver::child<QWidget>(dialog, "accept").isEnabled());
+            QVERIFY(!child<QWidget>(dialog, "accept").isEnabled());
             user.press("Backspace 5 Return");
         });
         user.perform("E");
