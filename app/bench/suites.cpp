@@ -42,9 +42,10 @@ private:
     std::shared_ptr<const ViewData> shown_;
 };
 
-BenchRow rowOf(const BenchRequest& request, const RunSpec& spec, std::string name, Timing ours, std::string baseline,
-               double baselineMs) {
-    return {std::move(name), spec.data->size(), describe(*request.backend), ours, std::move(baseline), baselineMs};
+void report(const BenchRequest& request, const RunSpec& spec, std::string name, Timing ours,
+            std::string baseline = "a frame at 60 Hz", double baselineMs = frameMs) {
+    request.report(
+        {std::move(name), spec.data->size(), describe(*request.backend), ours, std::move(baseline), baselineMs});
 }
 
 Timing timeAnimation(const BenchRequest& request, const RunSpec& spec, ViewKind kind) {
@@ -112,8 +113,7 @@ void benchStep(const BenchRequest& request) {
         screen.show(run, pass);
         const Timing forwards =
             timeRepeated([&] { screen.show(run, pass = std::min(pass + 1, last)); }, {}, std::clamp(last, 1U, 30U) - 1);
-        request.report(rowOf(request, spec, spec.algorithm + " step to a finished picture", forwards,
-                             "a frame at 60 Hz", frameMs));
+        report(request, spec, spec.algorithm + " step to a finished picture", forwards);
     }
 }
 
@@ -127,14 +127,12 @@ void benchSeek(const BenchRequest& request) {
         u64 draw = 0;
         const Timing jumps =
             timeRepeated([&] { screen.show(run, static_cast<u32>(Dice(1).below(last + 1, draw++))); }, {}, 60, 5000);
-        request.report(
-            rowOf(request, spec, spec.algorithm + " seek to a finished picture", jumps, "a frame at 60 Hz", frameMs));
+        report(request, spec, spec.algorithm + " seek to a finished picture", jumps);
         u32 pass = last;
         screen.show(run, pass);
         const Timing back = timeRepeated([&] { screen.show(run, pass -= std::min(pass, 1U)); }, {},
                                          std::clamp(last, 1U, 60U) - 1, 5000);
-        request.report(rowOf(request, spec, spec.algorithm + " step back to a finished picture", back,
-                             "a frame at 60 Hz", frameMs));
+        report(request, spec, spec.algorithm + " step back to a finished picture", back);
     }
 }
 
@@ -150,9 +148,8 @@ void benchPaint(const BenchRequest& request) {
             continue;
         const double usualMs = timeAnimation(request, usual, view.kind).medianMs;
         for (const RunSpec& spec : specs)
-            request.report(rowOf(request, spec, "paint " + std::string(view.name),
-                                 timeAnimation(request, spec, view.kind),
-                                 "the same at n = " + std::to_string(usual.data->size()), usualMs));
+            report(request, spec, "paint " + std::string(view.name), timeAnimation(request, spec, view.kind),
+                   "the same at n = " + std::to_string(usual.data->size()), usualMs);
     }
 }
 
@@ -173,8 +170,8 @@ void benchIo(const BenchRequest& request) {
         for (char* at = text.data(); *at != 0; ++at)
             keys.push_back(std::strtod(at, &at));
     };
-    request.report(rowOf(request, spec, "read a list as text", timeRepeated(read), "a strtod loop",
-                         timeRepeated(readPlainly).medianMs));
+    report(request, spec, "read a list as text", timeRepeated(read), "a strtod loop",
+           timeRepeated(readPlainly).medianMs);
 
     spec = request.specs({1 << 20}).front();
     if (!request.arguments.has("--algorithm") && spec.settings.empty() && !spec.network)
@@ -197,8 +194,8 @@ void benchIo(const BenchRequest& request) {
         }
     };
     const Timing ours = timeRepeated(trace);
-    request.report(rowOf(request, spec, spec.algorithm + " trace as text", ours, "the same rows by snprintf",
-                         timeRepeated(tracePlainly).medianMs));
+    report(request, spec, spec.algorithm + " trace as text", ours, "the same rows by snprintf",
+           timeRepeated(tracePlainly).medianMs);
 }
 
 void benchExport(const BenchRequest& request) {
@@ -217,8 +214,8 @@ void benchExport(const BenchRequest& request) {
                 throw SystemError("cannot write " + files[pass]);
         }
     };
-    request.report(rowOf(request, spec, "export " + std::to_string(files.size()) + " PNG files", ours,
-                         "QImage::save, one by one", timeRepeated(savePlainly).medianMs));
+    report(request, spec, "export " + std::to_string(files.size()) + " PNG files", ours, "QImage::save, one by one",
+           timeRepeated(savePlainly).medianMs);
 }
 
 } // namespace sortscope

@@ -1,4 +1,3 @@
-#include "core/files/output/file.h"
 #include "core/sorts/algorithms/catalog.h"
 #include "tests/support/harness.h"
 #include "tests/support/program.h"

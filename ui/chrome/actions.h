@@ -108,8 +108,6 @@ enum class MenuId : u8 {
 
 /// Every command of the window, with its name, keys and place in the menus. The window binds what they do.
 class Actions : public QObject {
-    Q_OBJECT
-
 public:
     /// The window gets every action, so that the keys work while the menu bar is hidden.
     Actions(QWidget& window, QMenuBar& bar, QMenu* algorithmMenu);

@@ -4,11 +4,9 @@
 
 #include <QAbstractItemView>
 #include <QApplication>
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QMessageBox>
 #include <QPointer>
-#include <QScrollArea>
 
 #include <algorithm>
 

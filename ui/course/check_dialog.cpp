@@ -4,13 +4,10 @@
 #include "core/course/check/thread_table.h"
 #include "ui/chrome/widgets.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFileDialog>
-#include <QLabel>
 #include <QPlainTextEdit>
-#include <QPushButton>
 #include <QShortcut>
 #include <QSpinBox>
 

@@ -10,19 +10,14 @@
 #include "ui/course/wire_editor.h"
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QClipboard>
 #include <QFileDialog>
-#include <QLabel>
 #include <QMenu>
 #include <QPlainTextEdit>
 #include <QProgressBar>
-#include <QPushButton>
-#include <QScrollArea>
 #include <QSettings>
 #include <QSpinBox>
-#include <QToolButton>
 
 namespace sortscope {
 namespace {

@@ -8,11 +8,8 @@
 #include <QComboBox>
 #include <QGridLayout>
 #include <QKeyEvent>
-#include <QLabel>
 #include <QLineEdit>
-#include <QPushButton>
 #include <QRandomGenerator>
-#include <QScrollArea>
 
 namespace sortscope {
 

@@ -9,7 +9,6 @@
 #include <QScrollArea>
 
 #include <algorithm>
-#include <cmath>
 
 namespace sortscope {
 namespace {

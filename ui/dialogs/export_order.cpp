@@ -3,7 +3,6 @@
 #include "ui/chrome/widgets.h"
 #include "ui/session/workspace.h"
 
-#include <QDir>
 #include <QTemporaryDir>
 
 namespace sortscope {

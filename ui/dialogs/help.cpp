@@ -6,7 +6,6 @@
 #include <QApplication>
 #include <QDialog>
 #include <QGridLayout>
-#include <QLabel>
 #include <QMenu>
 #include <QMenuBar>
 #include <QMessageBox>

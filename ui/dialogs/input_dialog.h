@@ -26,8 +26,6 @@ struct Recipe {
 
 /// Typed or generated keys. It says what is wrong as the user types, and accepts only what can run.
 class InputDialog : public QDialog {
-    Q_OBJECT
-
 public:
     enum class Page : u8 { Type, Generate };
 

@@ -6,7 +6,6 @@
 #include "ui/views/metric_series.h"
 
 #include <QAreaSeries>
-#include <QBoxLayout>
 #include <QButtonGroup>
 #include <QLineSeries>
 #include <QToolButton>

@@ -4,15 +4,12 @@
 #include "core/keys/generate.h"
 #include "ui/chrome/widgets.h"
 #include "ui/metrics/themed_chart.h"
-#include "ui/metrics/totals.h"
 #include "ui/session/workspace.h"
 
-#include <QBoxLayout>
 #include <QCategoryAxis>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
-#include <QLabel>
 #include <QLineSeries>
 #include <QProgressBar>
 #include <QPushButton>

@@ -5,22 +5,25 @@
 
 namespace sortscope {
 
-AlgorithmMenu::AlgorithmMenu(QWidget* parent, std::function<std::string()> current) : QMenu(tr("&Algorithm"), parent) {
-    setToolTipsVisible(true);
+QMenu* makeAlgorithmMenu(QWidget* parent, std::function<std::string()> current,
+                         const std::function<void(const std::string&)>& chosen) {
+    auto* menu = new QMenu(QObject::tr("&Algorithm"), parent);
+    menu->setToolTipsVisible(true);
     for (const AlgorithmInfo& algorithm : algorithms()) {
-        QAction* action = addAction(qs(algorithm.title), this, [this, &algorithm] { emit chosen(algorithm.name); });
+        QAction* action = menu->addAction(qs(algorithm.title), menu, [chosen, &algorithm] { chosen(algorithm.name); });
         action->setObjectName(qs(algorithm.name));
         action->setToolTip(plainTip(qs(algorithm.summary)));
         action->setCheckable(true);
     }
-    connect(this, &QMenu::aboutToShow, this, [this, current = std::move(current)] {
-        for (QAction* action : actions()) {
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, current = std::move(current)] {
+        for (QAction* action : menu->actions()) {
             action->setChecked(action->objectName() == qs(current()));
             if (action->isChecked())
                 QMetaObject::invokeMethod(
-                    this, [this, action] { setActiveAction(action); }, Qt::QueuedConnection);
+                    menu, [menu, action] { menu->setActiveAction(action); }, Qt::QueuedConnection);
         }
     });
+    return menu;
 }
 
 } // namespace sortscope

@@ -8,14 +8,7 @@
 namespace sortscope {
 
 /// The catalog as a menu, with the current algorithm ticked.
-class AlgorithmMenu : public QMenu {
-    Q_OBJECT
-
-public:
-    AlgorithmMenu(QWidget* parent, std::function<std::string()> current);
-
-signals:
-    void chosen(const std::string& name);
-};
+QMenu* makeAlgorithmMenu(QWidget* parent, std::function<std::string()> current,
+                         const std::function<void(const std::string& name)>& chosen);
 
 } // namespace sortscope

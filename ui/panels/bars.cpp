@@ -6,10 +6,7 @@
 #include "ui/panels/scrubber.h"
 #include "ui/session/workspace.h"
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QMenu>
-#include <QToolButton>
 
 namespace sortscope {
 namespace {

@@ -7,10 +7,6 @@
 #include "ui/panels/settings_form.h"
 #include "ui/session/workspace.h"
 
-#include <QBoxLayout>
-#include <QLabel>
-#include <QToolButton>
-
 namespace sortscope {
 namespace {
 
@@ -51,10 +47,13 @@ QWidget* makeCompareBar(Workspace& workspace, const Actions& actions) {
         workspace.attempt([&] { workspace.session.compareWith(rival); });
     };
 
-    auto* menu = new AlgorithmMenu(bar, [&session] { return session.rival().value_or(Contender{}).algorithm; });
-    menu->setObjectName("rivalMenu");
+    const auto current = [&session] { return session.rival().value_or(Contender{}).algorithm; };
+    QMenu* menu = named(makeAlgorithmMenu(bar, current,
+                                          [compare](const std::string& name) {
+                                              compare({name, {}});
+                                          }),
+                        "rivalMenu");
     QToolButton* picker = menuButton(QObject::tr("Algorithm to compare with"), menu, "picker");
-    QObject::connect(menu, &AlgorithmMenu::chosen, bar, [compare](const std::string& name) { compare({name, {}}); });
     QObject::connect(actions[Act::PickRival], &QAction::triggered, bar, [bar, picker, &workspace] {
         if (!workspace.session.rival())
             setComparing(workspace, true);

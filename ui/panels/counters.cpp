@@ -1,18 +1,22 @@
 #include "ui/panels/counters.h"
 
 #include "ui/chrome/widgets.h"
-#include "ui/metrics/totals.h"
 #include "ui/session/workspace.h"
+
+#include <QLocale>
 
 namespace sortscope {
 namespace {
+
+const QString unmeasuredText = QStringLiteral("…");
 
 QString countText(const PassMetrics& metrics, u64 Counts::*member) {
     if (!metrics.counts)
         return unmeasuredText;
     const u64 count = (*metrics.counts).*member;
     if (member == &Counts::globalBytes)
-        return bytesText(count);
+        return count < 1024 ? QString::number(count) + " B"
+                            : QLocale::c().formattedDataSize(static_cast<qint64>(count), 1);
     constexpr u64 million = 1'000'000;
     return count < 100 * million ? grouped(count) : grouped((count + million / 2) / million) + " M";
 }
@@ -25,9 +29,24 @@ QString processorOf(const BackendInfo& backend) {
     return backend.kind == BackendKind::Cuda ? "GPU" : "CPU";
 }
 
-/// Passes 1 to `last`: the input is no launch.
-PassMetrics totalUpTo(const std::vector<PassMetrics>& metrics, u32 last) {
-    return totalOf(std::span(metrics).subspan(1, last));
+/// The sums over passes 1 to `last`: the input is no launch. Each part is absent unless all of them have been measured.
+PassMetrics totalUpTo(std::span<const PassMetrics> metrics, u32 last) {
+    PassMetrics total{0.0, 0.0, Counts{}};
+    const auto add = [](std::optional<double>& sum, const std::optional<double>& part) {
+        sum = sum && part ? std::optional(*sum + *part) : std::nullopt;
+    };
+    for (const PassMetrics& pass : metrics.subspan(1, last)) {
+        add(total.kernelMs, pass.kernelMs);
+        add(total.copyMs, pass.copyMs);
+        if (!pass.counts || !total.counts) {
+            total.counts.reset();
+            continue;
+        }
+        for (const auto member :
+             {&Counts::comparisons, &Counts::swaps, &Counts::moves, &Counts::globalBytes, &Counts::steps})
+            (*total.counts).*member += (*pass.counts).*member;
+    }
+    return total;
 }
 
 QString ratioText(std::optional<double> first, std::optional<double> second) {

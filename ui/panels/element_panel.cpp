@@ -6,10 +6,6 @@
 #include "ui/session/workspace.h"
 #include "ui/views/common/keys.h"
 
-#include <QBoxLayout>
-#include <QLabel>
-#include <QToolButton>
-
 #include <set>
 
 namespace sortscope {

@@ -8,8 +8,6 @@ class Workspace;
 
 /// The current pass's note, under the picture. It is there while a lesson has notes, or once the user asks for it.
 class NoteEditor : public QPlainTextEdit {
-    Q_OBJECT
-
 public:
     explicit NoteEditor(Workspace& workspace);
 

@@ -11,9 +11,6 @@
 #include "ui/session/workspace.h"
 
 #include <QAction>
-#include <QBoxLayout>
-#include <QLabel>
-#include <QToolButton>
 
 namespace sortscope {
 

@@ -8,12 +8,8 @@
 #include "ui/session/workspace.h"
 
 #include <QAction>
-#include <QBoxLayout>
-#include <QLabel>
-#include <QScrollArea>
 #include <QStackedWidget>
 #include <QTabBar>
-#include <QToolButton>
 
 namespace sortscope {
 namespace {

@@ -6,7 +6,6 @@
 #include <QComboBox>
 #include <QFormLayout>
 #include <QInputDialog>
-#include <QLabel>
 
 #include <set>
 

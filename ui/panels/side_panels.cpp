@@ -11,11 +11,8 @@
 #include "ui/session/workspace.h"
 
 #include <QAction>
-#include <QBoxLayout>
-#include <QLabel>
 #include <QListWidget>
 #include <QMenu>
-#include <QScrollArea>
 #include <QStackedWidget>
 #include <QTabBar>
 

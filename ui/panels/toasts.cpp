@@ -6,12 +6,9 @@
 
 #include <QAccessible>
 #include <QAction>
-#include <QBoxLayout>
 #include <QEvent>
 #include <QFrame>
-#include <QLabel>
 #include <QProgressBar>
-#include <QToolButton>
 
 #include <algorithm>
 

@@ -18,8 +18,6 @@ enum class Tone : unsigned char;
 /// Messages, and the progress of slow work with its Cancel button. They float at the foot of their parent, so that the
 /// pictures never jump.
 class Toasts : public QWidget {
-    Q_OBJECT
-
 public:
     Toasts(Workspace& workspace, QWidget* parent);
 

@@ -7,7 +7,6 @@
 #include <QFontMetricsF>
 
 #include <array>
-#include <string_view>
 
 namespace sortscope {
 namespace {
@@ -114,6 +113,13 @@ QString grouped(u64 number) {
 QString counted(u64 number, const QString& noun) {
     const char* ending = noun.endsWith(u's') ? "es" : "s";
     return grouped(number) + u' ' + noun + (number == 1 ? "" : ending);
+}
+
+QString timeText(double milliseconds) {
+    const auto [value, unit] = milliseconds < 1      ? std::pair(milliseconds * 1000, " µs")
+                               : milliseconds < 1000 ? std::pair(milliseconds, " ms")
+                                                     : std::pair(milliseconds / 1000, " s");
+    return QString::number(value, 'f', value < 100 ? 1 : 0) + QString::fromUtf8(unit);
 }
 
 } // namespace sortscope

@@ -42,5 +42,7 @@ inline QStringList qsEach(const std::vector<std::string>& texts) {
 QString grouped(u64 number);
 /// "1 block", "1,024 blocks".
 QString counted(u64 number, const QString& noun);
+/// "4.1 µs", "1.3 ms", "2.3 s".
+QString timeText(double milliseconds);
 
 } // namespace sortscope

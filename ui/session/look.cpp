@@ -4,8 +4,6 @@
 #include <QPalette>
 #include <QSettings>
 
-#include <algorithm>
-
 namespace sortscope {
 namespace {
 

@@ -8,8 +8,6 @@ class Workspace;
 
 /// While sound is on, plays each change as its elements move. Where it cannot, it says so and turns sound off.
 class Sound : public QObject {
-    Q_OBJECT
-
 public:
     explicit Sound(Workspace& workspace);
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/model/metrics.h"
-#include "core/model/outline.h"
 
 #include <QString>
 

@@ -117,7 +117,6 @@ struct SourceContent : ViewContent {
             const ListingLine& line = (*listing)[index];
             const QRectF band(QPointF(numbers.left(), space.top() + (index - shown.begin) * pitch),
                               QSizeF(sheet.area.width(), pitch));
-            const double y = band.center().y();
             const bool isLit = lit.lines.contains(line.number);
             if (isLit) {
                 sheet.scene.add(
@@ -125,20 +124,14 @@ struct SourceContent : ViewContent {
                 sheet.scene.add(
                     Box{{band.topLeft(), QSizeF(2.5, pitch)}, &lit == &kernel ? sheet.theme.faint : sheet.theme.focus});
             }
+            const auto addCode = [&](double x, const QString& text, QColor color, Align align) {
+                sheet.scene.add(Text{{x, band.center().y()}, text, size, color, align, Face::Mono});
+            };
             if (!line.continues)
-                sheet.scene.add(Text{{numbers.right(), y},
-                                     QString::number(line.number + 1),
-                                     size,
-                                     sheet.theme.faint,
-                                     Align::Right,
-                                     Face::Mono});
+                addCode(numbers.right(), QString::number(line.number + 1), sheet.theme.faint, Align::Right);
             for (const Piece& piece : line.pieces)
-                sheet.scene.add(Text{{space.left() + piece.column * advance, y},
-                                     piece.text,
-                                     size,
-                                     sheet.theme.wash(colorOf(sheet.theme, piece.token), isLit ? 1 : 0.75),
-                                     Align::Left,
-                                     Face::Mono});
+                addCode(space.left() + piece.column * advance, piece.text,
+                        sheet.theme.wash(colorOf(sheet.theme, piece.token), isLit ? 1 : 0.75), Align::Left);
         }
     }
 

@@ -6,7 +6,6 @@
 #include "ui/views/common/summary.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace sortscope {
 namespace {

@@ -1,6 +1,5 @@
 #include "ui/window/lesson_saver.h"
 
-#include "ui/chrome/widgets.h"
 #include "ui/session/workspace.h"
 
 #include <QAbstractButton>

@@ -25,7 +25,6 @@
 #include "ui/window/saved_layout.h"
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QDropEvent>
 #include <QInputDialog>
@@ -40,17 +39,18 @@ struct MainWindow::Parts {
     Parts(MainWindow& window, const WindowStart& start)
         : settingsPath(start.settingsPath), workspace(start.backends, start.memoryBudget), saver(window, workspace),
           editor(window, workspace, saver, start.recoveryFolder), importer(window, workspace, editor),
-          algorithmMenu(new AlgorithmMenu(&window, [this] { return workspace.session.spec().algorithm; })),
-          actions(window, *window.menuBar(), algorithmMenu) {}
+          actions(window, *window.menuBar(),
+                  makeAlgorithmMenu(
+                      &window, [this] { return workspace.session.spec().algorithm; },
+                      std::bind_front(&RunEditor::chooseAlgorithm, &editor))) {}
 
     QString settingsPath;
     Workspace workspace;
     LessonSaver saver;
     RunEditor editor;
     Importer importer;
-    AlgorithmMenu* algorithmMenu;
     Actions actions;
-    std::unique_ptr<Sound> sound;
+    std::optional<Sound> sound;
 
     QWidget* topBar = nullptr;
     QWidget* passPanel = nullptr;
@@ -76,7 +76,7 @@ MainWindow::MainWindow(const WindowStart& start) : parts_(std::make_unique<Parts
     buildLayout();
     bindFiles();
     bindWindow();
-    parts_->sound = std::make_unique<Sound>(workspace);
+    parts_->sound.emplace(workspace);
     installCourseTools(workspace, parts_->actions, *parts_->pictures, std::bind_front(&MainWindow::load, this),
                        parts_->settingsPath);
     restore();
@@ -134,8 +134,6 @@ void MainWindow::buildLayout() {
     keepDialogs(this);
     // Without a least size of its own, the window would grow past the screen for whatever its panels ask.
     setMinimumSize(QSize(800, 440).boundedTo(roomOnScreen(*this)));
-    connect(parts.algorithmMenu, &AlgorithmMenu::chosen, this,
-            [this](const std::string& name) { parts_->editor.chooseAlgorithm(name); });
     connect(&parts.workspace.look, &Look::changed, this, &MainWindow::arrange);
     connect(parts.pictures, &PictureArea::crowdingChanged, this, &MainWindow::arrange);
     connect(&parts.workspace.session, &Session::opened, this, &MainWindow::showTitle);

@@ -27,8 +27,6 @@ struct WindowStart {
 
 /// Puts the window's parts together.
 class MainWindow : public QMainWindow {
-    Q_OBJECT
-
 public:
     /// Throws InputError for a run that cannot start.
     explicit MainWindow(const WindowStart& start);

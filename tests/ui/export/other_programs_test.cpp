@@ -11,7 +11,6 @@
 #include "ui/scene/painter.h"
 
 #include <QPainter>
-#include <QStandardPaths>
 #include <QSvgRenderer>
 #include <QTemporaryDir>
 #include <QTest>

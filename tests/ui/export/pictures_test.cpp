@@ -8,7 +8,6 @@
 
 #include <QDir>
 #include <QImageReader>
-#include <QStandardPaths>
 #include <QTemporaryDir>
 #include <QTest>
 

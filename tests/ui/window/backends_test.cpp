@@ -4,8 +4,6 @@
 #include <QAction>
 #include <QComboBox>
 #include <QGraphicsView>
-#include <QLabel>
-#include <QSemaphore>
 #include <QToolButton>
 
 namespace sortscope::test {

@@ -6,11 +6,9 @@
 #include <QAbstractScrollArea>
 #include <QAction>
 #include <QApplication>
-#include <QBoxLayout>
 #include <QDialog>
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QPushButton>
 #include <QScreen>
 #include <QSettings>
 #include <QSplitter>

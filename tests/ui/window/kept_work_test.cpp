@@ -1,9 +1,6 @@
-#include "tests/support/program.h"
 #include "tests/ui/window/driver.h"
 #include "ui/session/run_history.h"
 
-#include <QAbstractButton>
-#include <QApplication>
 #include <QDirIterator>
 #include <QMessageBox>
 #include <QTemporaryDir>

@@ -3,7 +3,6 @@
 #include "ui/panels/pass_list.h"
 #include "ui/panels/scrubber.h"
 
-#include <QSemaphore>
 #include <QWheelEvent>
 
 namespace sortscope::test {

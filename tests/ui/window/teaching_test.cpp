@@ -1,4 +1,3 @@
-#include "core/model/kernel_source.h"
 #include "tests/ui/window/driver.h"
 #include "ui/panels/fact_table.h"
 #include "ui/panels/pass_list.h"
@@ -12,7 +11,6 @@
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QTemporaryDir>
-#include <QToolButton>
 
 #include <set>
 

@@ -4,7 +4,6 @@
 #include "ui/views/common/keys.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace sortscope {
 namespace {

@@ -149,10 +149,8 @@ void drawPivots(const ArrayPicture& picture) {
         if (found == row.values.end() || !lanes.axis.range.contains(now) || lanes.axis.pitch() < 5)
             continue;
         const double opacity = buffer.before.values == buffer.after.values ? 1 : std::abs(2 * sheet.beats.moves - 1);
-        sheet.scene.add(Box{lanes.markOf(*lane, now, lookOf(sheet, pivot.value)).adjusted(-1.5, -1.5, 1.5, 1.5),
-                            {},
-                            2,
-                            {faded(color, opacity), 2}});
+        const QRectF mark = lanes.markOf(*lane, now, lookOf(sheet, pivot.value));
+        sheet.scene.add(Box{mark.adjusted(-1.5, -1.5, 1.5, 1.5), {}, 2, {faded(color, opacity), 2}});
         sheet.explain(Swatch::Outline, sheet.theme.shared, "pivot element");
     }
 }
@@ -203,13 +201,10 @@ void drawEvent(const ArrayPicture& picture, const Event& event) {
         return;
     const auto columnOf = [&](u32 index) { return picture.stage.column({event.buffer, index}); };
     const double bottom = lanes.labelLines * lanes.labelStride == 1 ? lane->bottom() : lane->body.bottom() + 1;
+    const QRectF band(0, lane->body.top() - 1, 1, bottom - lane->body.top() + 1);
     const auto frameCell = [&](u32 index) {
         if (lanes.axis.range.contains(columnOf(index)))
-            sheet.scene.add(
-                Box{lanes.axis.cell(columnOf(index), {0, lane->body.top() - 1, 1, bottom - lane->body.top() + 1}),
-                    {},
-                    3,
-                    {sheet.theme.focus, 2}});
+            sheet.scene.add(Box{lanes.axis.cell(columnOf(index), band), {}, 3, {sheet.theme.focus, 2}});
     };
     const double tagHeight = std::min(lane->below.height() - 1, 18.0);
     const auto tag = [&](double x, double y, const QString& text, QColor color) {

@@ -41,6 +41,7 @@ public:
 private:
     bool holdsElements(u32 buffer) const { return !frame_.buffers[buffer].info.isAside(); }
     bool inView(Place place) const { return view_.contains(stage_.column(place)); }
+    u32 threadOf(const auto& record) const { return record.block * frame_.info().launch.threads + record.thread; }
 
     void mark(Place place, u8 fate) {
         const Range window = stage_.moment.buffers[place.buffer].after.range;
@@ -185,7 +186,7 @@ private:
         for (const Event& event : frame_.events) {
             if (event.kind != EventKind::Store || event.buffer != frame_.target || !view_.contains(event.index))
                 continue;
-            const u32 thread = event.block * frame_.info().launch.threads + event.thread;
+            const u32 thread = threadOf(event);
             if (runs.empty() || runs.back().thread != thread || runs.back().range.end != event.index)
                 runs.push_back({{event.index, event.index}, thread});
             ++runs.back().range.end;
@@ -241,9 +242,6 @@ private:
         if (!merge)
             return;
         MergeGrid grid{merge->left.size(), merge->right.size()};
-        const auto threadOf = [&](const auto& record) {
-            return record.block * frame_.info().launch.threads + record.thread;
-        };
         std::map<u32, MergeGrid::Share> shares;
         for (const MergeSplit& split : frame_.splits)
             if (split.step == merge->step && split.buffer == merge->buffer && split.left == merge->left &&

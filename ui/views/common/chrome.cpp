@@ -1,7 +1,5 @@
 #include "ui/views/common/chrome.h"
 
-#include <algorithm>
-
 namespace sortscope {
 namespace {
 
