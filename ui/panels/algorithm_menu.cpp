@@ -2,6 +2,7 @@
 
 #include "core/sorts/algorithms/catalog.h"
 #include "ui/chrome/widgets.h"
+#include "ui/scene/text.h"
 
 namespace sortscope {
 

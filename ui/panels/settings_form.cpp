@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "ui/chrome/widgets.h"
+#include "ui/scene/text.h"
 
 #include <QComboBox>
 #include <QFormLayout>

@@ -36,27 +36,27 @@ bool actsOnce(const QWidget& window, QKeyCombination key) {
 } // namespace
 
 void shareKeysWithControls(QWidget& window) {
+    const auto filter = [&window, releasedKey = 0, releasedAt = quint64{0}](QObject*, QEvent* event) mutable {
+        if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyRelease)
+            return false;
+        const auto* stroke = static_cast<QKeyEvent*>(event);
+        if (event->type() == QEvent::KeyRelease) {
+            releasedKey = stroke->key();
+            releasedAt = stroke->timestamp();
+            return false;
+        }
+        // X11 repeats a key as a release and a press at the same instant, which Qt often takes for a new press.
+        const bool held = stroke->key() == releasedKey && stroke->timestamp() == releasedAt && releasedAt != 0;
+        const bool unwanted = held && actsOnce(window, stroke->keyCombination());
+        const bool needed =
+            !(stroke->modifiers() & ~Qt::KeypadModifier) && needsKey(QApplication::focusWidget(), stroke->key());
+        if (!unwanted && !needed)
+            return false;
+        event->accept();
+        return true;
+    };
     // The event rises to the window from whichever control has the focus.
-    filterEvents(
-        &window, &window, [&window, releasedKey = 0, releasedAt = quint64{0}](QObject*, QEvent* event) mutable {
-            if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyRelease)
-                return false;
-            const auto* stroke = static_cast<QKeyEvent*>(event);
-            if (event->type() == QEvent::KeyRelease) {
-                releasedKey = stroke->key();
-                releasedAt = stroke->timestamp();
-                return false;
-            }
-            // X11 repeats a key as a release and a press at the same instant, which Qt often takes for a new press.
-            const bool held = stroke->key() == releasedKey && stroke->timestamp() == releasedAt && releasedAt != 0;
-            const bool unwanted = held && actsOnce(window, stroke->keyCombination());
-            const bool needed =
-                !(stroke->modifiers() & ~Qt::KeypadModifier) && needsKey(QApplication::focusWidget(), stroke->key());
-            if (!unwanted && !needed)
-                return false;
-            event->accept();
-            return true;
-        });
+    filterEvents(&window, &window, filter);
 }
 
 } // namespace sortscope

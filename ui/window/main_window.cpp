@@ -39,10 +39,12 @@ struct MainWindow::Parts {
     Parts(MainWindow& window, const WindowStart& start)
         : settingsPath(start.settingsPath), workspace(start.backends, start.memoryBudget), saver(window, workspace),
           editor(window, workspace, saver, start.recoveryFolder), importer(window, workspace, editor),
-          actions(window, *window.menuBar(),
-                  makeAlgorithmMenu(
-                      &window, [this] { return workspace.session.spec().algorithm; },
-                      std::bind_front(&RunEditor::chooseAlgorithm, &editor))) {}
+          actions(window, *window.menuBar(), algorithmMenu(window)) {}
+
+    QMenu* algorithmMenu(QWidget& window) {
+        const auto current = [this] { return workspace.session.spec().algorithm; };
+        return makeAlgorithmMenu(&window, current, std::bind_front(&RunEditor::chooseAlgorithm, &editor));
+    }
 
     QString settingsPath;
     Workspace workspace;

@@ -4,6 +4,7 @@
 #include <QAction>
 #include <QComboBox>
 #include <QGraphicsView>
+#include <QScopeGuard>
 #include <QToolButton>
 
 namespace sortscope::test {

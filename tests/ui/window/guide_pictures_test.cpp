@@ -89,7 +89,7 @@ private slots:
         Driver user(startOn({.algorithm = "merge"}));
         user.perform("End 2 1 Ctrl+E");
         QWidget& dialog = *QApplication::activeModalWidget();
-        Driver::child<QLineEdit>(dialog, "path").setText("merge.pdf");
+        child<QLineEdit>(dialog, "path").setText("merge.pdf");
         QTRY_VERIFY(dialog.findChild<ScenePreview*>()->scene().title.startsWith("Pass"));
         keep(user, "export");
     }
