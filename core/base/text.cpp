@@ -46,7 +46,7 @@ std::string labelWith(std::string_view pattern, std::initializer_list<u64> numbe
 
 std::string quoteToken(std::string_view token) {
     constexpr std::size_t mostBytes = 48;
-    QString shown = QString::fromStdString(std::string(token.substr(0, mostBytes)));
+    QString shown = QString::fromUtf8(token.substr(0, mostBytes));
     const auto invisible = [](QChar c) { return !c.isPrint() && !c.isSurrogate(); };
     std::replace_if(shown.begin(), shown.end(), invisible, QChar(QChar::ReplacementCharacter));
     return fmt::format("\"{}{}\"", shown.toStdString(), token.size() > mostBytes ? "..." : "");

@@ -15,6 +15,12 @@ std::string withNumbers(std::string_view pattern, std::initializer_list<u64> num
 /// The same with plain digits, for a pass's label: scripts read it, and its parts are already divided by a comma.
 std::string labelWith(std::string_view pattern, std::initializer_list<u64> numbers);
 
+/// Whether a character or a text occurs in `text`.
+template <class Part>
+bool contains(std::string_view text, const Part& part) {
+    return text.find(part) != std::string_view::npos;
+}
+
 /// "1,048,576".
 std::string groupedDigits(u64 number);
 

@@ -8,6 +8,15 @@ namespace sortscope {
 
 std::size_t keyBytes(KeyType type);
 
+/// A key's bits, as an unsigned number.
+template <class Key>
+u64 bitsOf(Key key) {
+    if constexpr (std::is_floating_point_v<Key>)
+        return std::bit_cast<std::conditional_t<sizeof(Key) == 4, u32, u64>>(key);
+    else
+        return static_cast<std::make_unsigned_t<Key>>(key);
+}
+
 /// As many whole keys as the bytes hold.
 KeyVector keysFromBytes(std::string_view bytes, KeyType type, std::endian order);
 

@@ -1,6 +1,7 @@
 #include "core/keys/dataset.h"
 
 #include "core/base/error.h"
+#include "core/base/parallel.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -76,6 +77,18 @@ std::string Dataset::text(u32 origin) const {
 
 char* Dataset::writeText(u32 origin, char* out) const {
     return std::visit([&](const auto& values) { return writeKey(values[origin], out); }, keys);
+}
+
+Dataset gatherKeys(const Dataset& data, std::span<const u32> origins) {
+    const auto gather = [&]<class Key>(const std::vector<Key>& keys) {
+        std::vector<Key> gathered(origins.size());
+        parallelFor(static_cast<u32>(origins.size()), 1U << 15, [&](Range range) {
+            for (u32 index = range.begin; index < range.end; ++index)
+                gathered[index] = origins[index] < keys.size() ? keys[origins[index]] : Key();
+        });
+        return Dataset{.keys = std::move(gathered), .name = data.name, .words = data.words};
+    };
+    return std::visit(gather, data.keys);
 }
 
 } // namespace sortscope

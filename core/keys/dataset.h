@@ -50,4 +50,7 @@ struct Dataset {
     char* writeText(u32 origin, char* out) const;
 };
 
+/// The keys of these origins, without labels, and 0 for any origin past the last.
+Dataset gatherKeys(const Dataset& data, std::span<const u32> origins);
+
 } // namespace sortscope

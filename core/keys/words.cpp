@@ -17,16 +17,17 @@ std::string withoutCaseAndAccents(const std::string& word) {
 } // namespace
 
 bool isWord(std::string_view text) {
+    constexpr std::size_t maxWordBytes = 200;
     static const QRegularExpression word(
         R"(^(?!.*(?:\w[([]|\.(?:csv|tsv|txt|json|npy|bin|dat)$))\pL[^\p{Cc}={}<>\\\x{FFFE}\x{FFFF}]*\z)");
-    return text.size() <= maxWordBytes && word.match(QString::fromUtf8(text.data(), std::ssize(text))).hasMatch();
+    return text.size() <= maxWordBytes && word.match(QString::fromUtf8(text)).hasMatch();
 }
 
 std::string timeForm(std::string_view text) {
     static const QRegularExpression time(
         R"(^(?:\d{4}-\d\d-\d\d(?:[ T](?1))?|(\d\d?(?::\d\d){1,2}(?:\.\d{1,9})?Z?))\z)");
     static const QRegularExpression digit(R"(\d)");
-    QString form = QString::fromUtf8(text.data(), std::ssize(text));
+    QString form = QString::fromUtf8(text);
     return time.match(form).hasMatch() ? form.replace(digit, "0").toStdString() : "";
 }
 
@@ -61,7 +62,7 @@ Dataset withKey(Dataset data, u32 origin, const Dataset& key) {
 
 std::string quotedWord(std::string_view word) {
     static const QRegularExpression bare(R"(^[\pL\pM\d_-]+$)");
-    QString text = QString::fromUtf8(word.data(), std::ssize(word));
+    QString text = QString::fromUtf8(word);
     return bare.match(text).hasMatch() ? std::string(word) : '"' + text.replace('"', "\"\"").toStdString() + '"';
 }
 

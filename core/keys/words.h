@@ -4,8 +4,6 @@
 
 namespace sortscope {
 
-inline constexpr std::size_t maxWordBytes = 200;
-
 /// Text that can be a key: it starts with a letter, fits on a line, and is neither code nor a file's name.
 bool isWord(std::string_view text);
 

@@ -2,7 +2,6 @@
 set(core ${PROJECT_SOURCE_DIR}/core)
 sortscope_sources(input_sources ${core}/files/input)
 add_executable(fuzz_parsers parsers.cpp ${input_sources}
-    ${core}/base/input_files.cpp
     ${core}/base/parallel.cpp
     ${core}/base/text.cpp
     ${core}/course/check/dump.cpp

@@ -69,7 +69,7 @@ bool removeFooter(std::string_view& text) {
     if (last.size() == rest.size() || !matches(footer, last))
         return false;
     text = {text.data(), last.data()};
-    return last.find("dtype: ") != std::string_view::npos;
+    return contains(last, "dtype: ");
 }
 
 /// The keys that such a print-out shows are not the keys that were printed.

@@ -18,17 +18,12 @@ namespace {
 constexpr std::string_view listOpeners = "[({";
 constexpr std::string_view listClosers = "])}";
 
-/// Its lengths count bytes.
-QRegularExpressionMatch matchStart(const QRegularExpression& pattern, std::string_view text) {
-    return pattern.match(QString::fromLatin1(text.data(), std::min<qsizetype>(std::ssize(text), 200)));
-}
-
 /// Takes off one pair of brackets, with a declaration before them, or a function that only wraps a list.
 std::optional<std::string_view> peelBrackets(std::string_view text) {
     text = trimSpaces(text);
     if (text.ends_with(';') || text.ends_with(','))
         text = trimSpaces(text.substr(0, text.size() - 1));
-    if (text.empty() || listClosers.find(text.back()) == std::string_view::npos)
+    if (text.empty() || !contains(listClosers, text.back()))
         return std::nullopt;
     static const QRegularExpression opening(
         R"(^(?:[A-Za-z_$][\w:<>[\],*&.; ]*\s*(?::?=|<-|:(?!:))\s*)?(?:(?:(?:\[\d*\]|[A-Za-z_])[\w:<>[\],* ]*)?\{|)"
@@ -82,7 +77,7 @@ std::size_t skippedInList(const RawInput& source, std::string_view rest, bool st
     if (rest.starts_with("/*") && rest.find("*/", 2) != std::string_view::npos)
         return rest.find("*/", 2) + 2;
     const bool remark = rest.starts_with("//") || ((startsLine || rest.starts_with("# ")) && startsWithRemark(rest));
-    return remark ? std::min(rest.find_first_of("\r\n"), rest.size()) : 0;
+    return remark ? lineLength(rest) : 0;
 }
 
 void scanList(const RawInput& source, std::string_view text, ListStyle style, const TokenSink& sink) {
@@ -133,7 +128,7 @@ void scanList(const RawInput& source, std::string_view text, ListStyle style, co
 
 /// The first token with a comma inside, if the text also reads as numbers like 1,5 2,25 or 1,000.
 std::string_view firstNumberWithComma(const RawInput& source, std::string_view text) {
-    if (text.find(',') == std::string_view::npos)
+    if (!contains(text, ','))
         return {};
     // A comma without a space after it is either inside a number, or shows that commas separate.
     bool inside = false;
@@ -147,14 +142,14 @@ std::string_view firstNumberWithComma(const RawInput& source, std::string_view t
     if (inside) {
         scanList(source, text, {.commasInNumbers = true}, [&](std::string_view token) {
             ++count;
-            if (token.find(',') != std::string_view::npos) {
+            if (contains(token, ',')) {
                 inside = token.size() < 64 && isAmount(token);
                 first = first.empty() ? token : first;
             }
             return inside;
         });
     }
-    return inside && (count > 1 || first.find(",00") != std::string_view::npos) ? first : std::string_view();
+    return inside && (count > 1 || contains(first, ",00")) ? first : std::string_view();
 }
 
 /// Programming contests put the number of keys on the first line.
@@ -189,7 +184,7 @@ std::optional<std::string_view> bracketedList(const RawInput& source, std::strin
     constexpr int mostTitles = 50;
     text = withoutLeadingRemarks(text);
     for (int line = 0; line < mostTitles && matchStart(title, text).hasMatch(); ++line)
-        text = withoutLeadingRemarks(text.substr(std::min(text.find_first_of("\r\n"), text.size())));
+        text = withoutLeadingRemarks(text.substr(lineLength(text)));
     constexpr int mostLayers = 8;
     std::optional<std::string_view> list;
     for (int layer = 0; layer < mostLayers; ++layer) {
@@ -199,7 +194,7 @@ std::optional<std::string_view> bracketedList(const RawInput& source, std::strin
         list = inner;
     }
     const std::size_t opener = text.empty() ? std::string_view::npos : listOpeners.find(text.front());
-    if (opener != std::string_view::npos && text.find(listClosers[opener]) == std::string_view::npos)
+    if (opener != std::string_view::npos && !contains(text, listClosers[opener]))
         throw source.errorAt(text.data(), fmt::format("this \"{}\" does not close", text.front()));
 
     // C fills the rest of such an array with zeros.
@@ -217,8 +212,8 @@ Dataset readList(const RawInput& source, std::string_view text, bool bracketed, 
                  const Progress& progress) {
     static const QRegularExpression spacedKeys(R"(^\s*(?:[^\d\r\n#/]*|[-+]?[\d.]+ [^\d\s#/,;]+)[,;])");
     const std::string_view doubtful = bracketed ? std::string_view() : firstNumberWithComma(source, text);
-    const auto holds = [&](char c) { return text.find(c) != std::string_view::npos; };
-    const bool otherDelimiter = !doubtful.empty() && (holds(';') || holds('"') || holds('\t'));
+    const bool otherDelimiter =
+        !doubtful.empty() && (contains(text, ';') || contains(text, '"') || contains(text, '\t'));
     const ListStyle style{options.decimalMark == ',' || otherDelimiter || (options.decimalMark && !doubtful.empty()),
                           matchStart(spacedKeys, text).hasMatch()};
     if (!doubtful.empty() && !style.commasInNumbers && !options.list) {
@@ -229,7 +224,7 @@ Dataset readList(const RawInput& source, std::string_view text, bool bracketed, 
     }
     const TokenScan scan = [&](const TokenSink& sink) { scanList(source, text, style, sink); };
     const char decimalMark = options.decimalMark ? *options.decimalMark
-                             : otherDelimiter    ? findDecimalMark(source, scan, holds(';') ? ',' : '.')
+                             : otherDelimiter    ? findDecimalMark(source, scan, contains(text, ';') ? ',' : '.')
                                                  : '.';
     Dataset data = collectKeys(source, scan, options, decimalMark, progress);
     if (!bracketed && !options.list && !options.lines && options.mostKeys == none)

@@ -67,7 +67,7 @@ NpyHeader parseNpyHeader(const RawInput& source) {
 
 /// The type that has the same bits. Half floats come as uint16.
 KeyType storedType(const RawInput& source, const std::string& descr) {
-    if (descr.size() == 3 && std::string_view("<>|=").find(descr[0]) != std::string_view::npos) {
+    if (descr.size() == 3 && contains("<>|=", descr[0])) {
         const std::string code = descr.ends_with("f2") ? "u2" : descr.ends_with("b1") ? "u1" : descr.substr(1);
         for (const KeyType type : keyTypes()) {
             if (code == npyTypeCode(type))
@@ -98,12 +98,11 @@ std::vector<float> widenHalves(const std::vector<u16>& halves) {
     return values;
 }
 
-template <class Key>
-void transposeColumns(std::vector<Key>& values, u64 rows, u64 columns) {
-    std::vector<Key> byRow(values.size());
-    for (u64 i = 0; i < values.size(); ++i)
-        byRow[i % rows * columns + i / rows] = values[i];
-    values = std::move(byRow);
+Dataset rowByRow(const Dataset& columnByColumn, u64 rows, u64 columns) {
+    std::vector<u32> order(columnByColumn.size());
+    for (u32 index = 0; index < order.size(); ++index)
+        order[index] = static_cast<u32>(index % columns * rows + index / columns);
+    return gatherKeys(columnByColumn, order);
 }
 
 } // namespace
@@ -121,11 +120,11 @@ NpyArray readNpy(const RawInput& source) {
     const KeyType type = storedType(source, header.descr);
     checkPayloadSize(source, header, keyBytes(type));
     const std::endian order = header.descr[0] == '>' ? std::endian::big : std::endian::little;
-    NpyArray array{header.shape, keysFromBytes(header.payload, type, order)};
+    NpyArray array{header.shape, {keysFromBytes(header.payload, type, order)}};
     if (header.descr.ends_with("f2"))
-        array.values = widenHalves(std::get<std::vector<u16>>(array.values));
+        array.values.keys = widenHalves(std::get<std::vector<u16>>(array.values.keys));
     if (header.columnByColumn && header.shape.size() == 2)
-        std::visit([&](auto& values) { transposeColumns(values, header.shape[0], header.shape[1]); }, array.values);
+        array.values = rowByRow(array.values, header.shape[0], header.shape[1]);
     return array;
 }
 

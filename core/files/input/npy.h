@@ -8,7 +8,7 @@ namespace sortscope {
 struct NpyArray {
     std::vector<u64> shape;
     /// Row by row, in this machine's byte order, however the file had them.
-    KeyVector values;
+    Dataset values;
 };
 
 /// The name of a type in a header, without the byte order: "i4".

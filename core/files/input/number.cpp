@@ -226,7 +226,7 @@ Misfit parseKey(std::string_view token, Key& key, char decimalMark) {
     if constexpr (std::is_floating_point_v<Key>) {
         constexpr auto exactUpTo = static_cast<Key>(u64{1} << std::numeric_limits<Key>::digits);
         if (decimalMark == '.' && readWhole(token, key) == std::errc() &&
-            (std::abs(key) < exactUpTo || token.find('.') != std::string_view::npos))
+            (std::abs(key) < exactUpTo || contains(token, '.')))
             return Misfit::None;
     } else if (readWhole(token, key) == std::errc()) {
         return Misfit::None;
@@ -252,6 +252,10 @@ template Misfit parseKey(std::string_view, std::int64_t&, char);
 template Misfit parseKey(std::string_view, u64&, char);
 template Misfit parseKey(std::string_view, float&, char);
 template Misfit parseKey(std::string_view, double&, char);
+
+Misfit addKey(KeyVector& keys, std::string_view token, char decimalMark) {
+    return std::visit([&](auto& values) { return parseKey(token, values.emplace_back(), decimalMark); }, keys);
+}
 
 std::string describeMisfit(Misfit misfit, std::string_view token, KeyType type) {
     const std::string quoted = quoteToken(token);

@@ -50,6 +50,9 @@ enum class Misfit : u8 { None, NotANumber, Fraction, OutOfRange, Rounded };
 template <class Key>
 Misfit parseKey(std::string_view token, Key& key, char decimalMark = '.');
 
+/// Parses one more key for the vector.
+Misfit addKey(KeyVector& keys, std::string_view token, char decimalMark = '.');
+
 /// For a message: "\"300\" is out of range for uint8 (0 to 255)".
 std::string describeMisfit(Misfit misfit, std::string_view token, KeyType type);
 

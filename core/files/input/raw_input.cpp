@@ -1,7 +1,5 @@
 #include "core/files/input/raw_input.h"
 
-#include "core/base/input_files.h"
-
 #include <QFile>
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -12,8 +10,33 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
+#include <mutex>
+#include <set>
 
 namespace sortscope {
+namespace {
+
+std::mutex inputFilesMutex;
+/// Paths, not inodes: a deleted input's inode may be given to an output.
+std::set<std::filesystem::path> inputFiles;
+
+void rememberInputFile(const std::string& path) {
+    std::error_code isNoFile;
+    std::filesystem::path real = std::filesystem::canonical(path, isNoFile);
+    const std::scoped_lock lock(inputFilesMutex);
+    if (!isNoFile)
+        inputFiles.insert(std::move(real));
+}
+
+} // namespace
+
+bool isInputFile(const std::string& path) {
+    std::error_code missing;
+    const auto isSame = [&](const auto& input) { return std::filesystem::equivalent(input, path, missing); };
+    const std::scoped_lock lock(inputFilesMutex);
+    return std::filesystem::is_regular_file(path, missing) && std::ranges::any_of(inputFiles, isSame);
+}
 
 RawInput RawInput::file(const std::string& path) {
     const bool piped = path == "-";
@@ -24,23 +47,17 @@ RawInput RawInput::file(const std::string& path) {
     };
     if (!(piped ? file->open(fileno(stdin), QIODevice::ReadOnly) : file->open(QIODevice::ReadOnly)))
         throw failure();
-    rememberInputFile(path);
+    rememberInputFile(piped ? "/dev/stdin" : path);
 
-    RawInput source;
-    source.name_ = piped ? "standard input" : QFileInfo(*file).fileName().toStdString();
+    const std::string name = piped ? "standard input" : QFileInfo(*file).fileName().toStdString();
     // Mapping costs nothing at any size, so a file past a limit is refused at once. A pipe has to be read.
-    if (const uchar* mapped = piped ? nullptr : file->map(0, file->size())) {
-        source.bytes_ = {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(file->size())};
-        source.owner_ = file;
-        return source;
-    }
+    if (const uchar* mapped = piped ? nullptr : file->map(0, file->size()))
+        return {name, {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(file->size())}, file};
     file->unsetError();
     const auto bytes = std::make_shared<const QByteArray>(file->readAll());
     if (file->error() != QFileDevice::NoError)
         throw failure();
-    source.bytes_ = {bytes->constData(), static_cast<std::size_t>(bytes->size())};
-    source.owner_ = bytes;
-    return source;
+    return {name, {bytes->constData(), static_cast<std::size_t>(bytes->size())}, bytes};
 }
 
 RawInput RawInput::builtIn(const std::string& path) {
@@ -50,11 +67,7 @@ RawInput RawInput::builtIn(const std::string& path) {
 
 RawInput RawInput::memory(std::string bytes, std::string name) {
     const auto owned = std::make_shared<const std::string>(std::move(bytes));
-    RawInput source;
-    source.name_ = std::move(name);
-    source.bytes_ = *owned;
-    source.owner_ = owned;
-    return source;
+    return {std::move(name), *owned, owned};
 }
 
 std::string RawInput::extension() const {
@@ -62,21 +75,19 @@ std::string RawInput::extension() const {
 }
 
 RawInput RawInput::decoded() const {
-    const auto view = [](const char* begin, const char* end) { return QByteArrayView(begin, end - begin); };
-    const char* const end = bytes_.data() + bytes_.size();
     RawInput text = *this;
     if (bytes_.starts_with("\xEF\xBB\xBF"))
         text.bytes_.remove_prefix(3);
-    else if (const auto encoding = QStringConverter::encodingForData(view(bytes_.data(), end)))
-        return memory(QString(QStringDecoder(*encoding).decode(view(bytes_.data(), end))).toStdString(), name_);
-    if (view(bytes_.data(), end).isValidUtf8())
+    else if (const auto encoding = QStringConverter::encodingForData(bytes_))
+        return memory(QString(QStringDecoder(*encoding).decode(bytes_)).toStdString(), name_);
+    if (QByteArrayView(bytes_).isValidUtf8())
         return text;
-    const char* line = bytes_.data();
-    while (view(line, std::find(line, end, '\n')).isValidUtf8())
-        line = std::find(line, end, '\n') + 1;
+    std::string_view rest = bytes_;
+    while (QByteArrayView(rest.substr(0, rest.find('\n'))).isValidUtf8())
+        rest.remove_prefix(rest.find('\n') + 1);
     throw InputError(fmt::format("{}, line {}: this text is not UTF-8; save the file as UTF-8 (in Excel, choose the "
                                  "file type \"CSV UTF-8\")",
-                                 name_, lineOf(line)));
+                                 name_, lineOf(rest.data())));
 }
 
 RawInput RawInput::records(std::string table) const {
@@ -95,7 +106,7 @@ u32 RawInput::lineOf(const char* place) const {
 const char* RawInput::lineStart(u32 line) const {
     std::string_view rest = bytes_;
     for (u32 passed = 1 - countsRecords_; passed < line && !rest.empty(); ++passed) {
-        rest.remove_prefix(line == none ? rest.size() : std::min(rest.find_first_of("\r\n"), rest.size()));
+        rest.remove_prefix(line == none ? rest.size() : lineLength(rest));
         rest.remove_prefix(rest.starts_with("\r\n") ? 2 : !rest.empty());
     }
     return rest.data();
@@ -112,6 +123,10 @@ InputError RawInput::errorAt(const char* place, std::string_view message) const 
 
 InputError RawInput::error(std::string_view message) const {
     return InputError(fmt::format("{}: {}", name_, message));
+}
+
+std::size_t lineLength(std::string_view text) {
+    return std::min(text.find_first_of("\r\n"), text.size());
 }
 
 std::string_view trimSpaces(std::string_view text) {
@@ -133,7 +148,11 @@ std::string_view trimSpaces(std::string_view text) {
 }
 
 bool matches(const QRegularExpression& pattern, std::string_view text) {
-    return pattern.match(QString::fromUtf8(text.data(), std::ssize(text))).hasMatch();
+    return pattern.match(QString::fromUtf8(text)).hasMatch();
+}
+
+QRegularExpressionMatch matchStart(const QRegularExpression& pattern, std::string_view text) {
+    return pattern.match(QString::fromLatin1(text.substr(0, 200)));
 }
 
 } // namespace sortscope

@@ -8,12 +8,15 @@
 #include <string_view>
 
 class QRegularExpression;
+class QRegularExpressionMatch;
 
 namespace sortscope {
 
 /// The bytes of a file or of typed text, with a name for messages. Copies share the bytes.
 class RawInput {
 public:
+    RawInput() = default;
+
     /// "-" is standard input. Throws InputError if it cannot be read. The file stays mapped as long as a copy of the
     /// RawInput lives, so keep none while the user may change the file.
     static RawInput file(const std::string& path);
@@ -44,15 +47,25 @@ public:
     InputError error(std::string_view message) const;
 
 private:
+    RawInput(std::string name, std::string_view bytes, std::shared_ptr<const void> owner)
+        : name_(std::move(name)), bytes_(bytes), owner_(std::move(owner)) {}
+
     std::string name_;
     std::string_view bytes_;
     std::shared_ptr<const void> owner_;
     bool countsRecords_ = false;
 };
 
+/// Whether RawInput::file has read it, under any of its names, so that no output replaces it.
+bool isInputFile(const std::string& path);
+
+/// Of the first line, without its end.
+std::size_t lineLength(std::string_view text);
 /// Without the spaces, tabs, line ends and no-break spaces around it.
 std::string_view trimSpaces(std::string_view text);
 
 bool matches(const QRegularExpression& pattern, std::string_view text);
+/// On the first 200 bytes. Its lengths count bytes.
+QRegularExpressionMatch matchStart(const QRegularExpression& pattern, std::string_view text);
 
 } // namespace sortscope

@@ -26,8 +26,7 @@ bool isBinary(const RawInput& source) {
     const std::string_view start = source.bytes().substr(0, 4096);
     const auto control = [](unsigned char c) { return c < ' ' && (c < '\t' || c > '\r'); };
     const auto controls = std::count_if(start.begin(), start.end(), control);
-    return controls > 1 && controls * 20 > std::ssize(start) &&
-           !QStringConverter::encodingForData(QByteArrayView(start.data(), std::ssize(start)));
+    return controls > 1 && controls * 20 > std::ssize(start) && !QStringConverter::encodingForData(start);
 }
 
 KeyVector readRaw(const RawInput& source, std::optional<KeyType> type, u64 mostKeys) {
@@ -54,15 +53,11 @@ KeyVector readRaw(const RawInput& source, std::optional<KeyType> type, u64 mostK
 /// Goes through text, so that what does not fit is refused as it is in any other file.
 KeyVector convertKeys(const RawInput& source, const Dataset& data, KeyType type) {
     KeyVector converted = emptyKeys(type);
-    const auto fill = [&](auto& keys) {
-        keys.resize(data.size());
-        for (u32 index = 0; index < keys.size(); ++index) {
-            const std::string text = data.text(index);
-            if (const Misfit misfit = parseKey(text, keys[index]); misfit != Misfit::None)
-                throw source.error(fmt::format("at index {}, {}", index, describeMisfit(misfit, text, type)));
-        }
-    };
-    std::visit(fill, converted);
+    for (u32 index = 0; index < data.size(); ++index) {
+        const std::string text = data.text(index);
+        if (const Misfit misfit = addKey(converted, text); misfit != Misfit::None)
+            throw source.error(fmt::format("at index {}, {}", index, describeMisfit(misfit, text, type)));
+    }
     return converted;
 }
 
@@ -79,13 +74,10 @@ Dataset npyColumn(const RawInput& source, const NpyArray& array, std::string_vie
     if (!number || !number->whole || number->real < 1 || number->magnitude > width)
         throw source.error(fmt::format("the array is {} by {}; choose a column from 1 to {} with --column",
                                        array.shape[0], width, width));
-    const auto pick = [&]<class Key>(const std::vector<Key>& values) {
-        std::vector<Key> column(array.shape[0]);
-        for (u64 row = 0; row < column.size(); ++row)
-            column[row] = values[row * width + number->magnitude - 1];
-        return Dataset{.keys = std::move(column)};
-    };
-    return std::visit(pick, array.values);
+    std::vector<u32> cells;
+    for (u64 cell = number->magnitude - 1; cell < array.shape[0] * width; cell += width)
+        cells.push_back(static_cast<u32>(cell));
+    return gatherKeys(array.values, cells);
 }
 
 void refuseColumns(const RawInput& source, const ReadOptions& options) {
@@ -110,7 +102,7 @@ Dataset readNpyKeys(const RawInput& source, const ReadOptions& options) {
         }
     } else {
         refuseColumns(source, options);
-        data.keys = std::move(array.values);
+        data = std::move(array.values);
     }
     if (options.type && options.type != data.type())
         data.keys = convertKeys(source, data, *options.type);
@@ -120,15 +112,14 @@ Dataset readNpyKeys(const RawInput& source, const ReadOptions& options) {
 }
 
 std::optional<TablePreview> previewNpy(const RawInput& source, u32 maxRows) {
-    NpyArray array = readNpy(source);
+    const NpyArray array = readNpy(source);
     if (!hasColumns(array))
         return std::nullopt;
-    const Dataset cells{.keys = std::move(array.values)};
     const auto width = static_cast<u32>(array.shape[1]);
     TablePreview preview{std::vector(width, TablePreview::Column{.kind = TablePreview::Column::Kind::Numbers}), {}};
     preview.rows.resize(std::min<u64>(maxRows, array.shape[0]));
     for (u32 index = 0; index < preview.rows.size() * width; ++index)
-        preview.rows[index / width].push_back(cells.text(index));
+        preview.rows[index / width].push_back(array.values.text(index));
     return preview;
 }
 
@@ -194,7 +185,7 @@ AmbiguousInput::AmbiguousInput(const InputError& question, std::vector<Reading> 
 void ReadOptions::set(std::string_view option, std::string_view value) {
     if (option == "--lines") {
         static const QRegularExpression range(R"(^([1-9]\d{0,8})(-([1-9]\d{0,8})?)?$)");
-        const QRegularExpressionMatch match = range.match(QString::fromStdString(std::string(value)));
+        const QRegularExpressionMatch match = range.match(QString::fromUtf8(value));
         const u32 first = match.captured(1).toUInt();
         lines = {first,
                  match.captured(2) == "-" ? none : match.captured(match.captured(2).isEmpty() ? 1 : 3).toUInt() + 1};

@@ -6,7 +6,6 @@
 #include <QRegularExpression>
 
 namespace sortscope {
-
 namespace {
 
 /// Spares nearly every line the pattern.
@@ -29,7 +28,7 @@ std::string unescaped(std::string_view cell) {
 
 std::string_view withoutLeadingRemarks(std::string_view text) {
     for (text = trimSpaces(text); startsWithRemark(text);)
-        text = trimSpaces(text.substr(std::min(text.find_first_of("\r\n"), text.size())));
+        text = trimSpaces(text.substr(lineLength(text)));
     return text;
 }
 
@@ -42,7 +41,7 @@ bool startsWithRemark(std::string_view text) {
     static const QRegularExpression remark(
         R"(^(?:(?:#+|%)(?: .*)?|//.*|```\w*|(?=.*(?:---|===|-\||-:))[-=+|: ]+|sep=.|)"
         R"(Columns? \d+(?: (?:through|to|and) \d+)?:?|(?:<\w+> *)+)\s*$)");
-    return matches(remark, text.substr(0, text.find_first_of("\r\n")));
+    return matches(remark, text.substr(0, lineLength(text)));
 }
 
 std::size_t RecordReader::skipPadding(std::size_t at) const {
@@ -81,7 +80,7 @@ bool RecordReader::next(Record& record) {
         const char* const start = rest_.data();
         const bool remark = mayStartRemark(rest_) && startsWithRemark(rest_);
         if (remark)
-            rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
+            rest_.remove_prefix(lineLength(rest_));
         fields.clear();
         fields.push_back(takeField());
         while (!rest_.empty() && rest_.front() != '\n' && rest_.front() != '\r') {

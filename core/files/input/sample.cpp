@@ -68,17 +68,13 @@ bool countsRows(Rows rows, std::size_t column) {
 
 bool holdsOnlyNumbers(const Record& row) {
     static const QRegularExpression separators(R"([\s,;|]+)");
-    const QStringList tokens =
-        QString::fromUtf8(row.line.data(), std::ssize(row.line)).split(separators, Qt::SkipEmptyParts);
+    const QStringList tokens = QString::fromUtf8(row.line).split(separators, Qt::SkipEmptyParts);
     return std::ranges::all_of(tokens, [](const QString& token) { return isAmount(token.toStdString()); });
 }
 
 bool sameColumnName(std::string_view a, std::string_view b) {
     const auto plain = [](std::string_view name) {
-        return QString::fromStdString(std::string(name))
-            .simplified()
-            .normalized(QString::NormalizationForm_C)
-            .toCaseFolded();
+        return QString::fromUtf8(name).simplified().normalized(QString::NormalizationForm_C).toCaseFolded();
     };
     return plain(a) == plain(b);
 }
@@ -199,9 +195,8 @@ void RowSample::findHeader(const ReadOptions& options) {
         const bool wanted = std::ranges::any_of(row.fields, isWanted) && (belowNotes || row.afterBlank);
         const bool ofWords = (hasNumbers() || options.lines) && !isData(row) && (!spaced() || countValues(row) == 0);
         const bool ofPandas = index == 0 && fitted && fitted->cell(0).empty() && countsColumns(*fitted, 1);
-        const bool title =
-            index + 1 < firstData && (next.afterBlank || next.size() > row.size() ||
-                                      (numeric.size() == 1 && row.cell(0).find(' ') != std::string_view::npos));
+        const bool title = index + 1 < firstData && (next.afterBlank || next.size() > row.size() ||
+                                                     (numeric.size() == 1 && contains(row.cell(0), ' ')));
         if (fitted && (wanted || (!header && belowNotes && !title && (ofWords || ofPandas)))) {
             header = fitted;
             // pandas prints the name of the row names on a line of its own.
@@ -222,7 +217,7 @@ bool RowSample::delimiterMayBeInNumbers() const {
         return all([](auto line) { return matches(grouped, line); }) &&
                !all([](auto line) { return !matches(shortGroup, line); });
     const auto inNumber = [](const Field& word) {
-        return word.text.find(',') == std::string_view::npos ||
+        return !contains(word.text, ',') ||
                (isAmount(word.text) && !word.quoted && !word.text.ends_with(',') && !word.text.starts_with(','));
     };
     return dialect.delimiter == ',' && all([&](auto line) {

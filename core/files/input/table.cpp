@@ -180,7 +180,6 @@ std::size_t findColumn(const RawInput& source, TableColumns columns, std::string
 
 Dataset readTable(const RawInput& source, const TextLayout& layout, const ReadOptions& options,
                   const Progress& progress) {
-
     std::optional<std::size_t> label;
     if (!options.labelColumn.empty())
         label = findColumn(source, layout.columns, options.labelColumn);

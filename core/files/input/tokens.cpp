@@ -154,7 +154,7 @@ char findDecimalMark(const RawInput& source, const TokenScan& scan, char usual) 
         const bool withPoint = parseNumber(number, '.').has_value();
         if (withPoint != parseNumber(number, ',').has_value())
             mark = withPoint ? '.' : ',';
-        else if (withPoint && doubtful.empty() && token.find(usual) == std::string_view::npos && isAmount(token))
+        else if (withPoint && doubtful.empty() && !contains(token, usual) && isAmount(token))
             doubtful = token;
         return !mark;
     });

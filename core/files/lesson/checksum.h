@@ -2,11 +2,9 @@
 
 #include "core/keys/dataset.h"
 
-// Saved lessons hold these values, so neither may ever change. docs/formats.md has the formula.
-
 namespace sortscope {
 
-u64 checksumOfOrigins(std::span<const u32> origins);
-u64 checksumOfKeys(const KeyVector& keys);
+/// Of keys, or of origins as uint32. Saved lessons hold it, so it may never change. docs/formats.md has the formula.
+u64 checksumOf(const KeyVector& values);
 
 } // namespace sortscope

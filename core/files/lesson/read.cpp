@@ -128,7 +128,7 @@ std::vector<std::string> loadWords(const LessonNode& words, const Dataset& data)
 Dataset loadInput(const LessonNode& input) {
     input.allowOnly({"name", "type", "keys", "base64", "checksum", "labels", "words"});
     Dataset data{.keys = loadKeys(input), .name = input["name"].optionalText()};
-    if (input["checksum"] && input["checksum"].checksum() != checksumOfKeys(data.keys))
+    if (input["checksum"] && input["checksum"].checksum() != checksumOf(data.keys))
         throw InputError("the keys do not match their checksum");
     if (const LessonNode words = input["words"])
         data.words = std::make_shared<const std::vector<std::string>>(loadWords(words, data));

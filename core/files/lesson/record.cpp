@@ -9,7 +9,7 @@ namespace {
 u64 passChecksum(Run& run, u32 pass, const Progress& progress) {
     progress.report(pass, run.outline()->passes.size());
     const Viewport withoutChunks{.maxElements = none, .columns = 1};
-    return checksumOfOrigins(run.row(pass, withoutChunks).values);
+    return checksumOf(run.row(pass, withoutChunks).values);
 }
 
 } // namespace

@@ -52,13 +52,10 @@ Notes mergeNotes(const Notes& original, const Notes& ours, const Notes& theirs) 
         const std::string was = noteOf(original, pass);
         const std::string our = noteOf(ours, pass);
         const std::string their = noteOf(theirs, pass);
-        const auto holds = [](const std::string& text, const std::string& part) {
-            return text.find(part) != text.npos;
-        };
         if (our == was || their == was)
             note = our == was ? their : our;
         else
-            note = holds(our, their) ? our : holds(their, our) ? their : their + '\n' + our;
+            note = contains(our, their) ? our : contains(their, our) ? their : their + '\n' + our;
     }
     std::erase_if(merged, [](const auto& note) { return note.second.empty(); });
     return merged;

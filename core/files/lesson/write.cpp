@@ -40,9 +40,8 @@ std::string checksumText(u64 checksum) {
 }
 
 void saveInput(const Dataset& data, JsonStream& json, PieceWriter& out) {
-    json.addMembers({{"name", data.name},
-                     {"type", keyTypeName(data.type())},
-                     {"checksum", checksumText(checksumOfKeys(data.keys))}});
+    json.addMembers(
+        {{"name", data.name}, {"type", keyTypeName(data.type())}, {"checksum", checksumText(checksumOf(data.keys))}});
     json.breakLine();
     if (keysSuitText(data)) {
         json.addLongText("keys", [&] {
@@ -56,7 +55,7 @@ void saveInput(const Dataset& data, JsonStream& json, PieceWriter& out) {
     }
     const auto saveTexts = [&](std::string_view name, const std::vector<std::string>& texts) {
         json.breakLine();
-        json.addArray(name, texts.size(), [&](u32 index, std::string& text) { text += jsonText(texts[index]); });
+        json.addTexts(name, texts);
     };
     if (data.words)
         saveTexts("words", *data.words);

@@ -1,6 +1,6 @@
 #include "core/files/output/escape.h"
 
-#include <fmt/format.h>
+#include "core/base/text.h"
 
 namespace sortscope {
 namespace {
@@ -16,10 +16,7 @@ std::string replaceEach(std::string_view text, Replace replace) {
     result.reserve(text.size());
     for (const char c : text) {
         const std::string replacement = replace(c);
-        if (replacement.empty())
-            result += c;
-        else
-            result += replacement;
+        result += replacement.empty() ? std::string_view(&c, 1) : replacement;
     }
     return result;
 }
@@ -42,7 +39,7 @@ std::string escapeXml(std::string_view text) {
 
 std::string escapeMarkdown(std::string_view text) {
     return replaceEach(text, [](char c) -> std::string {
-        if (std::string_view("\\`*_[]<>&|~#$").find(c) != std::string_view::npos)
+        if (contains("\\`*_[]<>&|~#$", c))
             return {'\\', c};
         return isControl(c) ? " " : "";
     });

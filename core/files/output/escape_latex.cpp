@@ -1,6 +1,7 @@
 // pdflatex stops at a character that the document's font encoding lacks, and a figure cannot choose its document. So
 // all that is not ASCII is spelled with commands and fonts that every installation has.
 
+#include "core/base/text.h"
 #include "core/files/output/escape.h"
 
 #include <QString>
@@ -29,10 +30,10 @@ std::string latexOfAscii(char c) {
     case '~': return fmt::format("\\texttt{{\\char{}}}", int{c});
     default: break;
     }
-    if (std::string_view("#$%&_{}").find(c) != std::string_view::npos)
+    if (contains("#$%&_{}", c))
         return {'\\', c};
     // Braces stop ligatures, and keep a bracket from being read as an optional argument.
-    if (std::string_view("-`'[]").find(c) != std::string_view::npos)
+    if (contains("-`'[]", c))
         return {'{', c, '}'};
     return {c};
 }
@@ -138,9 +139,7 @@ std::string escapeLatex(std::string_view text) {
     constexpr std::size_t longestWord = 24;
     // TeX reads a line of its input whole, into a buffer of fixed size.
     constexpr std::size_t longestLine = 2000;
-    std::u32string codes = QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()))
-                               .normalized(QString::NormalizationForm_C)
-                               .toStdU32String();
+    std::u32string codes = QString::fromUtf8(text).normalized(QString::NormalizationForm_C).toStdU32String();
     std::erase_if(codes,
                   [](char32_t code) { return QChar::category(code) == QChar::Other_Format || code == U'\uFE0F'; });
     std::ranges::replace_if(

@@ -1,7 +1,7 @@
 #include "core/files/output/file.h"
 
 #include "core/base/error.h"
-#include "core/base/input_files.h"
+#include "core/files/input/raw_input.h"
 
 #include <QFile>
 #include <QSaveFile>

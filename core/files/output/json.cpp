@@ -62,6 +62,10 @@ void JsonStream::addMembers(const Json& object) {
         add(member.key(), *member);
 }
 
+void JsonStream::addTexts(std::string_view name, std::span<const std::string> texts) {
+    addArray(name, texts.size(), [&](u32 index, std::string& text) { text += jsonText(texts[index]); });
+}
+
 void JsonStream::addLongText(std::string_view name, const std::function<void()>& write) {
     startItem(name);
     out_.write("\"");

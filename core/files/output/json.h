@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include <optional>
+#include <span>
 
 // All JSON that sortscope writes is built from the library's values, and goes out through here.
 
@@ -40,6 +41,7 @@ public:
         out_.writeJoined(count, ", ", append);
         close();
     }
+    void addTexts(std::string_view name, std::span<const std::string> texts);
     /// `write` gives text that needs no escaping.
     void addLongText(std::string_view name, const std::function<void()>& write);
 

@@ -30,7 +30,7 @@ public:
             json_.add("recorded", backendMembers(options_.recorded->backend));
         if (!data.labels.empty()) {
             json_.breakLine();
-            writeTexts("labels", data.labels);
+            json_.addTexts("labels", data.labels);
         }
         json_.breakLine();
         json_.open('[', "passes");
@@ -76,10 +76,6 @@ private:
         if (options_.steps)
             json_.open('[', "steps");
         openPass_ = pass;
-    }
-
-    void writeTexts(std::string_view name, std::span<const std::string> texts) {
-        json_.addArray(name, texts.size(), [&](u32 index, std::string& text) { text += jsonText(texts[index]); });
     }
 
     void writeKeys(std::span<const u32> origins) {
@@ -133,7 +129,7 @@ private:
             if (info.space == MemorySpace::Shared)
                 json_.add("block", info.block);
             if (info.content == Content::Table)
-                writeTexts("rows", info.rowNames);
+                json_.addTexts("rows", info.rowNames);
             writeNumbers("values", after.values, info.content == Content::Elements ? outline_.n : none);
             json_.close();
         }

@@ -16,18 +16,17 @@ QRegularExpressionMatch numberIn(const QString& path) {
     return pattern.match(path);
 }
 
+std::string numberedPath(const std::string& path, u32 number) {
+    QString numbered = QString::fromStdString(path);
+    const QRegularExpressionMatch match = numberIn(numbered);
+    const QString digits = QString::number(number).rightJustified(match.captured(1).toInt(), u'0');
+    return numbered.replace(match.capturedStart(), match.capturedLength(), digits).toStdString();
+}
+
 } // namespace
 
 bool isNumbered(const std::string& path) {
     return numberIn(QString::fromStdString(path)).hasMatch();
-}
-
-std::string numberedPath(const std::string& path, u32 number) {
-    QString numbered = QString::fromStdString(path);
-    if (const QRegularExpressionMatch match = numberIn(numbered); match.hasMatch())
-        numbered.replace(match.capturedStart(), match.capturedLength(),
-                         QString::number(number).rightJustified(match.captured(1).toInt(), u'0'));
-    return numbered.toStdString();
 }
 
 std::string Series::summary() const {

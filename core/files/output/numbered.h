@@ -14,9 +14,6 @@ inline constexpr u32 maxSeriesFiles = 2000;
 /// Whether the file's name has `%d` or `%03d`. Folders are taken as they are, and so is a `%d` that starts a word.
 bool isNumbered(const std::string& path);
 
-/// With the number in that place, if there is one.
-std::string numberedPath(const std::string& path, u32 number);
-
 /// The files that an export writes, and those that it removes.
 struct Series {
     std::vector<std::string> paths;

@@ -1,6 +1,5 @@
 #include "core/files/output/trace.h"
 
-#include "core/base/parallel.h"
 #include "core/files/output/escape.h"
 #include "core/files/output/trace_writer.h"
 #include "core/model/moment.h"
@@ -20,6 +19,33 @@ constexpr u32 maxMarkdownColumns = 256;
 Range clampedPasses(const Outline& outline, Range passes) {
     const u32 end = lesser(passes.end, outline.lastPass() + 1);
     return {lesser(passes.begin, end), end};
+}
+
+void checkTrace(const Outline& outline, const TraceOptions& options) {
+    const u32 passes = clampedPasses(outline, options.passes).size();
+    const TraceFormat format = options.format;
+    if (!outline.oddElements.empty())
+        throw InputError("a trace holds each key once, but this run has copies of a key, or values that are no key");
+    if (u64{passes} * outline.length > maxTraceCells) {
+        throw InputError(fmt::format("{} passes of {} elements are too many for one trace; choose up to {} passes",
+                                     passes, outline.length, maxTraceCells / outline.length));
+    }
+    if (options.steps && outline.length > maxStepTraceElements) {
+        throw InputError(fmt::format(
+            "steps can be traced for up to {} elements, not {}; use fewer keys, or zoom in on them in the window",
+            maxStepTraceElements, outline.length));
+    }
+    if (format == TraceFormat::Npy && options.cells == TraceCells::Keys && outline.data().words)
+        throw InputError("the keys are words, and .npy holds numbers; use CSV or JSON, or write their origins");
+    if (options.steps && format == TraceFormat::Npy)
+        throw InputError("in a step some cells may be unwritten, which .npy cannot show; use CSV or JSON");
+    if (format == TraceFormat::Markdown && outline.length > maxMarkdownColumns)
+        throw InputError(fmt::format("a Markdown table can have up to {} elements, not {}; use CSV", maxMarkdownColumns,
+                                     outline.length));
+    if (options.cells == TraceCells::Labels && outline.data().labels.size() != outline.n)
+        throw InputError("the input has no labels; read them from a table's column with --label");
+    if (options.cells == TraceCells::Labels && (format == TraceFormat::Text || format == TraceFormat::Npy))
+        throw InputError("labels can be written as CSV, Markdown or JSON");
 }
 
 std::vector<BufferState> otherBuffers(std::vector<BufferState> buffers, u32 array) {
@@ -120,18 +146,6 @@ std::unique_ptr<TraceWriter> writerFor(const Outline& outline, const TraceOption
 
 } // namespace
 
-Dataset gatherKeys(const Dataset& data, std::span<const u32> origins) {
-    const auto gather = [&]<class Key>(const std::vector<Key>& keys) {
-        std::vector<Key> gathered(origins.size());
-        parallelFor(static_cast<u32>(origins.size()), 1U << 15, [&](Range range) {
-            for (u32 index = range.begin; index < range.end; ++index)
-                gathered[index] = origins[index] < keys.size() ? keys[origins[index]] : Key();
-        });
-        return Dataset{.keys = std::move(gathered), .words = data.words};
-    };
-    return std::visit(gather, data.keys);
-}
-
 void appendNumber(u64 number, std::string& text) {
     std::array<char, 20> digits;
     text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr - digits.data());
@@ -151,33 +165,6 @@ std::optional<TraceFormat> traceFormatFor(std::string_view extension) {
     const auto found = std::find(extensions.begin(), extensions.end(), extension);
     return found == extensions.end() ? std::nullopt
                                      : std::optional(static_cast<TraceFormat>(found - extensions.begin()));
-}
-
-void checkTrace(const Outline& outline, const TraceOptions& options) {
-    const u32 passes = clampedPasses(outline, options.passes).size();
-    const TraceFormat format = options.format;
-    if (!outline.oddElements.empty())
-        throw InputError("a trace holds each key once, but this run has copies of a key, or values that are no key");
-    if (u64{passes} * outline.length > maxTraceCells) {
-        throw InputError(fmt::format("{} passes of {} elements are too many for one trace; choose up to {} passes",
-                                     passes, outline.length, maxTraceCells / outline.length));
-    }
-    if (options.steps && outline.length > maxStepTraceElements) {
-        throw InputError(fmt::format(
-            "steps can be traced for up to {} elements, not {}; use fewer keys, or zoom in on them in the window",
-            maxStepTraceElements, outline.length));
-    }
-    if (format == TraceFormat::Npy && options.cells == TraceCells::Keys && outline.data().words)
-        throw InputError("the keys are words, and .npy holds numbers; use CSV or JSON, or write their origins");
-    if (options.steps && format == TraceFormat::Npy)
-        throw InputError("in a step some cells may be unwritten, which .npy cannot show; use CSV or JSON");
-    if (format == TraceFormat::Markdown && outline.length > maxMarkdownColumns)
-        throw InputError(fmt::format("a Markdown table can have up to {} elements, not {}; use CSV", maxMarkdownColumns,
-                                     outline.length));
-    if (options.cells == TraceCells::Labels && outline.data().labels.size() != outline.n)
-        throw InputError("the input has no labels; read them from a table's column with --label");
-    if (options.cells == TraceCells::Labels && (format == TraceFormat::Text || format == TraceFormat::Npy))
-        throw InputError("labels can be written as CSV, Markdown or JSON");
 }
 
 void writeTrace(Run& run, const TraceOptions& options, OutputFile& out, const Progress& progress) {

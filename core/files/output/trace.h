@@ -29,11 +29,8 @@ struct TraceOptions {
     const RecordedTimes* recorded = nullptr;
 };
 
-/// Throws InputError, with what to do instead, for a trace that the format cannot hold or that would be absurd.
-/// Instant.
-void checkTrace(const Outline& outline, const TraceOptions& options);
-
-/// Streams the passes, one at a time. The caller commits the file. It starts with checkTrace.
+/// Streams the passes, one at a time. The caller commits the file. Throws InputError at once, with what to do instead,
+/// for a trace that the format cannot hold or that would be absurd.
 void writeTrace(Run& run, const TraceOptions& options, OutputFile& out, const Progress& progress = {});
 
 /// Writes the trace to a file, or to one for each pass if the path isNumbered().

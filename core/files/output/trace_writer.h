@@ -38,10 +38,8 @@ protected:
     PieceWriter out_;
 };
 
-/// The keys in that order, with 0 for padding. Fetching them all before formatting lets the cache misses overlap.
-Dataset gatherKeys(const Dataset& data, std::span<const u32> origins);
-
 void appendNumber(u64 number, std::string& text);
+/// Gather the keys first: fetching them all before formatting lets the cache misses overlap.
 void appendKey(const Dataset& data, u32 origin, std::string& text);
 
 std::unique_ptr<TraceWriter> textTraceWriter(const Outline& outline, const TraceOptions& options, OutputFile& file);
