@@ -79,6 +79,7 @@ public:
             Fault& fault = result_.fault.emplace(diagnosis_.fault(wrong, agreed));
             if (fault.owner)
                 fault.owner = inUsersGrid(*fault.owner, fit.way.passes[fault.pass].launch, options_.blockSize);
+            result_.excerpt = diagnosis_.excerpt(fault, agreed);
         }
         result_.outcome = result_.fault                 ? CheckOutcome::Fault
                           : !endsSorted                 ? CheckOutcome::Unfinished
@@ -87,8 +88,6 @@ public:
                                                         : CheckOutcome::Match;
         if (!byInvariants_)
             result_.passesLeftOut = countLeftOut(fit);
-        if (result_.fault)
-            result_.excerpt = diagnosis_.excerpt(*result_.fault, agreed);
         result_.keysMove = seen_.rows[0] != seen_.rows[lesser(wrong.row, rows_ - 1)];
         if (options_.keepsRows)
             result_.run = runOfDump(dump_, seen_, result_, fit.way, agreed);

@@ -52,17 +52,6 @@ inline std::string withValue(const std::string& key, const std::string& value) {
     return value.empty() ? key : key + ':' + value;
 }
 
-/// One cell of the wrong row, as key or key:value.
-struct ExcerptColumn {
-    u32 index = 0;
-    /// Empty in the first row.
-    std::string before;
-    /// "?" where it is not known.
-    std::string expected;
-    std::string actual;
-    bool differs = false;
-};
-
 enum class CheckOutcome : u8 {
     /// Every row is the run's.
     Match,
@@ -89,8 +78,8 @@ struct CheckResult {
     u32 passesLeftOut = 0;
     bool valuesChecked = false;
     std::optional<Fault> fault;
-    /// The wrong row near the fault.
-    std::vector<ExcerptColumn> excerpt;
+    /// For a terminal: the wrong row near the fault, under the row before it and the expected one.
+    std::string excerpt;
     /// The keys move between the first row and the wrong one, or the last.
     bool keysMove = false;
     /// If CheckOptions::keepsRows: see runOfDump().

@@ -1,10 +1,10 @@
 #include "core/course/check/conventions.h"
 
 #include "core/base/text.h"
+#include "core/keys/bytes.h"
 #include "core/sorts/kernels/comparator.h"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 #include <set>
 
@@ -164,30 +164,29 @@ struct RadixCodes {
     bool mendsSigns = false;
 };
 
-template <class Stored, class Key>
-void addRadixCodes(const std::vector<Key>& keys, const std::string& description, std::vector<RadixCodes>& all) {
-    constexpr u32 bits = 8 * sizeof(Stored);
-    constexpr u64 sign = std::is_signed_v<Stored> ? u64{1} << (bits - 1) : 0;
-    constexpr u64 mask = ~u64{0} >> (64 - bits);
-    constexpr bool integers = std::is_integral_v<Stored>;
+void addRadixCodes(const Dataset& data, const std::string& description, std::vector<RadixCodes>& all) {
+    const auto bits = static_cast<u32>(8 * keyBytes(data.type()));
+    const u64 sign = keyTypeName(data.type()).starts_with("uint") ? 0 : u64{1} << (bits - 1);
+    const u64 mask = ~u64{0} >> (64 - bits);
+    const bool integers = data.type() < KeyType::Float32;
     RadixCodes raw{.description = description, .bits = bits, .allowsDecimal = integers};
-    for (const Key key : keys) {
-        if constexpr (integers)
-            raw.codes->push_back(static_cast<std::make_unsigned_t<Stored>>(key));
-        else
-            raw.codes->push_back(std::bit_cast<std::conditional_t<bits == 32, u32, u64>>(static_cast<Stored>(key)));
-    }
+    const auto addBits = [&](const auto& keys) {
+        for (const auto key : keys)
+            raw.codes->push_back(bitsOf(key));
+    };
+    std::visit(addBits, data.keys);
     RadixCodes ordered{.description = description, .bits = bits};
     for (const u64 code : *raw.codes)
         ordered.codes->push_back(code ^ (!integers && (code & sign) ? mask : sign));
-    if (std::ranges::any_of(*raw.codes, [](u64 code) { return code & sign; })) {
+    if (std::ranges::any_of(*raw.codes, [&](u64 code) { return code & sign; })) {
         all.push_back(ordered);
         raw = {description + ", with the negative keys moved in a last pass", raw.codes, bits, false, true};
     }
     all.push_back(raw);
-    if (integers && std::ranges::min(keys) != 0) {
+    // The code of the key 0 is the sign bit.
+    if (const u64 least = std::ranges::min(*ordered.codes); integers && least != sign) {
         RadixCodes shifted{.description = ", on each key minus the least", .bits = bits, .allowsDecimal = true};
-        for (const u64 least = std::ranges::min(*ordered.codes); const u64 code : *ordered.codes)
+        for (const u64 code : *ordered.codes)
             shifted.codes->push_back(code - least);
         all.push_back(shifted);
     }
@@ -231,13 +230,10 @@ Way radixWay(const RadixCodes& keys, u32 radix, const Observation& seen) {
 
 void radixWays(const Outline& outline, const Observation& seen, const WaySink& add) {
     std::vector<RadixCodes> all;
-    const auto collect = [&]<class Key>(const std::vector<Key>& keys) {
-        addRadixCodes<Key>(keys, "", all);
-        // Text does not say how wide its floats were.
-        if constexpr (std::is_same_v<Key, double>)
-            addRadixCodes<float>(keys, ", on 32-bit floats", all);
-    };
-    std::visit(collect, outline.data().keys);
+    addRadixCodes(outline.data(), "", all);
+    // Text does not say how wide its floats were.
+    if (const auto* keys = std::get_if<std::vector<double>>(&outline.data().keys))
+        addRadixCodes({std::vector<float>(keys->begin(), keys->end())}, ", on 32-bit floats", all);
     for (const RadixCodes& codes : all)
         for (u32 bits = 0; bits <= 16; ++bits)
             if (const u32 radix = bits == 0 ? 10 : 1U << bits;

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 namespace sortscope {
@@ -289,24 +290,35 @@ Fault Diagnosis::fault(const WrongRow& wrong, const Arrangement& agreed) const {
     return fault;
 }
 
-std::vector<ExcerptColumn> Diagnosis::excerpt(const Fault& fault, const Arrangement& agreed) const {
-    constexpr u32 width = 32;
+std::string Diagnosis::excerpt(const Fault& fault, const Arrangement& agreed) const {
+    constexpr u32 mostColumns = 32;
     const auto printed = [&](u32 row, u32 index) {
         const bool exists = row != none && index < seen_.rows[row].ranks.size();
         return exists ? withValue(keyText(seen_.rows[row].ranks[index]), printedValue(row, index)) : "";
     };
     const ObservedRow& actual = seen_.rows[fault.row];
-    const u32 first = fault.index == none ? 0 : fault.index / width * width;
-    std::vector<ExcerptColumn> columns;
-    for (u32 index = first; index < first + width && index < actual.ranks.size(); ++index) {
+    const u32 first = fault.index == none ? 0 : fault.index / mostColumns * mostColumns;
+    std::array<std::string, 5> lines = {"index   ", "before  ", "expected", "actual  ", "        "};
+    for (u32 index = first; index < first + mostColumns && index < actual.ranks.size(); ++index) {
         const u32 origin = agreed[index];
-        columns.push_back(
-            {index, printed(fault.row - 1, index),
-             origin == none ? "?"
-                            : withValue(keyText(seen_.ranks[origin]), actual.origins.empty() ? "" : valueText(origin)),
-             printed(fault.row, index), origin != none && !seen_.holds(fault.row, index, origin)});
+        const std::string expected =
+            origin == none ? "?"
+                           : withValue(keyText(seen_.ranks[origin]), actual.origins.empty() ? "" : valueText(origin));
+        std::array<std::string, 5> column = {std::to_string(index), printed(fault.row - 1, index), expected,
+                                             printed(fault.row, index), ""};
+        std::size_t width = 2;
+        for (const std::string& cell : column)
+            width = std::max(width, cell.size());
+        if (origin != none && !seen_.holds(fault.row, index, origin))
+            column.back().assign(width, '^');
+        for (std::size_t line = 0; line < lines.size(); ++line)
+            lines[line] += fmt::format(" {:>{}}", column[line], width);
     }
-    return columns;
+    std::string text;
+    for (std::size_t line = 0; line < lines.size(); ++line)
+        if (line != 1 || fault.row > 0)
+            text += "  " + lines[line].substr(0, lines[line].find_last_not_of(' ') + 1) + '\n';
+    return text;
 }
 
 } // namespace sortscope

@@ -22,8 +22,7 @@ public:
     /// any.
     Arrangement agreedRow(const WrongRow& wrong) const;
     Fault fault(const WrongRow& wrong, const Arrangement& agreed) const;
-
-    std::vector<ExcerptColumn> excerpt(const Fault& fault, const Arrangement& agreed) const;
+    std::string excerpt(const Fault& fault, const Arrangement& agreed) const;
 
 private:
     std::string keyText(u32 rank) const;

@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <unordered_map>
 #include <utility>
 
@@ -26,10 +25,9 @@ void appendCell(std::string_view cell, std::string& text, std::vector<u32>& cell
 }
 
 std::string readNpyRows(const RawInput& source, std::optional<DumpWidth> width, Dump& dump, const Progress& progress) {
-    NpyArray array = readNpy(source);
-    const Dataset cells{.keys = std::move(array.values)};
-    u64 columns = array.shape.empty() ? 1 : array.shape.back();
-    if (array.shape.size() == 1 && width && width->n > 0 && columns != width->n && columns % width->length == 0)
+    const auto [shape, cells] = readNpy(source);
+    u64 columns = shape.empty() ? 1 : shape.back();
+    if (shape.size() == 1 && width && width->n > 0 && columns != width->n && columns % width->length == 0)
         columns = width->length;
     std::string text;
     for (u32 cell = 0; cell < cells.size() && text.size() < none; ++cell) {
@@ -86,7 +84,7 @@ void dropHeaders(Dump& dump, bool skipsHeader) {
     static const QRegularExpression indexWord(
         R"(^(i|idx|ind(ex|ices|exes)|pos(itions?)?|col(umns?)?|(pass|step)\W*(label)?)$)",
         QRegularExpression::CaseInsensitiveOption);
-    const auto isIndexRow = [&](const DumpRow& row) { return QString::fromStdString(row.label).contains(indexWord); };
+    const auto isIndexRow = [&](const DumpRow& row) { return matches(indexWord, row.label); };
     std::vector<DumpRow>& rows = dump.rows;
     // The indices of an argsort start like that too, but they move.
     if (!std::ranges::all_of(rows, isIndexRow) &&
@@ -113,7 +111,7 @@ void attachValueRows(Dump& dump) {
     static const QRegularExpression valueWord(
         R"((?<![a-z]|the )(val(ue)?s?|idx|index|indices|indexes|origins?|payloads?)\W*$)",
         QRegularExpression::CaseInsensitiveOption);
-    const auto holdsValues = [](const DumpRow& row) { return QString::fromStdString(row.label).contains(valueWord); };
+    const auto holdsValues = [](const DumpRow& row) { return matches(valueWord, row.label); };
     const auto valueRows = static_cast<std::size_t>(std::count_if(dump.rows.begin(), dump.rows.end(), holdsValues));
     if (valueRows == 0 || 2 * valueRows > dump.rows.size())
         return;
@@ -174,12 +172,10 @@ void requireOneArray(const Dump& dump) {
 bool isPaddingMark(std::string_view text) {
     static constexpr std::array<std::string_view, 12> marks = {
         ".", "_", "-", "*", "pad", "null", "none", "\u221E", "int_max", "uint_max", "int_min", "flt_max"};
-    return !text.empty() && (text[0] < '0' || text[0] > '9') &&
-           std::any_of(marks.begin(), marks.end(), [&](std::string_view mark) {
-               return std::equal(mark.begin(), mark.end(), text.begin(), text.end(), [](char lower, char any) {
-                   return lower == static_cast<char>(std::tolower(static_cast<unsigned char>(any)));
-               });
-           });
+    const auto is = [&](std::string_view mark) {
+        return mark.size() == text.size() && qstrnicmp(mark.data(), text.data(), text.size()) == 0;
+    };
+    return !text.empty() && !isDigit(text[0]) && std::ranges::any_of(marks, is);
 }
 
 void Dump::setWords(const std::vector<std::string>& inOrder) {
@@ -189,14 +185,13 @@ void Dump::setWords(const std::vector<std::string>& inOrder) {
 }
 
 bool Dump::isSeparator(char c) const {
-    constexpr auto separators = [] {
+    static constexpr auto separators = [] {
         std::array<bool, 256> table{};
         for (const char each : std::string_view(" \t\r\n;|[](){}\"'/:"))
             table[static_cast<unsigned char>(each)] = true;
         return table;
-    };
-    static constexpr std::array<bool, 256> table = separators();
-    return table[static_cast<unsigned char>(c)] || (c == ',' && decimalMark != ',');
+    }();
+    return separators[static_cast<unsigned char>(c)] || (c == ',' && decimalMark != ',');
 }
 
 std::string_view Dump::cell(u32 offset) const {
@@ -269,26 +264,18 @@ Dataset firstRowAsInput(const Dump& dump, std::optional<KeyType> type) {
         : std::ranges::any_of(row.keys, hasFraction)
             ? std::vector{KeyType::Float64}
             : std::vector{KeyType::Int32, KeyType::Int64, KeyType::UInt64, KeyType::Float64};
-    std::string misfit;
-    const auto fill = [&](auto& keys, KeyType each) {
-        keys.reserve(row.keys.size());
-        for (const u32 cell : row.keys) {
-            if (isPaddingMark(dump.cell(cell)))
-                continue;
-            if (const Misfit why = parseKey(dump.cell(cell), keys.emplace_back(), dump.decimalMark);
-                why != Misfit::None) {
-                misfit = describeMisfit(why, dump.cell(cell), each);
-                return false;
-            }
-        }
-        return true;
-    };
-    for (const KeyType each : types) {
-        Dataset data{.keys = emptyKeys(each), .name = dump.name};
-        if (std::visit([&](auto& keys) { return fill(keys, each); }, data.keys))
+    for (auto each = types.begin();; ++each) {
+        Dataset data{.keys = emptyKeys(*each), .name = dump.name};
+        Misfit misfit = Misfit::None;
+        const auto refused = std::ranges::find_if(row.keys, [&](u32 cell) {
+            const std::string_view text = dump.cell(cell);
+            return !isPaddingMark(text) && (misfit = addKey(data.keys, text, dump.decimalMark)) != Misfit::None;
+        });
+        if (refused == row.keys.end())
             return data;
+        if (*each == types.back())
+            throw dump.errorAt(row, describeMisfit(misfit, dump.cell(*refused), *each));
     }
-    throw dump.errorAt(row, misfit);
 }
 
 } // namespace sortscope

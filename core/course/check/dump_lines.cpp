@@ -21,7 +21,7 @@ bool hasDecimalCommas(std::string_view text) {
         return false;
     const std::size_t begin = text.rfind('\n', semicolon) + 1;
     const std::string_view line = text.substr(begin, text.find('\n', begin) - begin);
-    return std::ranges::count(line, ';') > 1 && line.find_first_of("(.") == line.npos && line.find(", ") == line.npos;
+    return std::ranges::count(line, ';') > 1 && line.find_first_of("(.") == line.npos && !contains(line, ", ");
 }
 
 /// In a dump with no row of numbers: the words after the label of the first line that another line has in a new order.
@@ -140,8 +140,7 @@ DumpWidth guessWidth(const std::vector<ScannedLine>& lines, const Dump& dump) {
     return {cells, cells};
 }
 
-std::string trimmedLabel(const char* begin, const char* end) {
-    const std::string_view text(begin, static_cast<std::size_t>(end - begin));
+std::string trimmedLabel(std::string_view text) {
     constexpr std::string_view punctuation = " \t\r\n:,;|[](){}\"'=-#";
     const std::size_t first = text.find_first_not_of(punctuation);
     return first == text.npos ? "" : std::string(text.substr(first, text.find_last_not_of(punctuation) + 1 - first));
@@ -149,16 +148,16 @@ std::string trimmedLabel(const char* begin, const char* end) {
 
 class RowCollector {
 public:
-    RowCollector(DumpWidth width, Dump& dump) : source_(dump.text), width_(width), dump_(dump) {}
+    RowCollector(DumpWidth width, Dump& dump) : width_(width), dump_(dump) {}
 
     void add(ScannedLine& line) {
         const char* labelBegin = line.text.data();
         bool found = false;
         for (CellRun& run : line.runs) {
-            DumpRow row{line.number, trimmedLabel(labelBegin, run.begin), {}, {}};
+            DumpRow row{line.number, trimmedLabel({labelBegin, run.begin})};
             if (line.numbers > 0 && takeCells(run, row)) {
-                if (found && !row.label.empty() && row.label[0] >= '0' && row.label[0] <= '9')
-                    throw source_.errorAt(labelBegin, "this row runs into the next: end each with a line break");
+                if (found && !row.label.empty() && isDigit(row.label[0]))
+                    throw dump_.text.errorAt(labelBegin, "this row runs into the next: end each with a line break");
                 if (row.label.empty() && !found)
                     takeHeading(row);
                 dump_.rows.push_back(std::move(row));
@@ -178,7 +177,7 @@ private:
     void takeHeading(DumpRow& row) {
         if (!heading_)
             return;
-        row.label = trimmedLabel(heading_->text.data(), heading_->text.data() + heading_->text.size());
+        row.label = trimmedLabel(heading_->text);
         if (!dump_.skippedLines.empty() && dump_.skippedLines.back() == heading_->number)
             dump_.skippedLines.pop_back();
     }
@@ -196,7 +195,7 @@ private:
             run.keys.resize(count / 2);
         }
         if (!run.values.empty() && run.values.size() != run.keys.size())
-            throw source_.errorAt(
+            throw dump_.text.errorAt(
                 run.begin, fmt::format("only {} of these {} keys have a value", run.values.size(), run.keys.size()));
         row.keys = std::move(run.keys);
         row.values = std::move(run.values);
@@ -231,14 +230,13 @@ private:
         });
         for (const std::string_view word : line.words)
             if (word.data() > line.runs.front().begin && (word.data() > longest->begin || !longest->afterColon))
-                throw source_.errorAt(word.data(), quoteToken(word) + " is not a number");
-        throw source_.errorAt(
+                throw dump_.text.errorAt(word.data(), quoteToken(word) + " is not a number");
+        throw dump_.text.errorAt(
             longest->begin,
             fmt::format("this row has {} cells, but the run has {} keys{}", longest->keys.size(), width_.n,
                         width_.length > width_.n ? fmt::format(", or {} cells with its padding", width_.length) : ""));
     }
 
-    const RawInput& source_;
     DumpWidth width_;
     Dump& dump_;
     /// A line of words just above a row without a label is its label.

@@ -108,9 +108,8 @@ PassInfo describeRow(u32 row, const Dump& dump, const CheckResult& result, const
     else if (fault && row > fault->row)
         info.purpose = fmt::format("This is {}, which comes after the first wrong row", place);
     else
-        info.purpose = fmt::format(pass == none ? fmt::runtime("This is {}, in which no fault shows")
-                                                : fmt::runtime("This is {}, and it is right"),
-                                   place);
+        info.purpose =
+            fmt::format("This is {}, {}", place, pass == none ? "in which no fault shows" : "and it is right");
     return info;
 }
 

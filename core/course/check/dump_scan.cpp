@@ -17,10 +17,8 @@ public:
 
     ScannedLine scan() {
         static const QRegularExpression rowName(R"(^\s*\[(\d+),?\] +(?=[-.\d]))");
-        if (const auto match = trimSpaces(line_.text).starts_with('[')
-                                   ? rowName.match(QString::fromLatin1(at_, std::min<qsizetype>(end_ - at_, 40)))
-                                   : QRegularExpressionMatch();
-            match.hasMatch()) {
+        if (trimSpaces(line_.text).starts_with('[')) {
+            const QRegularExpressionMatch match = matchStart(rowName, line_.text.substr(0, 40));
             line_.firstCell = match.captured(1).toUInt();
             at_ += match.capturedLength();
         }
@@ -49,7 +47,7 @@ private:
         const std::string_view text = at_ < end_ ? dump_.cell(offset) : "";
         at_ += text.size();
         double number = 0;
-        const bool isDigits = !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
+        const bool isDigits = !text.empty() && std::ranges::all_of(text, isDigit);
         return isDigits || parseKey(text, number, dump_.decimalMark) != Misfit::NotANumber || isPaddingMark(text) ||
                        dump_.words.contains(text)
                    ? offset
@@ -85,7 +83,7 @@ private:
                 at_ = afterKey;
         }
         // A time of day.
-        if (value != none && at_ + 1 < end_ && at_[0] == ':' && at_[1] >= '0' && at_[1] <= '9') {
+        if (value != none && at_ + 1 < end_ && at_[0] == ':' && isDigit(at_[1])) {
             at_ = std::find(at_, end_, ' ');
             line_.words.emplace_back(begin, at_ - begin);
             return closeRun();
@@ -95,7 +93,7 @@ private:
 
     /// In `3,"size 4, stride 1",5,8` the numbers in the second field are no cells.
     void skipRestOfLabelField(const char* word) {
-        const std::string_view before(line_.text.data(), static_cast<std::size_t>(word - line_.text.data()));
+        const std::string_view before(line_.text.data(), word);
         const std::size_t firstField = before.find_first_not_of("0123456789");
         if (firstField == 0 || firstField == before.npos || (before[firstField] != ',' && before[firstField] != ';'))
             return;
@@ -138,7 +136,7 @@ private:
 std::size_t logicalLineEnd(std::string_view text, std::size_t begin) {
     const std::size_t end = std::min(text.find('\n', begin), text.size());
     const std::string_view line = text.substr(begin, end - begin);
-    if (line.find('[') == line.npos || line[line.find_last_of("[]")] == ']')
+    if (!contains(line, '[') || line[line.find_last_of("[]")] == ']')
         return end;
     const std::size_t next = text.find_first_of("[]", end);
     return next != text.npos && text[next] == ']' ? std::min(text.find('\n', next), text.size()) : end;
@@ -148,8 +146,7 @@ std::size_t logicalLineEnd(std::string_view text, std::size_t begin) {
 bool isDecoration(std::string_view line, bool first) {
     static const QRegularExpression header(R"(^"?(?:[A-Za-z_]*"?[,;\t]"?)+0"?[,;\t]"?1\b)");
     return line.starts_with(" pairs ") || trimSpaces(line).starts_with("[,1]") ||
-           line.find_first_not_of(" -=\r") == line.npos ||
-           (first && QString::fromUtf8(line.data(), std::min<qsizetype>(std::ssize(line), 200)).contains(header));
+           line.find_first_not_of(" -=\r") == line.npos || (first && matches(header, line.substr(0, 200)));
 }
 
 } // namespace

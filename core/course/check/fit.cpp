@@ -29,8 +29,8 @@ struct Placement {
 std::vector<u32> numbersIn(const std::string& label) {
     static const QRegularExpression digits(R"(\d+)");
     std::vector<u32> numbers;
-    for (auto matches = digits.globalMatch(QString::fromStdString(label)); matches.hasNext();)
-        numbers.push_back(matches.next().captured().toUInt());
+    for (const QRegularExpressionMatch& match : digits.globalMatch(QString::fromStdString(label)))
+        numbers.push_back(match.captured().toUInt());
     return numbers;
 }
 
@@ -69,7 +69,7 @@ std::vector<u32> countersOf(const Dump& dump) {
         const u32 last = counters.empty() ? none : counters.back();
         counters.push_back(numbers.size() == 1 ? numbers[0] : none);
         if (last != none && counters.back() != none && counters.back() != last + 1 &&
-            (counters.back() <= last || !QString::fromStdString(row.label).contains(counts)))
+            (counters.back() <= last || !matches(counts, row.label)))
             return {};
     }
     return counters;

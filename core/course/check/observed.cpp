@@ -24,7 +24,11 @@ double printingSlack(std::string_view text) {
     return 0.5000001 * std::pow(10.0, power - decimals);
 }
 
-/// Ranks the keys, and finds the rank of the key that a printed number stands for.
+/// The rank of the key that the text at an index of a row stands for, or `none`. If the text is also what another key
+/// rounds to, `rival` gets that one's rank.
+using FindRank = std::function<u32(std::string_view text, u32 index, u32& rival)>;
+
+/// Ranks the keys, and is then their FindRank. It is all that depends on their type.
 template <class Key>
 class KeyFinder {
 public:
@@ -54,10 +58,10 @@ public:
             seen.firstOrigins.push_back(nanOrigin);
         seen.paddingRank = static_cast<u32>(seen.firstOrigins.size());
         seen.firstOrigins.push_back(seen.n);
+        seen.lastKey = count_ > 0 ? double(sorted_[turned(count_ - 1)].first) : NAN;
     }
 
-    /// `none` for what is no key. If the text is also what another key rounds to, `rival` gets that one's rank.
-    u32 find(std::string_view text, u32 index, u32& rival) {
+    u32 operator()(std::string_view text, u32 index, u32& rival) {
         Key key{};
         if (const auto word = dump_.words.find(text); word != dump_.words.end())
             key = static_cast<Key>(word->second);
@@ -83,11 +87,6 @@ public:
                     (rank == none ? rank : rival) = turned(near);
         }
         return rank;
-    }
-
-    bool followsAllKeys(const std::string& text) const {
-        const double real = parseNumber(text).value_or(Number{}).real;
-        return count_ > 0 && (seen_.descending ? real < double(sorted_[0].first) : real > double(sorted_.back().first));
     }
 
 private:
@@ -118,19 +117,20 @@ private:
 
 class Observer {
 public:
-    Observer(Dump& dump, const Outline& outline, Observation& seen) : dump_(dump), outline_(outline), seen_(seen) {}
+    Observer(Dump& dump, const Outline& outline, Observation& seen)
+        : dump_(dump), outline_(outline), seen_(seen),
+          findRank_(std::visit([&](const auto& keys) { return FindRank(KeyFinder(keys, dump, seen)); },
+                               outline.data().keys)) {}
 
-    template <class Key>
-    void observe(const std::vector<Key>& keys, bool indicesOnly) {
-        KeyFinder<Key> finder(keys, dump_, seen_);
+    void observe(bool indicesOnly) {
         seen_.ranks.resize(outline_.length, seen_.paddingRank);
         seen_.rows.resize(dump_.rows.size());
         if (indicesOnly || (algorithmOf(outline_).isNetwork && onlyValuesMove() && seen_.paddingRank > 1) ||
-            startsWithIndices(finder))
+            startsWithIndices())
             return readIndices();
-        readKeyRows(finder);
+        readKeyRows();
         if (outline_.length > outline_.n)
-            findPadding(finder);
+            findPadding();
         readValues();
     }
 
@@ -162,7 +162,7 @@ private:
     }
 
     /// The first row holds each index once, and they are no keys.
-    bool startsWithIndices(auto& finder) const {
+    bool startsWithIndices() const {
         const std::vector<u32>& cells = dump_.rows[0].keys;
         std::vector<bool> used(outline_.length);
         u32 strangers = 0;
@@ -173,7 +173,7 @@ private:
             if (index == none || used[index])
                 return false;
             used[index] = true;
-            strangers += finder.find(dump_.cell(cells[i]), i, rival) == none ? 1 : 0;
+            strangers += findRank_(dump_.cell(cells[i]), i, rival) == none ? 1 : 0;
         }
         return strangers > outline_.length - outline_.n + 1;
     }
@@ -189,7 +189,7 @@ private:
         }
     }
 
-    void readKeyRows(auto& finder) {
+    void readKeyRows() {
         std::vector<bool> printed(seen_.paddingRank);
         // By the rank of a key that a text could stand for: the error, if that key is never printed in its own right.
         std::map<u32, std::pair<const DumpRow*, std::string_view>> doubts;
@@ -198,7 +198,7 @@ private:
             for (u32 index = 0; index < cells.size(); ++index) {
                 const std::string_view text = dump_.cell(cells[index]);
                 u32 rival = none;
-                const u32 rank = finder.find(text, index, rival);
+                const u32 rank = findRank_(text, index, rival);
                 cells[index] = rank == none ? strangerRank(text) : rank;
                 if (rank != none)
                     printed[rank] = true;
@@ -217,7 +217,7 @@ private:
 
     /// Programs pad with a number of their own, such as INT_MAX: the commonest one that is no key. If padded rows have
     /// none, their padding equals the last key and cannot be told from it.
-    void findPadding(const auto& finder) {
+    void findPadding() {
         std::vector<u64> uses(seen_.otherTexts.size());
         u64 paddedRows = 0;
         for (const ObservedRow& row : seen_.rows) {
@@ -230,12 +230,13 @@ private:
         if (uses[0] > 0)
             return;
         const u32 rank = seen_.paddingRank + commonest;
+        const double number = parseNumber(seen_.otherTexts[commonest]).value_or(Number{}).real;
+        const bool followsAllKeys = seen_.descending ? number < seen_.lastKey : number > seen_.lastKey;
         // Rows of n cells show padding only while it lies among the keys, and never in the result.
         if (uses[commonest] > 0 &&
             (paddedRows > 0 ? std::ranges::count(seen_.rows[0].ranks, rank) == outline_.length - outline_.n ||
                                   2 * uses[commonest] >= paddedRows * (outline_.length - outline_.n)
-                            : finder.followsAllKeys(seen_.otherTexts[commonest]) &&
-                                  !std::ranges::count(seen_.rows.back().ranks, rank))) {
+                            : followsAllKeys && !std::ranges::count(seen_.rows.back().ranks, rank))) {
             seen_.otherTexts[0] = seen_.otherTexts[commonest];
             for (ObservedRow& row : seen_.rows)
                 std::ranges::replace(row.ranks, rank, seen_.paddingRank);
@@ -271,6 +272,7 @@ private:
     Dump& dump_;
     const Outline& outline_;
     Observation& seen_;
+    FindRank findRank_;
     std::unordered_map<std::string_view, u32> strangers_;
 };
 
@@ -306,8 +308,7 @@ Observation observe(Dump& dump, const Outline& outline, bool indicesOnly) {
             throw dump.errorAt(
                 row, fmt::format("this row has {} cells, but the run has {} keys", row.keys.size(), outline.n));
     Observation seen{.n = outline.n, .descending = outline.spec.descending};
-    std::visit([&](const auto& keys) { Observer(dump, outline, seen).observe(keys, indicesOnly); },
-               outline.data().keys);
+    Observer(dump, outline, seen).observe(indicesOnly);
     for (ObservedRow& row : seen.rows)
         row.showsPadding = outline.length > outline.n && std::ranges::count(row.ranks, seen.paddingRank) > 0;
     return seen;

@@ -27,6 +27,8 @@ struct Observation {
     /// By origin: the place of its key among the distinct keys, in the run's order.
     std::vector<u32> ranks;
     u32 paddingRank = 0;
+    /// The key that sorts last, NaNs aside. NaN if there is none.
+    double lastKey = 0;
     /// By rank: the first origin that has it.
     std::vector<u32> firstOrigins;
     /// By rank, from paddingRank: how the dump prints its padding, and then each number that is no key.

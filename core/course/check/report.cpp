@@ -70,7 +70,6 @@ void describeFault(const CheckedDump& checked, const Fault& fault, std::vector<s
 }
 
 std::string checkHeadline(const CheckResult& result) {
-    const std::string& title = algorithmOf(*result.outline).name;
     switch (result.outcome) {
     case CheckOutcome::OtherConvention:
         return fmt::format("Correct, by another convention: {}.", result.conventionDescription);
@@ -78,28 +77,8 @@ std::string checkHeadline(const CheckResult& result) {
         return "Correct as far as the rows show: the pivots or the order inside a bucket differ, and all invariants "
                "hold.";
     case CheckOutcome::Unfinished: return "Unfinished: no row is wrong, but the last is not sorted.";
-    default: return fmt::format("Correct: every row is what {} gives.", title);
+    default: return fmt::format("Correct: every row is what {} gives.", algorithmOf(*result.outline).name);
     }
-}
-
-/// The wrong row under the expected one, and the last right row above them.
-std::string excerptText(const CheckResult& result) {
-    std::array<std::string, 5> lines = {"index   ", "before  ", "expected", "actual  ", "        "};
-    for (const ExcerptColumn& cells : result.excerpt) {
-        std::array<std::string, 5> column = {std::to_string(cells.index), cells.before, cells.expected, cells.actual,
-                                             ""};
-        std::size_t width = 2;
-        for (const std::string& cell : column)
-            width = std::max(width, cell.size());
-        column.back().assign(cells.differs ? width : 0, '^');
-        for (std::size_t line = 0; line < lines.size(); ++line)
-            lines[line] += fmt::format(" {:>{}}", column[line], width);
-    }
-    std::string text;
-    for (std::size_t line = 0; line < lines.size(); ++line)
-        if (line != 1 || result.fault->row > 0)
-            text += "  " + lines[line].substr(0, lines[line].find_last_not_of(' ') + 1) + '\n';
-    return text;
 }
 
 Json faultJson(const Dump& dump, const Fault& fault) {
@@ -159,7 +138,7 @@ std::vector<std::string> describeCheck(const CheckedDump& checked, bool strict) 
 
 std::string checkText(const CheckedDump& checked, bool strict) {
     const std::string text = fmt::format("{}\n", fmt::join(describeCheck(checked, strict), "\n"));
-    return checked.result.fault ? text + '\n' + excerptText(checked.result) : text;
+    return checked.result.fault ? text + '\n' + checked.result.excerpt : text;
 }
 
 std::string checkJson(const CheckedDump& checked, bool strict) {

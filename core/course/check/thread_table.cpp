@@ -6,8 +6,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace sortscope {
 
 void writeThreadTable(Run& run, u32 blockSize, OutputFile& out, const Progress& progress) {

@@ -12,8 +12,7 @@ namespace {
 class NetworkReader {
 public:
     NetworkReader(std::string_view text, const NetworkReadOptions& options)
-        : text_(QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()))), base_(options.oneBased ? 1 : 0),
-          wires_(options.wires) {}
+        : text_(QString::fromUtf8(text)), base_(options.oneBased ? 1 : 0), wires_(options.wires) {}
 
     Network read() {
         static const QRegularExpression statedWires(R"re("N"\s*:\s*(\d+)|^(?:#|//) (\d+) wires\s*$)re",
@@ -57,10 +56,8 @@ private:
     }
 
     void blankAll(const QRegularExpression& pattern) {
-        for (auto matches = pattern.globalMatch(text_); matches.hasNext();) {
-            const auto match = matches.next();
+        for (const QRegularExpressionMatch& match : pattern.globalMatch(text_))
             blank(match.capturedStart(), match.capturedEnd());
-        }
     }
 
     /// A title above the first comparator, and labels such as "Layer 2:" or "network =".

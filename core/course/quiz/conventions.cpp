@@ -20,8 +20,4 @@ std::vector<std::string> conventionsOf(const Outline& outline) {
     return lines;
 }
 
-bool conventionsGivePairs(const Outline& outline) {
-    return algorithmOf(outline).rulesGivePairs;
-}
-
 } // namespace sortscope

@@ -7,7 +7,4 @@ namespace sortscope {
 /// All that a student must be told for a run to have one right answer, a sentence or two each.
 std::vector<std::string> conventionsOf(const Outline& outline);
 
-/// Whether those say which indices each thread compares. If not, a question has to list them.
-bool conventionsGivePairs(const Outline& outline);
-
 } // namespace sortscope

@@ -2,6 +2,7 @@
 
 #include "core/course/quiz/conventions.h"
 #include "core/files/output/escape.h"
+#include "core/sorts/algorithms/catalog.h"
 
 #include <fmt/format.h>
 
@@ -57,7 +58,7 @@ void addTable(PaperSheet& sheet, const std::vector<Question>& table, Edition edi
                                                    skips ? " The passes between them move no keys." : "")});
     std::vector<GridRow> rows = {gridRow("input", outline, table.front().before)};
     for (const Question& question : table) {
-        if (!question.pairs.empty() && !conventionsGivePairs(outline))
+        if (!question.pairs.empty() && !algorithmOf(outline).rulesGivePairs)
             sheet.emplace_back(Paragraph{
                 ParagraphRole::Bullet, fmt::format("Pass {} compares {}.", question.pass, pairsText(question.pairs))});
         GridRow row = gridRow(passName(question), outline, question.after);

@@ -15,8 +15,7 @@ namespace {
 std::vector<std::string> answerWords(std::string_view answer) {
     static const QRegularExpression separators(R"((?:[\s,;:|()\[\]{}]|\band\b)+)");
     std::vector<std::string> words;
-    for (const QString& word :
-         QString::fromStdString(std::string(answer)).toLower().split(separators, Qt::SkipEmptyParts))
+    for (const QString& word : QString::fromUtf8(answer).toLower().split(separators, Qt::SkipEmptyParts))
         words.push_back(word.toStdString());
     return words;
 }
@@ -37,7 +36,7 @@ std::vector<std::string> answerKeys(std::string_view answer, std::vector<std::st
     const QString separators = R"(\s,;:|()[\]{}")";
     const QRegularExpression token("(?:" + patterns.join('|') + ")(?![^" + separators + "])|[^" + separators + "]+");
     std::vector<std::string> words;
-    for (const QRegularExpressionMatch& match : token.globalMatch(QString::fromStdString(std::string(answer))))
+    for (const QRegularExpressionMatch& match : token.globalMatch(QString::fromUtf8(answer)))
         words.push_back(match.lastCapturedIndex() > 0 ? keys[match.lastCapturedIndex() - 1]
                                                       : match.captured().toLower().toStdString());
     return words;
@@ -46,7 +45,7 @@ std::vector<std::string> answerKeys(std::string_view answer, std::vector<std::st
 std::vector<u32> answerNumbers(const std::vector<std::string>& words) {
     std::vector<u32> numbers;
     for (const std::string& word : words)
-        if (const Misfit misfit = parseKey(word, numbers.emplace_back()); misfit != Misfit::None)
+        if (parseKey(word, numbers.emplace_back()) != Misfit::None)
             throw InputError(quoteToken(word) + " is not a whole number from 0 up");
     return numbers;
 }
@@ -70,28 +69,28 @@ bool namesKey(const Outline& outline, const std::string& word, u32 origin) {
         outline.data().keys);
 }
 
-Mark markRow(const Question& question, const std::vector<std::string>& words) {
+// Each of these says what is wrong with an answer of its kind, or nothing if it is right.
+
+std::string mistakeInRow(const Question& question, const std::vector<std::string>& words) {
     const Outline& outline = *question.outline;
     if (words.size() != outline.length)
         throw InputError(
             withNumbers("the array has {} cell{s}, and this answer has {}", {outline.length, words.size()}));
-    Mark mark;
+    // To the end, since a later word may be no key at all.
+    u32 wrong = none;
     for (u32 index = 0; index < outline.length; ++index)
         if (!namesKey(outline, words[index], question.answer[index]))
-            mark.wrongIndices.push_back(index);
-    if (!mark.wrongIndices.empty()) {
-        const u32 index = mark.wrongIndices.front();
-        const std::vector<u32>& before = question.before.values;
-        const auto from =
-            static_cast<u32>(std::find(before.begin(), before.end(), question.answer[index]) - before.begin());
-        mark.explanation = fmt::format("Index {} {} {}{}, not {}. ", index, from == index ? "keeps" : "gets",
-                                       cellText(outline, question.answer[index]),
-                                       from == index ? "" : fmt::format(" from index {}", from), words[index]);
-    }
-    return mark;
+            wrong = lesser(wrong, index);
+    if (wrong == none)
+        return "";
+    const std::vector<u32>& before = question.before.values;
+    const auto from = std::find(before.begin(), before.end(), question.answer[wrong]) - before.begin();
+    return fmt::format("Index {} {} {}{}, not {}. ", wrong, from == wrong ? "keeps" : "gets",
+                       cellText(outline, question.answer[wrong]),
+                       from == wrong ? "" : fmt::format(" from index {}", from), words[wrong]);
 }
 
-Mark markSwaps(const Question& question, const std::vector<std::string>& words) {
+std::string mistakeInSwaps(const Question& question, const std::vector<std::string>& words) {
     const std::vector<u32> numbers =
         answerNumbers(words == std::vector<std::string>{"none"} ? std::vector<std::string>() : words);
     if (numbers.size() % 2 != 0)
@@ -105,19 +104,24 @@ Mark markSwaps(const Question& question, const std::vector<std::string>& words) 
             throw InputError(pairText({numbers[i], numbers[i + 1]}) + " is not a comparator of this pass");
         chosen[pair - question.pairs.begin()] = true;
     }
-    Mark mark;
     for (u32 i = 0; i < question.pairs.size(); ++i) {
         const WirePair pair = question.pairs[i];
-        if (chosen[i] == std::binary_search(question.answer.begin(), question.answer.end(), i))
-            continue;
-        if (mark.wrongIndices.empty())
-            mark.explanation = fmt::format(
+        if (chosen[i] != std::binary_search(question.answer.begin(), question.answer.end(), i))
+            return fmt::format(
                 "{} {}: index {} should get {}, and has {}. ", pairText(pair), chosen[i] ? "does not swap" : "swaps",
                 pair.first, cellText(*question.outline, question.after.values[pair.first]),
                 chosen[i] ? "it already" : cellText(*question.outline, question.before.values[pair.first]));
-        mark.wrongIndices.insert(mark.wrongIndices.end(), {pair.first, pair.last});
     }
-    return mark;
+    return "";
+}
+
+std::string mistakeInNumbers(const Question& question, const std::vector<std::string>& words) {
+    std::vector<u32> numbers = answerNumbers(words);
+    if (numbers.size() != question.answer.size())
+        throw InputError(withNumbers("the answer is {} number{s}", {question.answer.size()}));
+    if (question.kind == QuestionKind::Partner)
+        std::sort(numbers.begin(), numbers.end());
+    return numbers == question.answer ? "" : fmt::format("The answer is {}. ", question.answerText);
 }
 
 } // namespace
@@ -126,21 +130,10 @@ Mark markAnswer(const Question& question, std::string_view answer) {
     const auto& keys = question.outline->data().words;
     const std::vector<std::string> words =
         keys && question.kind == QuestionKind::NextRow ? answerKeys(answer, *keys) : answerWords(answer);
-    Mark mark;
-    if (question.kind == QuestionKind::NextRow || question.kind == QuestionKind::Swaps) {
-        mark = question.kind == QuestionKind::NextRow ? markRow(question, words) : markSwaps(question, words);
-        mark.right = mark.wrongIndices.empty();
-    } else {
-        std::vector<u32> numbers = answerNumbers(words);
-        if (numbers.size() != question.answer.size())
-            throw InputError(withNumbers("the answer is {} number{s}", {question.answer.size()}));
-        if (question.kind == QuestionKind::Partner)
-            std::sort(numbers.begin(), numbers.end());
-        mark.right = numbers == question.answer;
-        mark.explanation = mark.right ? "" : fmt::format("The answer is {}. ", question.answerText);
-    }
-    mark.explanation += question.reason;
-    return mark;
+    const std::string mistake = question.kind == QuestionKind::NextRow ? mistakeInRow(question, words)
+                                : question.kind == QuestionKind::Swaps ? mistakeInSwaps(question, words)
+                                                                       : mistakeInNumbers(question, words);
+    return {mistake.empty(), mistake + question.reason};
 }
 
 } // namespace sortscope

@@ -1,9 +1,9 @@
 #include "core/course/quiz/question.h"
 
 #include "core/base/text.h"
-#include "core/course/quiz/conventions.h"
 #include "core/keys/dice.h"
 #include "core/keys/words.h"
+#include "core/sorts/algorithms/catalog.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -86,7 +86,7 @@ private:
             }
         }
         question_.prompt = fmt::format("Which of the comparators {} swap? Each sends the {} to its first index.",
-                                       pairsText(question_.pairs), question_.outline->spec.firstKey());
+                                       pairsText(question_.pairs), outline_.spec.firstKey());
         question_.form = "The pairs that swap";
         question_.answerText = pairsText(swapped);
         question_.reason = swapsInWords();
@@ -94,7 +94,7 @@ private:
     }
 
     bool askNextRow() {
-        const bool listsPairs = !layer_.empty() && !conventionsGivePairs(outline_);
+        const bool listsPairs = !layer_.empty() && !algorithmOf(outline_).rulesGivePairs;
         question_.prompt = fmt::format("{}{}. What is the array after it?", info_.purpose,
                                        listsPairs ? ": " + pairsText(question_.pairs) : "");
         question_.form = fmt::format("All {} cells, in order{}", outline_.length,
@@ -106,7 +106,7 @@ private:
     }
 
     bool askPartner() {
-        if (layer_.empty() || !conventionsGivePairs(outline_))
+        if (layer_.empty() || !algorithmOf(outline_).rulesGivePairs)
             return false;
         // Thread 0 would be too easy.
         const Event event = pick(std::vector(layer_.begin() + (layer_.size() > 1 ? 1 : 0), layer_.end()));
@@ -123,7 +123,7 @@ private:
                                       low - 2 * t, t, low > 2 * t ? " + 1" : "", low)
                         : fmt::format("p = 2 \u00D7 {0} - ({0} mod {1}) = {2}, and its partner is p + {1} = {3}.", t,
                                       stride, low, low + stride);
-        question_.reason += fmt::format(" The {} goes to index {}.", question_.outline->spec.firstKey(), event.index);
+        question_.reason += fmt::format(" The {} goes to index {}.", outline_.spec.firstKey(), event.index);
         return true;
     }
 

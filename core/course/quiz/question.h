@@ -45,8 +45,6 @@ struct Mark {
     bool right = false;
     /// What is wrong with this answer, if anything, and the reason for the right one.
     std::string explanation;
-    /// For NextRow and Swaps: the indices at which the answer goes wrong.
-    std::vector<u32> wrongIndices;
 };
 
 /// For Swaps the answer is pairs, as in "0:1 3:2", in either order. Throws InputError, with no mark, for text that is

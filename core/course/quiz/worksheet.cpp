@@ -18,15 +18,10 @@ constexpr u32 candidatesCompared = 12;
 constexpr u32 maxDraws = 400;
 
 Dataset reordered(const Dataset& data, u64 seed) {
-    const auto order = std::get<std::vector<u32>>(generate("permutation", data.size(), KeyType::UInt32, seed).keys);
-    Dataset result{data.keys, {}, data.name, data.words};
-    std::visit(
-        [&]<class Key>(std::vector<Key>& keys) {
-            for (u32 i = 0; i < keys.size(); ++i)
-                keys[i] = std::get<std::vector<Key>>(data.keys)[order[i] - 1];
-        },
-        result.keys);
-    return result;
+    auto order = std::get<std::vector<u32>>(generate("permutation", data.size(), KeyType::UInt32, seed).keys);
+    for (u32& origin : order)
+        --origin;
+    return gatherKeys(data, order);
 }
 
 /// Of the pairs of unequal keys, the share that is out of order. 0 if there are none.

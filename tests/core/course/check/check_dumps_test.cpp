@@ -1,6 +1,5 @@
 #include "core/course/check/thread_table.h"
 #include "core/files/output/trace.h"
-#include "core/keys/generate.h"
 #include "core/keys/words.h"
 #include "tests/core/course/check/dumps.h"
 #include "tests/support/program.h"
@@ -120,7 +119,7 @@ private slots:
         for (const RunSpec& spec : {RunSpec{}, RunSpec{std::make_shared<Dataset>(keysOfWords(letters))}}) {
             QVERIFY(checked(spec, "input: S O R T\npass 1: O S T R\npass 2: O R T S\npass 3: O R S T\n")
                         .result.passes(true));
-            const Fault fault = checked(spec, "S O R T\nO S T R\nO R T T\nO R T T\n").result.fault.value_or(Fault{});
+            const Fault fault = faultIn(spec, "S O R T\nO S T R\nO R T T\nO R T T\n");
             QCOMPARE(fault.expected + fault.actual, "ST");
             QCOMPARE(fault.pass, 2U);
         }
@@ -135,8 +134,7 @@ private slots:
         QVERIFY(checked(spec, "keys: 50 30 10 80\nidx: 1 0 3 2\nkeys: 50 30 10 80\nidx: 2 1 0 3").result.passes(false));
         QVERIFY(checked(specOf("bitonic-argsort", {2, 1, 0, 3}), "1 0 3 2\n1 2 3 0\n2 1 0 3", {.indicesOnly = true})
                     .result.passes(true));
-        QCOMPARE(checked(spec, "0 1 2 3\n1 0 3 2\n1 2 3 3\n2 1 0 3").result.fault.value_or(Fault{}).kind,
-                 FaultKind::LostKey);
+        QCOMPARE(faultIn(spec, "0 1 2 3\n1 0 3 2\n1 2 3 3\n2 1 0 3").kind, FaultKind::LostKey);
     }
 
     void readsPaddingInAnyGuise() {
@@ -154,13 +152,12 @@ private slots:
     }
 
     void matchesRoundedFloatsAndExactIntegers() {
-        RunSpec spec{std::make_shared<Dataset>(Dataset{std::vector<float>{0.123456F, -2.5F}, {}, {}}), "merge"};
+        RunSpec spec{keysOf<float>({0.123456F, -2.5F}), "merge"};
         QVERIFY(checked(spec, "0.12 -2.50\n-2.500000 1.2e-01").result.passes(true));
         QVERIFY(!checked(spec, "0.12 -2.50\n-2.50 0.13").result.passes(false));
-        spec.data = std::make_shared<Dataset>(Dataset{std::vector<double>{1.001, 1.0}, {}, {}});
+        spec.data = keysOf<double>({1.001, 1.0});
         QVERIFY(refusalOf(spec, "1.00 1.00\n1.00 1.00").contains("print more digits"));
-        spec.data =
-            std::make_shared<Dataset>(Dataset{std::vector<std::int64_t>{9007199254740993, 9007199254740992}, {}, {}});
+        spec.data = keysOf<std::int64_t>({9007199254740993, 9007199254740992});
         QVERIFY(checked(spec, "9007199254740992 9007199254740993").result.passes(true));
         QVERIFY(!checked(spec, "9007199254740992 9007199254740992").result.passes(false));
     }
@@ -181,7 +178,7 @@ private slots:
         const QTemporaryDir folder;
         int written = 0;
         for (const AlgorithmInfo& algorithm : algorithms()) {
-            const RunSpec spec{std::make_shared<Dataset>(generate("small", algorithm.exampleN - 3)), algorithm.name};
+            const RunSpec spec = smallSpec(algorithm.name, algorithm.exampleN - 3);
             BuiltInRun run(spec, backendUnderTest());
             for (const TraceFormat format :
                  {TraceFormat::Text, TraceFormat::Csv, TraceFormat::Json, TraceFormat::Npy}) {
@@ -202,7 +199,7 @@ private slots:
         std::mt19937 random(9);
         constexpr std::string_view alphabet = " \n:,;()[]/.-=019xe\"";
         for (const AlgorithmInfo& algorithm : algorithms()) {
-            BuiltInRun run({std::make_shared<Dataset>(generate("small", 13)), algorithm.name}, backendUnderTest());
+            BuiltInRun run(smallSpec(algorithm.name, 13), backendUnderTest());
             const std::vector<Elements> rows = rowsOf(run);
             for (int round = 0; round < 100; ++round) {
                 std::string text = printed(rows, round % 2 == 0);
@@ -229,8 +226,7 @@ private slots:
                                        "3,0,0,0,1,ascending,swap,0\n3,1,0,2,3,ascending,swap,0\n");
         QVERIFY(tableOf(specOf("merge", {50, 30}), 0).endsWith("step\n1,0,0,1,0,,move,0\n1,0,0,0,1,,move,0\n"));
         for (const AlgorithmInfo& algorithm : algorithms())
-            QVERIFY(tableOf({std::make_shared<Dataset>(generate("small", algorithm.exampleN)), algorithm.name}, 0)
-                        .count('\n') > 10);
+            QVERIFY(tableOf(smallSpec(algorithm.name, algorithm.exampleN), 0).count('\n') > 10);
     }
 };
 

@@ -1,4 +1,4 @@
-#include "tests/core/course/check/dumps.h"
+#include "tests/core/course/check/textbook_sorts.h"
 
 #include <QTest>
 
@@ -49,33 +49,21 @@ u32 plant(FaultKind kind, Run& run, u32 pass, Elements& row, std::mt19937& rando
     return lesser(i, j);
 }
 
-enum class Arrows : u8 { Textbook, Flip, Nvidia };
-
-/// Bitonic sort as students write it. In `wrongPass`, the comparator of index 4 points the wrong way.
-std::vector<Elements> studentBitonic(const std::vector<int>& keys, Arrows arrows, bool swapsTies = false,
-                                     u32 wrongPass = 0) {
-    std::vector<Elements> rows(1);
-    for (const int key : keys)
-        rows[0].push_back({key, static_cast<u32>(rows[0].size())});
-    for (u32 k = 2; k <= keys.size(); k *= 2) {
-        for (u32 j = k / 2; j > 0; j /= 2) {
-            Elements row = rows.back();
-            for (u32 i = 0; i < row.size(); ++i) {
-                const u32 partner = i ^ (arrows == Arrows::Flip && j == k / 2 ? k - 1 : j);
-                bool up = arrows == Arrows::Flip || ((i & k) == 0) != (arrows == Arrows::Nvidia && k <= 4);
-                up = up != (rows.size() == wrongPass && (i == 4 || partner == 4));
-                if (partner > i &&
-                    (row[i].key == row[partner].key ? swapsTies && !up : (row[i].key > row[partner].key) == up))
-                    std::swap(row[i], row[partner]);
-            }
-            rows.push_back(row);
-        }
-    }
-    return rows;
-}
+using enum BitonicArrows;
 
 const std::vector<int> distinctKeys = {42, 20, 51, 84, 7, 10, 69, 13, 47, 75, 8, 65, 28, 5, 12, 56};
 const std::vector<int> tiedKeys = {4, 2, 5, 5, 7, 2, 4, 7, 4, 7, 2, 2, 5, 4, 9, 5};
+
+/// In `wrongPass`, the comparator of index 4 points the wrong way.
+std::vector<Elements> studentBitonic(const std::vector<int>& keys, BitonicArrows arrows = Textbook, TieSwaps ties = {},
+                                     u32 wrongPass = none) {
+    const StudentProgram program = bitonicProgram(elementsOf(keys), false, arrows, ties);
+    return rowsPrintedBy(program, [&](std::size_t pass, Elements& row) {
+        for (u32 index = 0; pass == wrongPass && index < row.size(); ++index)
+            if (program.threadOf(pass - 1, index) == program.threadOf(pass - 1, 4))
+                std::swap(row[index], row[4]);
+    });
+}
 
 } // namespace
 
@@ -84,20 +72,20 @@ class CheckFaultsTest : public QObject {
 
 private slots:
     void plantedFaultsAreLocated_data() {
-        QTest::addColumn<QString>("algorithm");
+        QTest::addColumn<std::string>("algorithm");
         for (const AlgorithmInfo& algorithm : algorithms())
-            QTest::newRow(algorithm.name.c_str()) << QString::fromStdString(algorithm.name);
+            QTest::newRow(algorithm.name.c_str()) << algorithm.name;
     }
 
     void plantedFaultsAreLocated() {
-        QFETCH(QString, algorithm);
+        QFETCH(std::string, algorithm);
         std::mt19937 random(5);
         u32 located = 0;
         for (u32 round = 0; round < 64; ++round) {
             const FaultKind kind = std::array{FaultKind::WrongDirection, FaultKind::LostKey, FaultKind::PartedValue,
                                               FaultKind::LostStability}[round % 4];
-            const u32 n = findAlgorithm(algorithm.toStdString()).exampleN;
-            RunSpec spec = specOf(algorithm.toStdString(), keysWithTies(random, n - random() % 3));
+            const u32 n = findAlgorithm(algorithm).exampleN;
+            RunSpec spec = specOf(algorithm, keysWithTies(random, n - random() % 3));
             spec.descending = random() % 2 == 0;
             BuiltInRun run(spec, backendUnderTest());
             std::vector<Elements> rows = rowsOf(run);
@@ -128,8 +116,7 @@ private slots:
                                printed({rows[pass]}, withValues) != printed({rows[pass - 1]}, withValues);
             QVERIFY2(fault.owner || !moved || run.outline()->passes[pass].shape != PassShape::Layer, said.c_str());
         }
-        QVERIFY2(located >= (findAlgorithm(algorithm.toStdString()).isNetwork ? 48 : 30),
-                 qPrintable(QString::number(located)));
+        QVERIFY2(located >= (findAlgorithm(algorithm).isNetwork ? 48 : 30), qPrintable(QString::number(located)));
     }
 
     void namesTheOwnerInALargeGrid() {
@@ -137,21 +124,16 @@ private slots:
         for (std::size_t i = 0; i < keys.size(); ++i)
             keys[i] = static_cast<int>(i * 2654435761U % 4096);
         // Pass 23 is size 128, stride 32, where thread 1541 compares 2 * 1541 - 1541 % 32 = 3077 with 3109.
-        std::vector<Elements> rows = studentBitonic(keys, Arrows::Textbook);
+        std::vector<Elements> rows = studentBitonic(keys);
         std::swap(rows[23][3077], rows[23][3109]);
-        const Fault fault =
-            checked(specOf("bitonic", keys), printed(rows, false), {.blockSize = 100}).result.fault.value_or(Fault{});
+        const Fault fault = faultIn(specOf("bitonic", keys), printed(rows), {.blockSize = 100});
         const Owner owner = fault.owner.value_or(Owner{});
         QCOMPARE(std::tuple(fault.pass, fault.index, owner.block, owner.thread), std::tuple(23U, 3077U, 15U, 41U));
 
         BuiltInRun merge(specOf("merge", distinctKeys), backendUnderTest());
         rows = rowsOf(merge);
         rows[2][13].key = 0;
-        QCOMPARE(checked(merge.outline()->spec, printed(rows, false))
-                     .result.fault.value_or(Fault{})
-                     .owner.value_or(Owner{})
-                     .thread,
-                 3U);
+        QCOMPARE(faultIn(merge.outline()->spec, printed(rows)).owner.value_or(Owner{}).thread, 3U);
     }
 
     void namesOtherConventions() {
@@ -160,24 +142,15 @@ private slots:
             return result.passes(false) && !result.passes(true) ? result.convention : "not another convention";
         };
         const RunSpec bitonic = specOf("bitonic", tiedKeys);
-        QCOMPARE(conventionOf(bitonic, studentBitonic(tiedKeys, Arrows::Flip)), "flip");
-        QCOMPARE(conventionOf(bitonic, studentBitonic(tiedKeys, Arrows::Nvidia)), "nvidia-arrows");
-        QCOMPARE(conventionOf(bitonic, studentBitonic(tiedKeys, Arrows::Textbook, true)), "ties");
-        QCOMPARE(conventionOf(bitonic, studentBitonic(tiedKeys, Arrows::Nvidia, true)), "nvidia-arrows+ties");
-        QCOMPARE(conventionOf(specOf("bitonic-argsort", tiedKeys), studentBitonic(tiedKeys, Arrows::Flip)), "flip");
-        QCOMPARE(
-            conventionOf(specOf("bitonic-tiled", tiedKeys, {{"tile", 4}}), studentBitonic(tiedKeys, Arrows::Textbook)),
-            "textbook-arrows");
+        QCOMPARE(conventionOf(bitonic, studentBitonic(tiedKeys, Flip)), "flip");
+        QCOMPARE(conventionOf(bitonic, studentBitonic(tiedKeys, Nvidia)), "nvidia-arrows");
+        QCOMPARE(conventionOf(bitonic, studentBitonic(tiedKeys, Textbook, TieSwaps::Descending)), "ties");
+        QCOMPARE(conventionOf(bitonic, studentBitonic(tiedKeys, Nvidia, TieSwaps::Descending)), "nvidia-arrows+ties");
+        QCOMPARE(conventionOf(specOf("bitonic-argsort", tiedKeys), studentBitonic(tiedKeys, Flip)), "flip");
+        QCOMPARE(conventionOf(specOf("bitonic-tiled", tiedKeys, {{"tile", 4}}), studentBitonic(tiedKeys)),
+                 "textbook-arrows");
 
-        std::vector<Elements> rows = {studentBitonic(tiedKeys, Arrows::Flip)[0]};
-        for (std::ptrdiff_t width = 1; width < 16; width *= 2) {
-            Elements row(16);
-            for (auto left = rows.back().begin(); left != rows.back().end(); left += 2 * width)
-                std::merge(left + width, left + 2 * width, left, left + width,
-                           row.begin() + (left - rows.back().begin()),
-                           [](Element a, Element b) { return a.key < b.key; });
-            rows.push_back(row);
-        }
+        const auto rows = rowsPrintedBy(bottomUpProgram(elementsOf(tiedKeys), false, 1, true));
         QCOMPARE(conventionOf(specOf("merge", tiedKeys), rows), "ties");
         QCOMPARE(conventionOf(specOf("merge-path", tiedKeys, {{"tile", 4}}), {rows[0], rows[2], rows[3], rows[4]}),
                  "ties");
@@ -190,28 +163,27 @@ private slots:
     }
 
     void findsAFaultThatSpreadsInAnyConvention() {
-        for (const Arrows arrows : {Arrows::Textbook, Arrows::Flip, Arrows::Nvidia}) {
+        for (const BitonicArrows arrows : {Textbook, Flip, Nvidia}) {
             for (u32 pass = 4; pass <= 10; ++pass) {
-                const auto rows = studentBitonic(distinctKeys, arrows, false, pass);
-                const CheckResult result = checked(specOf("bitonic", distinctKeys), printed(rows, false)).result;
+                const auto rows = studentBitonic(distinctKeys, arrows, {}, pass);
+                const CheckResult result = checked(specOf("bitonic", distinctKeys), printed(rows)).result;
                 QCOMPARE(result.fault.value_or(Fault{}).pass, pass);
                 QCOMPARE(result.fault.value_or(Fault{}).kind, FaultKind::WrongDirection);
-                QCOMPARE(result.convention.empty(), arrows == Arrows::Textbook);
+                QCOMPARE(result.convention.empty(), arrows == Textbook);
             }
         }
     }
 
     void passesMayBeLeftOut() {
         const RunSpec spec = specOf("bitonic", distinctKeys);
-        auto rows = studentBitonic(distinctKeys, Arrows::Textbook);
-        CheckResult result = checked(spec, printed({rows[1], rows[3], rows[6], rows[10], rows[10]}, false)).result;
+        auto rows = studentBitonic(distinctKeys);
+        CheckResult result = checked(spec, printed({rows[1], rows[3], rows[6], rows[10], rows[10]})).result;
         QCOMPARE(result.rightPasses, (std::vector<u32>{1, 3, 6, 10, 10}));
         QVERIFY(result.passes(false) && !result.passes(true));
-        QCOMPARE(checked(spec, printed({rows[0], rows[1], rows[2]}, false)).result.outcome, CheckOutcome::Unfinished);
+        QCOMPARE(checked(spec, printed({rows[0], rows[1], rows[2]})).result.outcome, CheckOutcome::Unfinished);
 
-        rows = studentBitonic(distinctKeys, Arrows::Textbook, false, 5);
-        const Fault fault =
-            checked(spec, printed({rows[1], rows[3], rows[6], rows[10]}, false)).result.fault.value_or(Fault{});
+        rows = studentBitonic(distinctKeys, Textbook, {}, 5);
+        const Fault fault = faultIn(spec, printed({rows[1], rows[3], rows[6], rows[10]}));
         QCOMPARE(std::tuple(fault.earliestPass, fault.latestPass, fault.pass, fault.owner.has_value()),
                  std::tuple(4U, 6U, none, false));
     }
@@ -221,29 +193,26 @@ private slots:
         BuiltInRun run(specOf("merge-path", distinctKeys, {{"tile", 4}}), backendUnderTest());
         std::vector<Elements> rows = rowsOf(run);
         rows[5][9].key = 1;
-        const Fault fault =
-            checked(run.outline()->spec, printed({rows[3], rows[4], rows[5]}, false)).result.fault.value_or(Fault{});
+        const Fault fault = faultIn(run.outline()->spec, printed({rows[3], rows[4], rows[5]}));
         QCOMPARE(std::tuple(fault.row, fault.pass, fault.index), std::tuple(2U, none, 9U));
     }
 
     void tellsOtherMistakesApart() {
         RunSpec spec = specOf("bitonic", distinctKeys);
-        const auto faultOf = [&](const std::vector<Elements>& rows) {
-            return checked(spec, printed(rows, false)).result.fault.value_or(Fault{.pass = none});
-        };
-        const auto right = studentBitonic(distinctKeys, Arrows::Textbook);
+        const auto right = studentBitonic(distinctKeys);
         auto rows = right;
         rows[4] = rows[3];
-        QCOMPARE(faultOf(rows).pass, 4U);
-        QVERIFY(faultOf(rows).explanation.find("Nothing changed") != std::string::npos);
+        QCOMPARE(faultIn(spec, printed(rows)).pass, 4U);
+        QVERIFY(contains(faultIn(spec, printed(rows)).explanation, "Nothing changed"));
         rows = right;
         std::swap(rows[4][0], rows[4][9]);
-        QCOMPARE(std::pair(faultOf(rows).kind, faultOf(rows).pass), std::pair(FaultKind::Misplaced, 4U));
+        const Fault fault = faultIn(spec, printed(rows));
+        QCOMPARE(std::pair(fault.kind, fault.pass), std::pair(FaultKind::Misplaced, 4U));
         rows = right;
         rows[0][3].key = 1;
-        QCOMPARE(faultOf(rows).kind, FaultKind::WrongInput);
+        QCOMPARE(faultIn(spec, printed(rows)).kind, FaultKind::WrongInput);
         spec.descending = true;
-        QVERIFY(faultOf(right).explanation.find("right for an ascending sort") != std::string::npos);
+        QVERIFY(contains(faultIn(spec, printed(right)).explanation, "right for an ascending sort"));
     }
 
     void holdsScheduledBucketsToInvariants() {
@@ -264,11 +233,11 @@ private slots:
 
             auto broken = rows;
             std::swap(broken[scatter][0], broken[scatter][29]);
-            Fault fault = checked(outline.spec, printed(broken, withValues)).result.fault.value_or(Fault{});
+            Fault fault = faultIn(outline.spec, printed(broken, withValues));
             QCOMPARE(std::pair(fault.pass, fault.index), std::pair(scatter, 0U));
             broken = rows;
             broken.back()[7].key = 1;
-            fault = checked(outline.spec, printed(broken, withValues)).result.fault.value_or(Fault{});
+            fault = faultIn(outline.spec, printed(broken, withValues));
             QCOMPARE(std::tuple(fault.kind, fault.row, fault.index),
                      std::tuple(FaultKind::LostKey, outline.lastPass(), 7U));
         }

@@ -27,13 +27,11 @@ Elements randomElements(std::mt19937& random, u32 n, u32 span, int least = 0) {
     return elements;
 }
 
-RunSpec specFor(const std::string& algorithm, const Elements& input, bool descending, Settings settings = {}) {
+RunSpec specFor(const std::string& algorithm, const Elements& input, bool descending) {
     std::vector<int> keys;
     for (const Element element : input)
         keys.push_back(element.key);
-    RunSpec spec = specOf(algorithm, keys, std::move(settings));
-    spec.descending = descending;
-    return spec;
+    return {.data = keysOf(keys), .algorithm = algorithm, .descending = descending};
 }
 
 Trial randomTrial(const std::string& algorithm, std::mt19937& random) {
@@ -50,7 +48,9 @@ Trial randomTrial(const std::string& algorithm, std::mt19937& random) {
     const u32 firstRun = coin() ? 1 : upTo(6);
     Trial trial{specFor(algorithm, input, descending), {}, coin()};
     if (algorithm == "bitonic")
-        trial.program = fused(bitonicProgram(input, descending, first, second), together);
+        trial.program = fused(bitonicProgram(input, descending, first ? BitonicArrows::Flip : BitonicArrows::Textbook,
+                                             second ? TieSwaps::All : TieSwaps::None),
+                              together);
     else if (algorithm == "bitonic-tiled")
         trial.program = nvidiaProgram(input, descending, 2U << firstRun % 3 << 1);
     else if (algorithm == "odd-even")
@@ -67,10 +67,10 @@ Trial randomTrial(const std::string& algorithm, std::mt19937& random) {
 }
 
 void addAlgorithmRows() {
-    QTest::addColumn<QString>("algorithm");
+    QTest::addColumn<std::string>("algorithm");
     for (const char* name :
          {"bitonic", "bitonic-tiled", "odd-even", "merge", "merge-path", "merge-topdown", "radix", "quick"})
-        QTest::newRow(name) << QString(name);
+        QTest::newRow(name) << std::string(name);
 }
 
 /// The environment variable asks for a longer search.
@@ -87,10 +87,10 @@ private slots:
     void correctDumpsPass_data() { addAlgorithmRows(); }
 
     void correctDumpsPass() {
-        QFETCH(QString, algorithm);
+        QFETCH(std::string, algorithm);
         std::mt19937 random(1);
         for (int round = 0; round < trialCount(); ++round) {
-            Trial trial = randomTrial(algorithm.toStdString(), random);
+            Trial trial = randomTrial(algorithm, random);
             std::vector<Elements> rows = rowsPrintedBy(trial.program);
             if (round % 3 == 1)
                 trial.spec.data = nullptr;
@@ -105,12 +105,12 @@ private slots:
     void aPlantedFaultNeverBlamesAnother_data() { addAlgorithmRows(); }
 
     void aPlantedFaultNeverBlamesAnother() {
-        QFETCH(QString, algorithm);
+        QFETCH(std::string, algorithm);
         std::mt19937 random(static_cast<u32>(trialCount()));
         int found = 0;
         int owners = 0;
         for (int round = 0; round < trialCount(); ++round) {
-            const Trial trial = randomTrial(algorithm.toStdString(), random);
+            const Trial trial = randomTrial(algorithm, random);
             const std::size_t wrong = 1 + random() % trial.program.launches.size();
             const bool loses = round % 2 == 0;
             u32 index = none;
@@ -189,15 +189,15 @@ private slots:
         std::mt19937 random(5);
         const Elements input = randomElements(random, 16, 250);
         const auto hintsOf = [&](const std::string& algorithm, const std::vector<Elements>& rows) {
-            const std::string text = checkText(checked({nullptr, algorithm}, printed(rows, false)), false);
+            const std::string text = checkText(checked({nullptr, algorithm}, printed(rows)), false);
             QStringList hints;
             for (const char* hint :
                  {"did the kernel launch", "cover the whole", "power of two", "not stable", "ties get"})
-                if (text.find(hint) != std::string::npos)
+                if (contains(text, hint))
                     hints.push_back(hint);
             return hints.join('+');
         };
-        const auto right = rowsPrintedBy(bitonicProgram(input, false, false, false));
+        const auto right = rowsPrintedBy(bitonicProgram(input));
         auto rows = right;
         std::swap(rows[7][0], rows[7][8]);
         QCOMPARE(hintsOf("bitonic", rows), "");
@@ -214,8 +214,7 @@ private slots:
             }
         });
         QCOMPARE(hintsOf("radix", rows), "not stable");
-        QVERIFY(checkText(checked({nullptr, "merge"}, "5 2 2 5\n2 5 2 5\n2 0 5 0"), false).find("ties get") !=
-                std::string::npos);
+        QVERIFY(contains(faultIn({nullptr, "merge"}, "5 2 2 5\n2 5 2 5\n2 0 5 0").explanation, "ties get"));
     }
 
     void theEndsOfALargeRunNeedNoReplay() {

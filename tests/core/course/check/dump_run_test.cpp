@@ -1,4 +1,3 @@
-#include "core/sorts/engine/built_in_run.h"
 #include "tests/core/course/check/dumps.h"
 
 #include <QTest>
@@ -13,8 +12,8 @@ namespace sortscope::test {
 class DumpRunTest : public QObject {
     Q_OBJECT
 
-    static RunOpener openerOf(const std::string& algorithm, const std::string& text) {
-        return *checked({nullptr, algorithm}, text, {.keepsRows = true}).result.run;
+    static RunOpener openerOf(const RunSpec& spec, const std::string& text) {
+        return *checked(spec, text, {.keepsRows = true}).result.run;
     }
 
     static std::unique_ptr<Run> open(const RunOpener& opener) { return opener.open(backendUnderTest(), 0, {}); }
@@ -32,7 +31,7 @@ class DumpRunTest : public QObject {
 
 private slots:
     void copiesAndForeignValuesAreElementsOfTheirOwn() {
-        const RunOpener opener = openerOf("bitonic", "5 3 8 1\n3 3 8 -7\n3 -7 8 3\n");
+        const RunOpener opener = openerOf({}, "5 3 8 1\n3 3 8 -7\n3 -7 8 3\n");
         const auto run = open(opener);
         QCOMPARE(textOf(*run, 0), "5 3 8 1 ");
         QCOMPARE(textOf(*run, 1), "3+ 3 8 -7? ");
@@ -59,7 +58,7 @@ private slots:
             for (std::size_t row = 1 + random() % (rows.size() - 1); row < rows.size(); ++row)
                 rows[row][index] = wrong;
 
-            const auto run = open(*checked(spec, printed(rows, trial % 7 < 3), {.keepsRows = true}).result.run);
+            const auto run = open(openerOf(spec, printed(rows, trial % 7 < 3)));
             QCOMPARE(run->outline()->passes.size(), rows.size());
             for (u32 row = 0; row < rows.size(); ++row) {
                 const std::vector<u32> cells = run->row(row).values;
@@ -71,14 +70,12 @@ private slots:
     }
 
     void aSummaryCountsEveryKeyAndKeepsTheDifference() {
-        std::vector<int> keys(5000);
-        std::iota(keys.rbegin(), keys.rend(), 1);
         std::vector<Elements> rows(2);
-        for (u32 i = 0; i < keys.size(); ++i) {
-            rows[0].push_back({keys[i]});
-            rows[1].push_back({i == 4321 ? 7 : static_cast<int>(i + 1)});
+        for (int i = 0; i < 5000; ++i) {
+            rows[0].push_back({5000 - i});
+            rows[1].push_back({i == 4321 ? 7 : i + 1});
         }
-        const auto run = open(openerOf("merge", printed(rows, false)));
+        const auto run = open(openerOf({nullptr, "merge"}, printed(rows)));
         const Row row = run->row(1, {.columns = 50});
         QVERIFY(row.summary && row.values.empty());
         for (const Summary::Column& column : row.summary->columns)

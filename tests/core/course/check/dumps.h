@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/course/check/report.h"
+#include "core/keys/generate.h"
 #include "tests/support/harness.h"
-
-#include <algorithm>
+#include "tests/support/reference.h"
 
 // What the tests of the checker share: rows as a student's program holds them, and ways to print and check them.
 
@@ -22,7 +22,19 @@ struct Element {
 using Elements = std::vector<Element>;
 
 inline RunSpec specOf(const std::string& algorithm, const std::vector<int>& keys, Settings settings = {}) {
-    return {std::make_shared<Dataset>(Dataset{keys, {}, "keys"}), algorithm, std::move(settings), false, {}};
+    return {keysOf(keys), algorithm, std::move(settings)};
+}
+
+/// On keys from 1 to 99.
+inline RunSpec smallSpec(const std::string& algorithm, u32 n) {
+    return {std::make_shared<Dataset>(generate("small", n)), algorithm};
+}
+
+inline Elements elementsOf(const std::vector<int>& keys) {
+    Elements elements;
+    for (const int key : keys)
+        elements.push_back({key, static_cast<u32>(elements.size())});
+    return elements;
 }
 
 inline std::vector<Elements> rowsOf(Run& run) {
@@ -38,7 +50,7 @@ inline std::vector<Elements> rowsOf(Run& run) {
     return rows;
 }
 
-inline std::string printed(const std::vector<Elements>& rows, bool withValues) {
+inline std::string printed(const std::vector<Elements>& rows, bool withValues = false) {
     std::string text;
     for (const Elements& row : rows) {
         for (const Element& element : row)
@@ -51,6 +63,11 @@ inline std::string printed(const std::vector<Elements>& rows, bool withValues) {
 inline CheckedDump checked(const RunSpec& spec, const std::string& text, const CheckOptions& options = {}) {
     static const auto backend = backendUnderTest();
     return checkDump(RawInput::memory(text, "dump.txt"), spec, backend, options);
+}
+
+/// Its row is `none` if the dump has no fault.
+inline Fault faultIn(const RunSpec& spec, const std::string& text, const CheckOptions& options = {}) {
+    return checked(spec, text, options).result.fault.value_or(Fault{.row = none});
 }
 
 } // namespace sortscope::test

@@ -36,7 +36,14 @@ inline StudentProgram fused(StudentProgram program, std::size_t count) {
     return result;
 }
 
-inline StudentProgram bitonicProgram(Elements input, bool descending, bool flip, bool swapsTies) {
+/// `Nvidia` turns the arrows round up to size 4.
+enum class BitonicArrows : u8 { Textbook, Flip, Nvidia };
+/// Which comparators swap equal keys.
+enum class TieSwaps : u8 { None, All, Descending };
+
+inline StudentProgram bitonicProgram(Elements input, bool descending = false, BitonicArrows arrows = {},
+                                     TieSwaps ties = {}) {
+    const bool flip = arrows == BitonicArrows::Flip;
     while (!std::has_single_bit(input.size()))
         input.push_back({descending ? -sentinel : sentinel, static_cast<u32>(input.size())});
     StudentProgram program{flip ? "flip bitonic" : "bitonic", input, {}, {}};
@@ -47,9 +54,11 @@ inline StudentProgram bitonicProgram(Elements input, bool descending, bool flip,
             masks.emplace_back(mask, j);
             program.launches.emplace_back([=](Elements& row) {
                 for (u32 i = 0; i < row.size(); ++i) {
-                    const bool down = descending != (!flip && (i & k) != 0);
-                    if ((i ^ mask) > i && (swapsTies ? !goesBefore(row[i], row[i ^ mask], down)
-                                                     : goesBefore(row[i ^ mask], row[i], down)))
+                    const bool down =
+                        descending != (!flip && ((i & k) != 0) != (arrows == BitonicArrows::Nvidia && k <= 4));
+                    const bool swapsTies = ties == TieSwaps::All || (ties == TieSwaps::Descending && down);
+                    if ((i ^ mask) > i &&
+                        (row[i].key == row[i ^ mask].key ? swapsTies : goesBefore(row[i ^ mask], row[i], down)))
                         std::swap(row[i], row[i ^ mask]);
                 }
             });

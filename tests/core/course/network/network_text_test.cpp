@@ -85,8 +85,7 @@ private slots:
 
     void everyFormatReadsBack() {
         std::vector<Network> networks = {parseNetwork("2:0,1:2", {.wires = 6}), Network{3, {}}};
-        for (const Network& network : builtInNetworks())
-            networks.push_back(network);
+        networks.insert(networks.end(), builtInNetworks().begin(), builtInNetworks().end());
         for (const Network& network : networks) {
             for (const NetworkFormatInfo& info : networkFormats()) {
                 QCOMPARE(parseNetwork(writeNetwork(network, info.format)), network);

@@ -5,7 +5,6 @@
 
 #include <QTest>
 
-#include <algorithm>
 #include <random>
 
 namespace sortscope {

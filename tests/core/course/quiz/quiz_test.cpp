@@ -1,6 +1,7 @@
 #include "core/course/quiz/conventions.h"
 #include "core/course/quiz/worksheet.h"
 #include "core/keys/generate.h"
+#include "core/keys/words.h"
 #include "core/sorts/algorithms/catalog.h"
 #include "core/sorts/engine/built_in_run.h"
 #include "tests/core/course/check/textbook_sorts.h"
@@ -10,7 +11,7 @@
 #include <algorithm>
 #include <set>
 
-namespace sortscope {
+namespace sortscope::test {
 namespace {
 
 std::vector<int> quizKeys(const Question& question, const Row& row) {
@@ -66,8 +67,8 @@ bool agreesWithTheRows(const Question& question) {
                                       [&](const auto& entry) { return left->range.contains(entry.second); });
 }
 
-Question questionOn(const std::string& algorithm, std::vector<int> keys, u32 pass, QuestionKind kind) {
-    BuiltInRun run({std::make_shared<Dataset>(Dataset{std::move(keys), {}, {}}), algorithm}, test::backendUnderTest());
+Question questionOn(const std::string& algorithm, const std::vector<int>& keys, u32 pass, QuestionKind kind) {
+    BuiltInRun run(specOf(algorithm, keys), backendUnderTest());
     return makeQuestion(run, pass, kind, 1).value_or(Question{});
 }
 
@@ -85,7 +86,7 @@ private slots:
                     seed == 4 ? "few-distinct" : "small", algorithm.exampleN + 1 - seed, KeyType::Int32, seed));
                 const bool fourWays = algorithm.name == "merge-path" && seed == 2;
                 BuiltInRun run({data, algorithm.name, fourWays ? Settings{{"ways", 4}} : Settings()},
-                               test::backendUnderTest());
+                               backendUnderTest());
                 for (u32 pass = 1; pass <= run.outline()->lastPass(); ++pass) {
                     for (const QuestionKind kind : questionKinds) {
                         if (const auto question = makeQuestion(run, pass, kind, seed)) {
@@ -103,23 +104,17 @@ private slots:
 
     void theNextRowIsThatOfTheTextbookProgram() {
         const std::vector<int> keys = {52, 17, 83, 17, 40, 96, 25, 61, 8, 74, 39, 52, 90, 3, 68, 21};
-        test::Elements input;
-        for (const int key : keys)
-            input.push_back({key, static_cast<u32>(input.size())});
-        const std::pair<const char*, test::StudentProgram> programs[] = {
-            {"bitonic", test::bitonicProgram(input, false, false, false)},
-            {"odd-even", test::oddEvenProgram(input, false, 0)},
-            {"merge", test::bottomUpProgram(input, false, 1, false)}};
+        const Elements input = elementsOf(keys);
+        const std::pair<const char*, StudentProgram> programs[] = {{"bitonic", bitonicProgram(input)},
+                                                                   {"odd-even", oddEvenProgram(input, false, 0)},
+                                                                   {"merge", bottomUpProgram(input, false, 1, false)}};
         for (const auto& [algorithm, program] : programs) {
-            test::Elements row = input;
-            for (u32 pass = 1; pass <= program.launches.size(); ++pass) {
-                program.launches[pass - 1](row);
-                std::string answer;
-                for (const test::Element& element : row)
-                    answer += std::to_string(element.key) + ' ';
+            const std::vector<Elements> rows = rowsPrintedBy(program);
+            for (u32 pass = 1; pass < rows.size(); ++pass) {
+                const std::string answer = printed({rows[pass]});
                 const Question question = questionOn(algorithm, keys, pass, QuestionKind::NextRow);
                 QVERIFY2(markAnswer(question, answer).right, algorithm);
-                QCOMPARE(question.answerText + ' ', answer);
+                QCOMPARE(question.answerText + " \n", answer);
             }
         }
     }
@@ -134,7 +129,7 @@ private slots:
 
         const Question row = questionOn("bitonic", {5, 3, 8}, 1, QuestionKind::NextRow);
         QVERIFY(markAnswer(row, "[3, 5.0, PAD, 8]").right);
-        QCOMPARE(markAnswer(row, "3 5 8 pad").wrongIndices, (std::vector<u32>{2, 3}));
+        QVERIFY(markAnswer(row, "3 5 8 pad").explanation.starts_with("Index 2 gets pad from index 3, not 8."));
         QVERIFY(markAnswer(row, "5 3 pad 8").explanation.starts_with("Index 0 gets 3 from index 1, not 5."));
 
         const Question cut = questionOn("merge", {7, 1, 9, 7}, 2, QuestionKind::CoRank);
@@ -142,20 +137,31 @@ private slots:
         QVERIFY(!markAnswer(cut, "1 1").right);
     }
 
+    void anAnswerIsGivenInWords() {
+        const std::vector<std::string> words = {"New York", "and", "a", "A", "New"};
+        BuiltInRun run({std::make_shared<Dataset>(keysOfWords(words)), "merge"}, backendUnderTest());
+        const Question question = makeQuestion(run, 1, QuestionKind::NextRow, 1).value_or(Question());
+        QCOMPARE(question.answerText, "and \"New York\" A a New");
+        QVERIFY(markAnswer(question, question.answerText).right);
+        QVERIFY(markAnswer(question, "AND, new york, A a new").right);
+        QVERIFY(markAnswer(question, "and New York a A New").explanation.starts_with("Index 2 gets A"));
+        QVERIFY(markAnswer(question, "2 4 0 1 3").explanation.starts_with("Index 0 gets and"));
+    }
+
     void malformedAnswersAreNotMarked() {
-        const Question row = questionOn("bitonic", {5, 3, 8, 1}, 1, QuestionKind::NextRow);
-        QVERIFY_THROWS_EXCEPTION(InputError, markAnswer(row, "3 5 8"));
-        QVERIFY_THROWS_EXCEPTION(InputError, markAnswer(row, "3 5 8 x"));
-        QVERIFY_THROWS_EXCEPTION(InputError,
-                                 markAnswer(questionOn("bitonic", {5, 3, 8, 1}, 1, QuestionKind::Swaps), "0:2"));
-        QVERIFY_THROWS_EXCEPTION(InputError,
-                                 markAnswer(questionOn("bitonic", {5, 3, 8, 1}, 1, QuestionKind::Partner), "1"));
+        const auto mark = [](QuestionKind kind, const char* answer) {
+            return markAnswer(questionOn("bitonic", {5, 3, 8, 1}, 1, kind), answer);
+        };
+        QVERIFY_THROWS_EXCEPTION(InputError, mark(QuestionKind::NextRow, "3 5 8"));
+        QVERIFY_THROWS_EXCEPTION(InputError, mark(QuestionKind::NextRow, "3 5 8 x"));
+        QVERIFY_THROWS_EXCEPTION(InputError, mark(QuestionKind::Swaps, "0:2"));
+        QVERIFY_THROWS_EXCEPTION(InputError, mark(QuestionKind::Partner, "1"));
     }
 
     void variantsDifferAndAreWorthSorting() {
         for (const AlgorithmInfo& algorithm : algorithms()) {
             WorksheetRequest request{.spec = {nullptr, algorithm.name}, .seed = 7, .variants = 6};
-            const Worksheet sheet = makeWorksheet(request, test::backendUnderTest());
+            const Worksheet sheet = makeWorksheet(request, backendUnderTest());
             std::set<std::vector<int>> inputs;
             for (const Variant& variant : sheet.variants) {
                 const std::vector<int> keys = quizKeys(variant.table.front(), variant.table.front().before);
@@ -167,13 +173,13 @@ private slots:
             }
             QCOMPARE(inputs.size(), 6U);
             request.variants = 2;
-            QCOMPARE(makeWorksheet(request, test::backendUnderTest()).variants[1].table.back().answerText,
+            QCOMPARE(makeWorksheet(request, backendUnderTest()).variants[1].table.back().answerText,
                      sheet.variants[1].table.back().answerText);
         }
     }
 
     void trivialInputsAreRefused() {
-        const auto backend = test::backendUnderTest();
+        const auto backend = backendUnderTest();
         QVERIFY_THROWS_EXCEPTION(InputError, makeWorksheet({.shape = "sorted"}, backend));
         QVERIFY_THROWS_EXCEPTION(InputError, makeWorksheet({.shape = "equal"}, backend));
         QVERIFY_THROWS_EXCEPTION(InputError, makeWorksheet({.shape = "reversed", .variants = 2}, backend));
@@ -183,6 +189,6 @@ private slots:
 
 SORTSCOPE_TEST(QuizTest)
 
-} // namespace sortscope
+} // namespace sortscope::test
 
 #include "quiz_test.moc"
