@@ -2,6 +2,7 @@
 #include "core/keys/dice.h"
 #include "core/keys/words.h"
 #include "tests/support/harness.h"
+#include "tests/support/program.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -83,11 +84,8 @@ class InputKindsTest : public QObject {
 private slots:
     /// Each case is a text, its options and its verdict. An error has to hold the words after the "!".
     void whatPeopleGive() {
-        const RawInput file = RawInput::file(test::dataPath("input/kinds.json").toStdString());
-        const QJsonArray cases =
-            QJsonDocument::fromJson(QByteArray(file.bytes().data(), std::ssize(file.bytes()))).array();
+        const QJsonArray cases = QJsonDocument::fromJson(test::fileBytes(test::dataPath("input/kinds.json"))).array();
         QVERIFY(cases.size() > 100);
-        QStringList faults;
         for (const QJsonValue each : cases) {
             ReadOptions options;
             const QStringList words = each[1].toString().split(' ', Qt::SkipEmptyParts);
@@ -97,30 +95,25 @@ private slots:
             for (const char* end : {"\n", "\r\n"}) {
                 const QString text = each[0].toString().remove('\r').replace('\n', end);
                 const QString verdict = verdictOn(text.toStdString(), options);
-                if (expected.startsWith('!') ? !verdict.startsWith('!') || !verdict.contains(expected.mid(2))
-                                             : verdict != expected) {
-                    qWarning() << text << "gave" << verdict;
-                    faults << text;
-                    break;
-                }
+                const bool holds = expected.startsWith('!')
+                                       ? verdict.startsWith('!') && verdict.contains(expected.mid(2))
+                                       : verdict == expected;
+                QVERIFY2(holds, qPrintable(text + " gave " + verdict));
             }
         }
-        QCOMPARE(faults.size(), 0);
     }
 
     void aTableGivesItsKeysOrARefusalButNeverOtherKeys() {
         constexpr u32 tables = 1500;
         u32 read = 0;
-        u32 wrong = 0;
         for (u32 seed = 0; seed < tables; ++seed) {
             const WrittenTable table(seed);
             const ReadOptions options{.column = table.hasHeader && seed % 2 == 0 ? "score" : ""};
             const QString verdict = verdictOn(table.text, options, seed % 3 == 0 ? "in.csv" : "in.txt");
             read += verdict == table.keys;
-            if (verdict != table.keys && !verdict.startsWith('!') && !verdict.startsWith('?') && ++wrong < 20)
-                qWarning() << seed << QString::fromStdString(table.text).left(150) << "gave" << verdict.left(60);
+            QVERIFY2(verdict == table.keys || verdict.startsWith('!') || verdict.startsWith('?'),
+                     qPrintable(table.text.c_str() + (" gave " + verdict)));
         }
-        QCOMPARE(wrong, 0U);
         QVERIFY2(read > tables * 2 / 3, qPrintable(QString::number(read)));
     }
 

@@ -217,7 +217,6 @@ private slots:
                       {"Ann,\nBob,3\nCy,4", "has no key"},
                       {"name,score\nAnn,1,5\nBob,3\nCy,4", "line 2, column 7: the row \"Ann,1,5\" ends in column 3"},
                       {"name,score\nAnn,3\nBob,4\nTotal,7", "looks like a sum"},
-
                       {"id,price\n1,$5\n2,$6", "--column price"},
                       {"a,b\n1,2\n3,4", "2 columns could be the keys"},
                       {"1,2,3\n4,5,6", "--list"},

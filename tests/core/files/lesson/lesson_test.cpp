@@ -29,17 +29,14 @@ Lesson recorded(const RunSpec& spec) {
     return {.title = "A <title>", .spec = spec, .recorded = recordTimes(run)};
 }
 
-void putLesson(const Lesson& lesson, const std::string& path) {
-    OutputFile file(path, Replacing::EvenAnInput);
+/// The file stays mapped after its folder has gone.
+RawInput savedFile(const Lesson& lesson) {
+    const QTemporaryDir folder;
+    const std::string path = folder.filePath("a").toStdString();
+    OutputFile file(path);
     writeLesson(lesson, file);
     file.commit();
-}
-
-Lesson savedAndOpened(const Lesson& lesson) {
-    const QTemporaryDir folder;
-    const std::string path = folder.filePath("a.sortscope").toStdString();
-    putLesson(lesson, path);
-    return openAndVerify(RawInput::file(path));
+    return RawInput::file(path);
 }
 
 QString complaintAbout(const QByteArray& bytes) {
@@ -66,7 +63,7 @@ private slots:
         lesson.view = "threads";
         lesson.notes = {{0, "Two\nlines \\ \"here\""}, {3, "Done"}};
 
-        const Lesson opened = savedAndOpened(lesson);
+        const Lesson opened = openAndVerify(savedFile(lesson));
         QVERIFY(bytesOf(opened.spec.data->keys) == bytesOf(data->keys));
         QVERIFY(opened.spec.data->labels == data->labels && opened.spec.data->name == data->name);
         QVERIFY(opened.spec.descending && opened.spec.network == lesson.spec.network);
@@ -79,11 +76,9 @@ private slots:
         for (const KeyType type : keyTypes()) {
             for (const u32 n : {0, 50, 200'001}) {
                 const auto data = std::make_shared<Dataset>(generate("random", n, type));
-                const QTemporaryDir folder;
-                const std::string path = folder.filePath("a").toStdString();
-                putLesson({.spec = {data}}, path);
-                QVERIFY(isLesson(RawInput::file(path)));
-                QVERIFY(readLesson(RawInput::file(path)).spec.data->keys == data->keys);
+                const RawInput file = savedFile({.spec = {data}});
+                QVERIFY(isLesson(file));
+                QVERIFY(readLesson(file).spec.data->keys == data->keys);
             }
         }
     }
@@ -91,7 +86,7 @@ private slots:
     void settingsAreSavedResolved() {
         for (const AlgorithmInfo& algorithm : algorithms()) {
             const auto data = std::make_shared<Dataset>(generate("small", algorithm.exampleN));
-            const Lesson opened = savedAndOpened(recorded({data, algorithm.name}));
+            const Lesson opened = openAndVerify(savedFile(recorded({data, algorithm.name})));
             QCOMPARE(opened.spec.settings.size(), algorithm.settings.size());
         }
     }
@@ -119,10 +114,10 @@ private slots:
         const QFileInfoList samples = QDir(test::dataPath("lesson")).entryInfoList({"*.sortscope"});
         QSet<QString> algorithms;
         for (const QFileInfo& sample : samples) {
-            QCOMPARE(sample.fileName() + complaintAbout(test::fileBytes(sample.filePath())),
-                     sample.fileName() + "none");
+            const QByteArray bytes = test::fileBytes(sample.filePath());
+            QCOMPARE(sample.fileName() + complaintAbout(bytes), sample.fileName() + "none");
             // Qt's JSON reader shares no code with the product's.
-            const QJsonDocument saved = QJsonDocument::fromJson(test::fileBytes(sample.filePath()));
+            const QJsonDocument saved = QJsonDocument::fromJson(bytes);
             const Lesson opened = readLesson(RawInput::file(sample.filePath().toStdString()));
             QCOMPARE(opened.spec.algorithm, saved["algorithm"].toString().toStdString());
             QCOMPARE(qsizetype(opened.spec.settings.size()), saved["settings"].toObject().size());
