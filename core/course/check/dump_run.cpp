@@ -44,8 +44,10 @@ public:
         for (u32 index = 0; index < row.ranks.size(); ++index)
             if (cells[index] == none)
                 unnamed.push_back(index);
-        // The keys run out last where a copy stood, so a copy stays there.
-        std::ranges::stable_partition(unnamed, [&](u32 index) { return !outline_.odd(before_[index]); });
+        // The keys run out last where a copy of the same key stood, so the copy stays there.
+        std::ranges::stable_partition(unnamed, [&](u32 index) {
+            return !outline_.odd(before_[index]) || ranks_[before_[index]] != row.ranks[index];
+        });
         for (const u32 index : unnamed) {
             const u32 rank = row.ranks[index];
             while (next[rank] < starts_[rank + 1] && used_[byRank_[next[rank]]])
@@ -79,12 +81,13 @@ private:
                             : 1.0F;
         }
         outline_.oddElements.push_back(std::move(odd));
-        return known.emplace_back(outline_.length + static_cast<u32>(outline_.oddElements.size()) - 1);
+        ranks_.push_back(rank);
+        return known.emplace_back(static_cast<u32>(ranks_.size()) - 1);
     }
 
     const Observation& seen_;
     Outline& outline_;
-    /// By element, without the odd ones.
+    /// By element.
     std::vector<u32> ranks_;
     std::vector<bool> used_;
     /// The elements by rank, and where each rank starts among them.

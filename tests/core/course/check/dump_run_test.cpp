@@ -31,16 +31,16 @@ class DumpRunTest : public QObject {
 
 private slots:
     void copiesAndForeignValuesAreElementsOfTheirOwn() {
-        const RunOpener opener = openerOf({}, "5 3 8 1\n3 3 8 -7\n3 -7 8 3\n");
+        const RunOpener opener = openerOf({}, "5 3 8 1\n3 5 8 1\n3 3 8 -7\n-7 3 8 3\n");
         const auto run = open(opener);
         QCOMPARE(textOf(*run, 0), "5 3 8 1 ");
-        QCOMPARE(textOf(*run, 1), "3+ 3 8 -7? ");
-        QCOMPARE(textOf(*run, 2), "3+ -7? 8 3 ");
-        QCOMPARE(run->locate(1, 0), none);
-        QCOMPARE(run->locate(2, 1), 3U);
-        QCOMPARE(run->row(1).differences, (std::vector<u32>{1, 3}));
+        QCOMPARE(textOf(*run, 2), "3 3+ 8 -7? ");
+        QCOMPARE(textOf(*run, 3), "-7? 3+ 8 3 ");
+        QCOMPARE(run->locate(2, 0), none);
+        QCOMPARE(run->locate(3, 1), 3U);
+        QCOMPARE(run->row(2).differences, (std::vector<u32>{1, 3}));
         QVERIFY(!run->outline()->can.step && !run->outline()->can.rerun && !run->outline()->backend);
-        QCOMPARE(textOf(*open(*opener.reference), 1), "3 5 8 1 ");
+        QCOMPARE(textOf(*open(*opener.reference), 2), "3 1 8 5 ");
     }
 
     void everyRowReadsAsItWasPrintedWhateverWentWrong() {
