@@ -4,7 +4,7 @@ project(sortscope VERSION 0.1.0 DESCRIPTION "Step through GPU sorting algorithms
 option(SORTSCOPE_CUDA "Build the CUDA backend where nvcc is found" ON)
 option(SORTSCOPE_COMMON_CARDS "Compile for all the common cards, not only for this machine's" OFF)
 option(SORTSCOPE_TESTS "Build the tests" ON)
-option(SORTSCOPE_UNITY "Compile each folder as one unit: a quicker full build, a slower edit" OFF)
+option(SORTSCOPE_UNITY "Compile many files as one unit: a quicker full build, a slower edit" OFF)
 option(SORTSCOPE_FUZZ "Build the parsers' fuzzer and nothing else" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -1,15 +1,26 @@
-sortscope_sources(sources .)
-add_library(sortscope_core STATIC ${sources})
-sortscope_unity(sortscope_core)
-target_compile_definitions(sortscope_core PRIVATE QT_NO_KEYWORDS)
-target_precompile_headers(sortscope_core REUSE_FROM core_headers)
-target_compile_options(sortscope_core PRIVATE ${for_loops_over_keys})
-set_source_files_properties(sorts/cpu/plain_kernels.cpp PROPERTIES COMPILE_OPTIONS ${for_kernels})
-set_source_files_properties(sorts/algorithms/catalog.cpp PROPERTIES COMPILE_OPTIONS ${for_the_rest})
-set_source_files_properties(sorts/cpu/plain_kernels.cpp sorts/cpu/probed_kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-target_link_libraries(sortscope_core
-    PUBLIC sortscope_options Qt6::Core fmt::fmt nlohmann_json::nlohmann_json
-    PRIVATE TBB::tbb)
+sortscope_sources(engine base keys model recorded sorts bench)
+sortscope_sources(files files)
+list(FILTER engine EXCLUDE REGEX "/(catalog|plain_kernels|probed_kernels)\\.cpp$")
+add_library(sortscope_core STATIC ${engine} ${files})
+sortscope_compile(sortscope_core 2)
+
+# The plain kernels are the code that is timed. The probed ones only log and count.
+add_library(sortscope_cpu_kernels OBJECT sorts/cpu/plain_kernels.cpp sorts/cpu/probed_kernels.cpp)
+set_source_files_properties(sorts/cpu/probed_kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+target_link_libraries(sortscope_cpu_kernels PRIVATE sortscope_options)
+
+sortscope_sources(check course/check)
+sortscope_sources(exercises course/network course/quiz)
+set_source_files_properties(sorts/algorithms/catalog.cpp PROPERTIES UNITY_GROUP exercises)
+add_library(sortscope_course OBJECT ${check} ${exercises} sorts/algorithms/catalog.cpp)
+sortscope_compile(sortscope_course 1)
+
+foreach(target sortscope_core sortscope_course)
+    target_compile_definitions(${target} PRIVATE QT_NO_KEYWORDS)
+    target_precompile_headers(${target} REUSE_FROM core_headers)
+    target_link_libraries(${target} PUBLIC sortscope_options Qt6::Core fmt::fmt nlohmann_json::nlohmann_json)
+endforeach()
+target_link_libraries(sortscope_core PRIVATE sortscope_cpu_kernels sortscope_course TBB::tbb)
 
 # The window shows students the very source that was compiled.
 sortscope_embed(sortscope_core kernel_sources core/sorts/algorithms/*.h core/sorts/kernels/*.h)

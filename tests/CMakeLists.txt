@@ -1,19 +1,18 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
-add_compile_options(${for_the_rest})
-
 sortscope_sources(support_sources support)
 add_library(sortscope_test_support OBJECT ${support_sources})
-sortscope_unity(sortscope_test_support)
-target_link_libraries(sortscope_test_support PUBLIC sortscope_gpu Qt6::Test Qt6::Widgets)
+sortscope_compile(sortscope_test_support 1)
+target_link_libraries(sortscope_test_support PUBLIC sortscope_gpu Qt6::Test Qt6::Widgets PRIVATE TBB::tbb)
 target_compile_definitions(sortscope_test_support PRIVATE SORTSCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 # One program for each folder, since linking is slow; one CTest entry for each *_test.cpp in it.
 function(sortscope_tests folder)
-    sortscope_sources(sources ${folder})
+    sortscope_sources(${folder} ${folder})
+    set(sources ${${folder}})
     add_executable(${folder}_tests ${sources})
     sortscope_automoc(${folder}_tests)
-    sortscope_unity(${folder}_tests)
+    sortscope_compile(${folder}_tests 1)
     target_precompile_headers(${folder}_tests REUSE_FROM ui_headers)
     target_link_libraries(${folder}_tests PRIVATE sortscope_test_support ${ARGN})
     list(FILTER sources INCLUDE REGEX "_test\\.cpp$")

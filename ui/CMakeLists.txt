@@ -1,15 +1,19 @@
 find_package(GIF 5.1 REQUIRED)
 
-sortscope_sources(sources .)
-list(FILTER sources EXCLUDE REGEX /sound/plugin/)
-add_library(sortscope_ui STATIC ${sources})
-sortscope_automoc(sortscope_ui)
-sortscope_unity(sortscope_ui)
-target_compile_options(sortscope_ui PRIVATE ${for_the_rest})
-target_precompile_headers(sortscope_ui REUSE_FROM ui_headers)
-target_link_libraries(sortscope_ui PUBLIC sortscope_core Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg GIF::GIF)
+sortscope_sources(pictures scene views export)
+add_library(sortscope_pictures STATIC ${pictures})
+sortscope_compile(sortscope_pictures 1)
+target_precompile_headers(sortscope_pictures REUSE_FROM ui_headers)
+target_link_libraries(sortscope_pictures PUBLIC sortscope_core Qt6::Widgets PRIVATE GIF::GIF)
+sortscope_embed(sortscope_pictures picture_resources resources/fonts/*.?tf resources/export/*)
 
-sortscope_embed(sortscope_ui picture_resources resources/fonts/*.?tf resources/export/*)
+# The widgets leave all their work to Qt, the pictures and the core.
+sortscope_sources(widgets chrome session metrics panels sound dialogs course window)
+list(FILTER widgets EXCLUDE REGEX /sound/plugin/)
+add_library(sortscope_ui STATIC ${widgets})
+sortscope_automoc(sortscope_ui)
+sortscope_compile(sortscope_ui 0)
+target_link_libraries(sortscope_ui PUBLIC sortscope_pictures PRIVATE Qt6::Charts Qt6::Svg)
 sortscope_embed(sortscope_ui window_style resources/style/* resources/icons/sortscope.svg)
 
 # Sound is a module that the window loads on demand, from lib/sortscope beside the program's bin folder.

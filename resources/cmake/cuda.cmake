@@ -45,7 +45,7 @@ function(sortscope_choose_cuda reason)
     endmacro()
 
     if(NOT SORTSCOPE_CUDA)
-        give_up("it was configured for the CPU alone")
+        give_up("it was built for the CPU alone, as `./dev run` does where there is no NVIDIA driver")
     endif()
     # An earlier configure of this build has chosen.
     if(SORTSCOPE_CUDA_WORKS)

@@ -7,32 +7,20 @@ target_compile_options(sortscope_options INTERFACE
     $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict -Wno-stringop-overflow -Wno-maybe-uninitialized>
     $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/W3 /utf-8>)
 
-# Optimising is most of the compile time, so each part gets the level that it repays. `variable` becomes the option.
-function(sortscope_level variable level)
-    set(${variable} $<$<AND:$<CONFIG:Release>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>>:-O${level}> PARENT_SCOPE)
-endfunction()
-sortscope_level(for_kernels 3)
-sortscope_level(for_loops_over_keys 2)
-sortscope_level(for_the_rest 1)
-
-# Sets `variable` to the C++ files below `folder`, so that a new file needs no edit of the build.
-function(sortscope_sources variable folder)
-    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+# Sets `variable` to the C++ files below some folders, so that a new file needs no edit of the build. With
+# SORTSCOPE_UNITY they compile as one unit, which instantiates each of the libraries' templates only once.
+function(sortscope_sources variable)
+    list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE sources)
+    list(TRANSFORM ARGN APPEND /*.h OUTPUT_VARIABLE headers)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${sources} ${headers})
+    set_source_files_properties(${found} PROPERTIES UNITY_GROUP ${variable})
     set(${variable} ${found} PARENT_SCOPE)
-    # Reading Qt's and the standard library's headers is most of a file's cost, so a folder is compiled as one unit.
-    list(FILTER found INCLUDE REGEX "\\.cpp$")
-    list(FILTER found EXCLUDE REGEX "/(plain_kernels|probed_kernels|catalog|parser)\\.cpp$")
-    foreach(file IN LISTS found)
-        cmake_path(GET file PARENT_PATH parent)
-        cmake_path(RELATIVE_PATH parent BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-        string(MAKE_C_IDENTIFIER ${parent} group)
-        set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
-    endforeach()
 endfunction()
 
-# For a target made from sortscope_sources. The files that are slow by themselves stay apart, to compile side by side.
-function(sortscope_unity target)
+# Optimising is half of the compile time, so each target gets the level that it repays.
+function(sortscope_compile target level)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${SORTSCOPE_UNITY} UNITY_BUILD_MODE GROUP)
+    target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O${level}>)
 endfunction()
 
 # Embeds the files that match the patterns; each is then found at ":/" plus its path from the project's root.

@@ -8,6 +8,7 @@
 #include <QFileInfo>
 #include <QStandardPaths>
 #include <QTest>
+#include <tbb/global_control.h>
 
 #include <cstdio>
 #include <map>
@@ -52,6 +53,10 @@ std::shared_ptr<Backend> requireGpu() {
 int main(int argc, char** argv) {
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
+#ifdef __SANITIZE_THREAD__
+    // The sanitizer cannot see how oneTBB orders its threads.
+    const tbb::global_control oneThread(tbb::global_control::max_allowed_parallelism, 1);
+#endif
     const QApplication application(argc, argv);
     QStandardPaths::setTestModeEnabled(true);
 

@@ -7,7 +7,10 @@
 #include <QThreadPool>
 
 #include <atomic>
+#include <deque>
 #include <memory>
+#include <mutex>
+#include <shared_mutex>
 
 namespace sortscope {
 
@@ -28,6 +31,8 @@ struct Failure {
 
 /// Does jobs in the background, and replies on the thread that made it. With one thread it does them in turn.
 class Worker : public QObject {
+    Q_OBJECT
+
 public:
     using Reply = std::function<void()>;
     using Job = std::function<Reply(const Progress&)>;
@@ -39,7 +44,23 @@ public:
 
     std::shared_ptr<JobState> post(Job job, Failed failed = {});
 
+signals:
+    void replyIsWaiting();
+
 private:
+    /// Work crosses threads only here, under a lock that ThreadSanitizer can see. It cannot see Qt's.
+    struct Queue {
+        std::mutex mutex;
+        std::deque<std::function<void()>> waiting;
+
+        void add(std::function<void()> work);
+        void runFirst();
+    };
+
+    Queue jobs_;
+    Queue replies_;
+    /// Shared by the jobs that run, so that the sanitizer also sees them end.
+    std::shared_mutex running_;
     std::atomic<bool> closing_ = false;
     QThreadPool threads_;
 };
