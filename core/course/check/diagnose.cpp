@@ -61,9 +61,9 @@ std::optional<Fault> Diagnosis::damage(u32 row) const {
         for (u32 key = 0; key < seen_.paddingRank && onlyTies && extras <= 64; ++key)
             onlyTies = spare[key] <= 0 || (isTied(key) && std::ranges::count(actual.ranks, key) > 0);
         return faultOf(FaultKind::LostKey,
-                       fmt::format("{} is lost{}, and {} {}.{}", known == cells ? keyText(lost) : "A key",
-                                   extras > 1 ? withNumbers(" with {} more", {extras - 1}) : "", keyText(rank),
-                                   isKey ? "is there too often" : "is no key of the input",
+                       fmt::format("{} {}, and {} {}.{}", known == cells ? keyText(lost) : "A key",
+                                   extras > 1 ? withNumbers("and {} other key{s} are lost", {extras - 1}) : "is lost",
+                                   keyText(rank), isKey ? "is there too often" : "is not in the input",
                                    onlyTies && extras > 1 && extras <= 64
                                        ? " Only keys that have an equal are lost: check that ties get different places."
                                        : ""),

@@ -26,11 +26,12 @@ public:
         std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     }
 
-    std::vector<u32> name(const ObservedRow& row) {
+    /// `expected` may be empty. Of two cells with the same key, the one that should hold it gets the key.
+    std::vector<u32> name(const ObservedRow& row, const Arrangement& expected) {
         std::vector<u32> cells(outline_.length, none);
         used_.assign(ranks_.size(), false);
         // A value that rides along names its key for certain.
-        for (const std::vector<u32>* claims : {&row.origins, &std::as_const(before_)}) {
+        for (const std::vector<u32>* claims : {&row.origins, &expected, &std::as_const(before_)}) {
             for (u32 index = 0; index < std::min(claims->size(), row.ranks.size()); ++index) {
                 const u32 element = (*claims)[index];
                 if (cells[index] == none && element < outline_.length && ranks_[element] == row.ranks[index] &&
@@ -133,7 +134,7 @@ RunOpener runOfDump(const Dump& dump, const Observation& seen, const CheckResult
     const Outline& builtIn = *result.outline;
     const bool isAligned = hasTheRunsPasses(seen, result);
     Outline outline{.spec = builtIn.spec,
-                    .title = dump.name,
+                    .title = "Your program",
                     .passNoun = isAligned ? "Pass" : "Row",
                     .can = {.tellTiesApart = seen.hasOrigins},
                     .n = builtIn.n,
@@ -144,13 +145,13 @@ RunOpener runOfDump(const Dump& dump, const Observation& seen, const CheckResult
     for (const ObservedRow& row : seen.rows)
         outline.length =
             greater(outline.length, row.showsPadding ? builtIn.length : static_cast<u32>(row.ranks.size()));
+    const u32 wrongRow = result.fault ? result.fault->row : none;
     Recording recording;
     ElementNamer namer(seen, outline);
     for (u32 row = 0; row < seen.rows.size(); ++row) {
-        recording.passes.push_back({namer.name(seen.rows[row])});
+        recording.passes.push_back({namer.name(seen.rows[row], row == wrongRow ? agreed : Arrangement())});
         outline.passes.push_back(describeRow(row, dump, result, way));
     }
-    const u32 wrongRow = result.fault ? result.fault->row : none;
     for (u32 index = 0; index < agreed.size(); ++index)
         if (agreed[index] != none && !seen.holds(wrongRow, index, agreed[index]))
             recording.passes[wrongRow].differences.push_back(index);
@@ -159,18 +160,27 @@ RunOpener runOfDump(const Dump& dump, const Observation& seen, const CheckResult
     RunOpener reference = builtInRun(builtIn.spec);
     if (!isAligned) {
         Recording expected = recording;
-        outline.title = "Expected of " + builtIn.spec.algorithm;
+        outline.title = "Expected";
         if (result.fault) {
-            expected.passes.resize(wrongRow + 1);
-            expected.passes.back().cells = agreed;
-            expected.passes.back().cells.resize(outline.length, none);
-            outline.passes.resize(wrongRow + 1);
-            outline.passes.back().purpose =
-                result.fault->againstSorted ? "The sorted array"
-                : std::ranges::count(agreed, none) == 0
-                    ? "What this row should hold"
-                    : "What this row should hold; a cell is empty where the rows do not tell";
+            // Where the rows do not tell what the wrong one should hold, the last right one stays beside it.
+            const bool isKnown = wrongRow == 0 || std::ranges::count(agreed, none) < std::ssize(agreed);
+            expected.passes.resize(wrongRow + u32{isKnown});
+            outline.passes.resize(expected.passes.size());
+            if (isKnown) {
+                expected.passes.back().cells = agreed;
+                expected.passes.back().cells.resize(outline.length, none);
+                outline.passes.back().purpose =
+                    result.fault->againstSorted ? "The sorted array"
+                    : std::ranges::count(agreed, none) == 0
+                        ? "What this row should hold"
+                        : "What this row should hold; a cell is empty where the rows do not tell";
+            }
         }
+        const auto hasOddOnes = [&](const Recording::Pass& pass) {
+            return std::ranges::any_of(pass.cells, [&](u32 cell) { return outline.odd(cell); });
+        };
+        if (std::ranges::none_of(expected.passes, hasOddOnes))
+            outline.oddElements.clear();
         expected.outline = std::make_shared<const Outline>(std::move(outline));
         reference = recordedRun(std::move(expected));
     }

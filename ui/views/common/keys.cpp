@@ -39,11 +39,14 @@ KeyLabels::KeyLabels(std::shared_ptr<const Outline> outline) : outline_(std::mov
         widest_ = std::max(widest_, width(origin));
         widestName_ = std::max(widestName_, textWidth(name(origin), Face::Regular, 1));
     }
-    for (u32 odd = 0; odd < std::min<std::size_t>(outline_->oddElements.size(), maxTagged); ++odd)
-        widest_ = std::max(widest_, width(outline_->length + odd));
     for (const u32 origin : {outline_->scale.leastOrigin, outline_->scale.greatestOrigin})
         if (origin != none)
             widest_ = std::max(widest_, width(origin));
+    // One long value from memory that was never written must not crowd out the keys.
+    const double widestOdd = widest_ + 0.7;
+    for (u32 odd = 0; odd < std::min<std::size_t>(outline_->oddElements.size(), maxTagged); ++odd)
+        if (const double oddWidth = width(outline_->length + odd); oddWidth <= widestOdd)
+            widest_ = std::max(widest_, oddWidth);
 }
 
 QString KeyLabels::value(u32 origin) const {
@@ -103,7 +106,8 @@ KeyLook lookOf(const Sheet& sheet, u32 origin) {
 void drawKeyLabel(Sheet& sheet, QPointF centre, u32 origin, int size, QColor color, double room) {
     const bool padding = sheet.outline.isPadding(origin);
     const Face face = padding ? Face::Regular : Face::Bold;
-    const QString value = sheet.labels.value(origin);
+    const bool isTooLong = sheet.outline.odd(origin) && textWidth(sheet.labels.value(origin), face, size) > room;
+    const QString value = isTooLong ? "?" : sheet.labels.value(origin);
     const QString tag = sheet.labels.tag(origin);
     const int tagSize = static_cast<int>(size * tagScale);
     const double valueWidth = textWidth(value, face, size);

@@ -43,6 +43,12 @@ private slots:
         QCOMPARE(textOf(*open(*opener.reference), 2), "3 1 8 5 ");
     }
 
+    void theCopyIsTheOneInTheWrongCell() {
+        const auto run =
+            open(openerOf("bitonic", "52 17 83 24 40 96 31 61\n17 52 83 24 40 96 61 31\n17 24 83 52 61 96 61 31"));
+        QCOMPARE(textOf(*run, 2), "17 24 83 52 61 96 61+ 31 ");
+    }
+
     void everyRowReadsAsItWasPrintedWhateverWentWrong() {
         std::mt19937 random(11);
         for (u32 trial = 0; trial < 120; ++trial) {
