@@ -14,7 +14,7 @@ constexpr int mostJobThreads = 32;
 
 Jobs::Jobs(BackendFactory backend) : factory_(std::move(backend)), worker_(mostJobThreads) {}
 
-void Jobs::run(const QString& title, QObject* context, Job job, const QString& subject) {
+void Jobs::run(const QString& title, QObject* context, const Job& job, const QString& subject) {
     if (!subject.isEmpty())
         cancelIf([&](const Entry& entry) { return entry.subject == subject; });
     if (context)
@@ -23,7 +23,7 @@ void Jobs::run(const QString& title, QObject* context, Job job, const QString& s
     emit changed();
 }
 
-void Jobs::runAndWait(const QString& title, QObject* context, Job job) {
+void Jobs::runAndWait(const QString& title, QObject* context, const Job& job) {
     const QString awaited = QStringLiteral("the awaited job");
     const auto wait = [&] {
         QEventLoop loop;
@@ -33,7 +33,7 @@ void Jobs::runAndWait(const QString& title, QObject* context, Job job) {
         }
     };
     wait();
-    run(title, context, std::move(job), awaited);
+    run(title, context, job, awaited);
     wait();
 }
 

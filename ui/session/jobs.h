@@ -30,9 +30,9 @@ public:
 
     /// Starts a job at once. It is cancelled when its `context` is deleted, or when a later job has the same
     /// `subject`, such as the file that both write.
-    void run(const QString& title, QObject* context, Job job, const QString& subject = {});
+    void run(const QString& title, QObject* context, const Job& job, const QString& subject = {});
     /// Returns only when the job has ended. Such jobs run in turn, and the window answers input meanwhile.
-    void runAndWait(const QString& title, QObject* context, Job job);
+    void runAndWait(const QString& title, QObject* context, const Job& job);
     void cancelIf(const std::function<bool(const Entry&)>& unwanted);
     void cancelOf(const QObject* context);
     /// For the jobs that start from now on.

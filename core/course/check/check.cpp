@@ -299,7 +299,7 @@ bool CheckResult::passes(bool strict) const {
     return !strict || (outcome != CheckOutcome::OtherConvention && passesLeftOut == 0);
 }
 
-CheckedDump checkDump(const RawInput& source, RunSpec spec, const std::shared_ptr<Backend>& backend,
+CheckedDump checkDump(const RawInput& source, const RunSpec& spec, const std::shared_ptr<Backend>& backend,
                       const CheckOptions& options, const Progress& progress) {
     if (!spec.data && options.indicesOnly)
         throw InputError("a dump of indices does not hold the keys: give the input too");

@@ -112,7 +112,7 @@ struct CheckedDump {
 
 /// Checks what a program printed against the run. If the spec has no data, the first row is the input.
 /// Throws InputError for a dump that cannot be read.
-CheckedDump checkDump(const RawInput& source, RunSpec spec, const std::shared_ptr<Backend>& backend,
+CheckedDump checkDump(const RawInput& source, const RunSpec& spec, const std::shared_ptr<Backend>& backend,
                       const CheckOptions& options = {}, const Progress& progress = {});
 
 } // namespace sortscope

@@ -148,7 +148,7 @@ std::string trimmedLabel(std::string_view text) {
 
 class RowCollector {
 public:
-    RowCollector(DumpWidth width, Dump& dump) : width_(width), dump_(dump) {}
+    RowCollector(DumpWidth width, Dump& dump) : width_(std::move(width)), dump_(dump) {}
 
     void add(ScannedLine& line) {
         const char* labelBegin = line.text.data();

@@ -46,7 +46,7 @@ public:
             if (cells[index] == none)
                 unnamed.push_back(index);
         // The keys run out last where a copy of the same key stood, so the copy stays there.
-        std::ranges::stable_partition(unnamed, [&](u32 index) {
+        std::stable_partition(unnamed.begin(), unnamed.end(), [&](u32 index) {
             return !outline_.odd(before_[index]) || ranks_[before_[index]] != row.ranks[index];
         });
         for (const u32 index : unnamed) {

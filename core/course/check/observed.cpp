@@ -37,11 +37,12 @@ public:
         sorted_.reserve(keys.size());
         for (u32 origin = 0; origin < keys.size(); ++origin)
             sorted_.emplace_back(keys[origin], origin);
-        const auto nans = std::ranges::partition(sorted_, [](const auto& entry) { return !isNan(entry.first); });
-        std::sort(sorted_.begin(), nans.begin(), [](const auto& a, const auto& b) { return a.first < b.first; });
-        const u32 nanOrigin = nans.empty() ? none : nans[0].second;
+        const auto nans =
+            std::partition(sorted_.begin(), sorted_.end(), [](const auto& entry) { return !isNan(entry.first); });
+        std::sort(sorted_.begin(), nans, [](const auto& a, const auto& b) { return a.first < b.first; });
+        const u32 nanOrigin = nans == sorted_.end() ? none : nans->second;
         seen.ranks.assign(keys.size(), none);
-        for (auto entry = sorted_.begin(); entry != nans.begin(); ++entry) {
+        for (auto entry = sorted_.begin(); entry != nans; ++entry) {
             if (count_ == 0 || entry->first != sorted_[count_ - 1].first)
                 sorted_[count_++] = *entry;
             seen.ranks[entry->second] = count_ - 1;

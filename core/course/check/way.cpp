@@ -96,7 +96,7 @@ Way named(Way way, std::string convention, std::string description) {
     return way;
 }
 
-Way runWay(std::shared_ptr<Run> run, const Observation& seen, const Progress& progress) {
+Way runWay(const std::shared_ptr<Run>& run, const Observation& seen, const Progress& progress) {
     const Outline& outline = *run->outline();
     const auto chunksOf = [run, &progress](u32 pass, PassShape shape) {
         std::vector<Range> ranges;

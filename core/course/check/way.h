@@ -53,7 +53,7 @@ struct Way {
 Way named(Way way, std::string convention, std::string description);
 
 /// What the kernels do.
-Way runWay(std::shared_ptr<Run> run, const Observation& seen, const Progress& progress);
+Way runWay(const std::shared_ptr<Run>& run, const Observation& seen, const Progress& progress);
 
 /// The comparators of a pass, each wire's in order, for one thread each. Those that reach past the array are skipped.
 using Comparators = std::function<std::vector<WirePair>(u32 pass)>;

@@ -80,7 +80,7 @@ private:
         RunSpec spec = request_.spec;
         spec.data = std::make_shared<Dataset>(spec.data ? reordered(*spec.data, seed)
                                                         : generate(request_.shape, n_, request_.type, seed));
-        return {std::move(spec), backend_};
+        return {spec, backend_};
     }
 
     std::vector<Question> givenTable() const {

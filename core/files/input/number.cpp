@@ -34,8 +34,9 @@ struct Spelling {
     bool hex = false;
 };
 
+/// Flattened, so that the base is a constant in the loop over the digits.
 template <class Value, class... Format>
-std::errc readWhole(std::string_view text, Value& value, Format... format) {
+[[gnu::flatten]] std::errc readWhole(std::string_view text, Value& value, Format... format) {
     const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value, format...);
     return end == text.data() + text.size() ? status : std::errc::invalid_argument;
 }

@@ -60,7 +60,8 @@ std::size_t chooseColumn(const RawInput& source, const TextLayout& layout, std::
         return candidates.empty() ? columns.size() - 1 : candidates.front();
 
     std::vector<Reading> readings;
-    std::ranges::stable_partition(candidates, [&](std::size_t index) { return columns[index].kind != Kind::Ids; });
+    std::stable_partition(candidates.begin(), candidates.end(),
+                          [&](std::size_t index) { return columns[index].kind != Kind::Ids; });
     for (const std::size_t index : std::span(candidates).first(std::min(candidates.size(), mostColumnsListed)))
         readings.push_back(columnReading(columns, index));
     if (!layout.hasHeader || trimSpaces(layout.body).find_first_of("\r\n") == std::string_view::npos ||

@@ -55,7 +55,7 @@ Notes mergeNotes(const Notes& original, const Notes& ours, const Notes& theirs) 
         if (our == was || their == was)
             note = our == was ? their : our;
         else
-            note = contains(our, their) ? our : contains(their, our) ? their : their + '\n' + our;
+            note = contains(our, their) ? our : contains(their, our) ? their : fmt::format("{}\n{}", their, our);
     }
     std::erase_if(merged, [](const auto& note) { return note.second.empty(); });
     return merged;

@@ -159,7 +159,8 @@ void explainKeys(Sheet& sheet, bool labelled) {
     const Theme& colors = sheet.theme;
     if (sheet.selected() < sheet.outline.length)
         sheet.explain(Swatch::Outline, colors.selection, "following " + sheet.labels.text(sheet.selected()));
-    for (const OddElement& odd : sheet.outline.oddElements | std::views::take(KeyLabels::maxTagged)) {
+    const std::span oddOnes = sheet.outline.oddElements;
+    for (const OddElement& odd : oddOnes.first(std::min<std::size_t>(oddOnes.size(), KeyLabels::maxTagged))) {
         if (odd.copyOf == none)
             sheet.explain(Swatch::Fill, colors.action, "not in the input");
         else
