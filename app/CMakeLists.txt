@@ -3,7 +3,6 @@ sortscope_sources(sources .)
 add_executable(sortscope ${sources} $<TARGET_OBJECTS:sortscope_core> $<TARGET_OBJECTS:sortscope_course>
     $<TARGET_OBJECTS:sortscope_pictures>)
 sortscope_compile(sortscope 1)
-target_precompile_headers(sortscope REUSE_FROM ui_headers)
 target_link_libraries(sortscope PRIVATE sortscope_ui sortscope_gpu CLI11::CLI11)
 target_compile_definitions(sortscope PRIVATE SORTSCOPE_VERSION="${PROJECT_VERSION}")
 

@@ -17,7 +17,6 @@ sortscope_compile(sortscope_course 1)
 
 foreach(target sortscope_core sortscope_course)
     target_compile_definitions(${target} PRIVATE QT_NO_KEYWORDS)
-    target_precompile_headers(${target} REUSE_FROM core_headers)
     target_link_libraries(${target} PUBLIC sortscope_options Qt6::Core fmt::fmt nlohmann_json::nlohmann_json)
 endforeach()
 target_link_libraries(sortscope_core PRIVATE sortscope_cpu_kernels sortscope_course TBB::tbb)

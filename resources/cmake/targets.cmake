@@ -36,23 +36,3 @@ function(sortscope_automoc target)
     list(FILTER files INCLUDE REGEX "\\.(h|cpp)$")
     set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF AUTOGEN_TARGET_DEPENDS "${files}")
 endfunction()
-
-# Reading the same library headers was most of the build. `name` becomes a target that holds them precompiled, built with
-# the flags of the LIBRARIES.
-function(sortscope_precompile name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;LIBRARIES")
-    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
-    add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
-    target_link_libraries(${name} PRIVATE sortscope_options ${arg_LIBRARIES})
-    list(TRANSFORM arg_HEADERS REPLACE "(.+)" "<\\1>")
-    target_precompile_headers(${name} PRIVATE ${arg_HEADERS})
-endfunction()
-
-set(core_headers
-    algorithm array bit charconv chrono cmath deque functional map memory numeric optional ranges set span string variant
-    vector fmt/format.h fmt/ranges.h QFile QFileInfo QRegularExpression)
-sortscope_precompile(core_headers HEADERS ${core_headers} nlohmann/json.hpp LIBRARIES Qt6::Core fmt::fmt)
-target_compile_definitions(core_headers PRIVATE QT_NO_KEYWORDS)
-sortscope_precompile(ui_headers
-    HEADERS ${core_headers} QApplication QBoxLayout QComboBox QDialog QFileDialog QLabel QPainter QPushButton QTimer
-    LIBRARIES Qt6::Widgets fmt::fmt)

@@ -154,7 +154,7 @@ Network loadNetwork(const LessonNode& network) {
 
 RecordedTimes loadRecordedTimes(const LessonNode& recorded) {
     recorded.allowOnly({"backend", "device", "passes"});
-    const std::string& backend = recorded["backend"].text();
+    const std::string backend = recorded["backend"].text();
     recorded["backend"].expect(backend == "cpu" || backend == "cuda", "cpu or cuda");
     RecordedTimes run{{backend == "cuda" ? BackendKind::Cuda : BackendKind::Cpu, recorded["device"].text()}, {}};
     const LessonNode passes = recorded["passes"];

@@ -44,8 +44,8 @@ private slots:
     }
 
     void theCopyIsTheOneInTheWrongCell() {
-        const auto run =
-            open(openerOf("bitonic", "52 17 83 24 40 96 31 61\n17 52 83 24 40 96 61 31\n17 24 83 52 61 96 61 31"));
+        const auto run = open(openerOf({nullptr, "bitonic"},
+                                       "52 17 83 24 40 96 31 61\n17 52 83 24 40 96 61 31\n17 24 83 52 61 96 61 31"));
         QCOMPARE(textOf(*run, 2), "17 24 83 52 61 96 61+ 31 ");
     }
 
