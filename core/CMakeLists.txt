@@ -23,4 +23,5 @@ target_link_libraries(sortscope_core PRIVATE sortscope_cpu_kernels sortscope_cou
 
 # The window shows students the very source that was compiled.
 sortscope_embed(sortscope_core kernel_sources core/sorts/algorithms/*.h core/sorts/kernels/*.h)
+sortscope_embed(sortscope_core listings resources/listings/*)
 sortscope_embed(sortscope_core built_in_lessons resources/lessons/*.sortscope)

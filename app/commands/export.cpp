@@ -1,4 +1,6 @@
 #include "app/commands/data_export.h"
+#include "core/files/output/file.h"
+#include "core/sorts/engine/listing.h"
 #include "ui/export/pictures.h"
 
 #include <QRegularExpression>
@@ -57,7 +59,8 @@ ViewState readLook(const Arguments& arguments) {
             .theme = themeCalled(arguments.text("--theme")),
             .showCaption = !arguments.has("--no-caption"),
             .showLegend = !arguments.has("--no-legend"),
-            .warpSize = static_cast<u32>(arguments.number("--warp"))};
+            .warpSize = static_cast<u32>(arguments.number("--warp")),
+            .showTuned = arguments.has("--tuned")};
 }
 
 void readPlace(const Arguments& arguments, Run& run, PictureRequest& pictures) {
@@ -79,11 +82,18 @@ ExitStatus exportCommand(const Arguments& arguments) {
         pictures.view = parseView(arguments.text("--view"));
     if (isDataExport(path))
         return exportData(readRunRequest(arguments), arguments);
+    if (pictures.path.endsWith(".cu", Qt::CaseInsensitive)) {
+        if (arguments.has("--tuned"))
+            throw InputError("a .cu file holds the plain listing; --tuned is for a picture of --view source");
+        writeFile(path, listingProgram(readRunRequest(arguments).spec));
+        return ExitStatus::Done;
+    }
     const PictureFormatInfo* format = pictureFormatOf(pictures.path);
     if (!format)
         throw InputError("cannot tell a format from the name '" + path +
                          "'; end it in .png, .svg, .pdf, .gif, .mp4, .html or .tex "
-                         "for pictures, .txt, .csv, .json, .md or .npy for data, or .sortscope for a lesson");
+                         "for pictures, .txt, .csv, .json, .md or .npy for data, .cu for a CUDA program, "
+                         "or .sortscope for a lesson");
     pictures.steps = arguments.text("--grain") == "step";
     pictures.size = readPictureSize(arguments, *format);
     pictures.look = readLook(arguments);
@@ -126,18 +136,20 @@ std::vector<Option> exportOptions() {
         {"--no-caption", "", "Leave out the title and the caption"},
         {"--no-legend", "", "Leave out the legend"},
         {"--warp", "", "The lanes of a warp in the threads view", {"4", "8", "32"}, "32"},
+        {"--tuned", "", "In the source view, the tuned kernel instead of the plain listing"},
         {"--handout", "", "In a PDF, many pictures on an A4 sheet"},
         {"--seconds", "S", "In an animation, the time for each pass or step", {}, "1.5"}};
     std::ranges::move(dataOptions(), std::back_inserter(options));
     return options;
 }
 
-const bool exportAdded = addCommand({.name = "export",
-                                     .help = "Write pictures, an animation, a web page, data or a lesson",
-                                     .takesRun = true,
-                                     .needs = Needs::Painting,
-                                     .options = exportOptions(),
-                                     .run = exportCommand});
+const bool exportAdded =
+    addCommand({.name = "export",
+                .help = "Write pictures, an animation, a web page, data, a CUDA program or a lesson",
+                .takesRun = true,
+                .needs = Needs::Painting,
+                .options = exportOptions(),
+                .run = exportCommand});
 
 } // namespace
 } // namespace sortscope

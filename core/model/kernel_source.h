@@ -21,6 +21,11 @@ public:
     virtual SourceSpan find(const Step& step) const = 0;
     /// Of a file that find() named.
     virtual std::string text(const std::string& file) const = 0;
+
+    /// How this code launches the pass: "bitonicLayer<<<1, 8>>>".
+    virtual std::string launchLine(const PassInfo& pass) const { return pass.launchLine(); }
+    /// Where this is a plain listing: the code that really ran, which gives the same passes. Else null.
+    virtual const KernelSource* tuned() const { return nullptr; }
 };
 
 } // namespace sortscope

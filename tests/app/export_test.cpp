@@ -42,6 +42,17 @@ private slots:
         QCOMPARE(QDir(folder.path()).entryList({"frame*"}), (QStringList{"frame04.png", "frame05.png", "frame06.png"}));
     }
 
+    void writesTheListingAsAProgram() {
+        QCOMPARE(exportTo("sort.CU", "-a bitonic-tiled --set tile=4 --descending").status, 0);
+        const QByteArray program = fileBytes(folder.filePath("sort.CU"));
+        for (const char* part : {"__global__ void bitonicTile(int* keys", "TILE = 4;", "a > b", "52, 81, 24, 52,"})
+            QVERIFY2(program.contains(part), part);
+        QCOMPARE(exportTo("plain.svg", "-a bitonic --view source").status, 0);
+        QCOMPARE(exportTo("tuned.svg", "-a bitonic --view source --tuned").status, 0);
+        QVERIFY(fileBytes(folder.filePath("plain.svg")).contains("threadIdx"));
+        QVERIFY(fileBytes(folder.filePath("tuned.svg")).contains("block.step"));
+    }
+
     void badRequestsNameTheirCause() {
         const std::tuple<QString, QString, int, QByteArray> cases[] = {
             {"bad.jpg", "", 2, ".png"},
@@ -50,6 +61,8 @@ private slots:
             {"bad.png", "--pass 99", 2, "99"},
             {"bad.png", "--step 1", 2, "--pass"},
             {"bad.png", "-a bitonic --view tasks", 2, "no tasks"},
+            {"bad.cu", "--tuned", 2, "--view source"},
+            {"bad.cu", "-a merge-path --set ways=3", 2, "ways=3"},
             {"missing/bad.pdf", "", 3, "missing/bad.pdf"}};
         for (const auto& [name, options, status, cause] : cases) {
             const auto result = exportTo(name, options);

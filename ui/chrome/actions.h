@@ -73,6 +73,7 @@ enum class Act : u8 {
     PassList,
     Inspector,
     Legend,
+    TunedKernel,
     NextTheme,
     LargerType,
     SmallerType,

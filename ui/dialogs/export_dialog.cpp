@@ -115,6 +115,7 @@ void ExportDialog::addFields() {
     for (const auto& [title, extension] : dataFormats)
         format_->addItem(tr(title), QString(extension));
     format_->insertSeparator(format_->count());
+    format_->addItem(tr("CUDA program"), QString(ProgramRequest::extension));
     format_->addItem(tr("Lesson"), qs(Lesson::extension));
     view_ = addBox(tr("&View"), "view");
     span_ = addBox(tr("&Passes"), "span", {tr("The one on screen"), tr("All"), tr("A range")});
@@ -190,6 +191,10 @@ bool ExportDialog::isLessonFormat() const {
     return extension() == qs(Lesson::extension);
 }
 
+bool ExportDialog::picksPasses() const {
+    return !isLessonFormat() && extension() != ProgramRequest::extension;
+}
+
 const PictureFormatInfo* ExportDialog::pictureFormat() const {
     return pictureFormatOf("picture." + extension());
 }
@@ -220,6 +225,8 @@ QString ExportDialog::path() const {
 ExportRequest ExportDialog::request() const {
     if (pictureFormat())
         return pictureRequest();
+    if (extension() == ProgramRequest::extension)
+        return ProgramRequest{path()};
     const u32 lastPass = workspace_.session.outline()->lastPass();
     const TraceFormat format = traceFormatFor(extension().toStdString()).value_or(TraceFormat::Text);
     return DataRequest{path(),
@@ -248,6 +255,7 @@ PictureRequest ExportDialog::pictureRequest() const {
     request.look.showCaption = caption_->isChecked();
     request.look.showLegend = legend_->isChecked();
     request.look.warpSize = workspace_.look->warpSize;
+    request.look.showTuned = workspace_.look->showTuned;
     request.handout = handout_->isChecked() && pictureFormat()->format == PictureFormat::Pdf;
     request.seconds = seconds_->value();
     request.recorded = workspace_.notebook.recorded();
@@ -282,12 +290,12 @@ void ExportDialog::showFields() {
     const PictureFormatInfo* picture = pictureFormat();
     for (QWidget* field : std::initializer_list<QWidget*>{view_, size_, theme_, caption_, legend_})
         form_->setRowVisible(field, picture != nullptr);
-    form_->setRowVisible(span_, !isLessonFormat());
-    form_->setRowVisible(steps_, !isLessonFormat());
-    form_->setRowVisible(range_, span() == Span::Range && !isLessonFormat());
+    form_->setRowVisible(span_, picksPasses());
+    form_->setRowVisible(steps_, picksPasses());
+    form_->setRowVisible(range_, span() == Span::Range && picksPasses());
     form_->setRowVisible(handout_, picture && picture->format == PictureFormat::Pdf);
     form_->setRowVisible(seconds_, picture && picture->animated);
-    form_->setRowVisible(cells_, !picture && !isLessonFormat() && extension() != "json");
+    form_->setRowVisible(cells_, !picture && picksPasses() && extension() != "json");
     copy_->setVisible(picture != nullptr);
     previews_->setCurrentIndex(picture ? 0 : 1);
 }
@@ -299,8 +307,10 @@ void ExportDialog::refresh() {
     copy_->setEnabled(false);
     dropPreview();
     try {
-        if (passes().empty() && !isLessonFormat())
+        if (passes().empty() && picksPasses())
             throw InputError("the last pass comes before the first");
+        if (extension() == ProgramRequest::extension && !workspace_.session.outline()->can.rerun)
+            throw InputError("only a built-in sort has a listing to export");
         if (const ExportRequest wanted = request(); const auto* pictures = std::get_if<PictureRequest>(&wanted)) {
             std::vector<const Outline*> outlines = {workspace_.session.outline().get()};
             if (const auto& rival = workspace_.session.outline(Pane::Rival))
@@ -320,7 +330,7 @@ void ExportDialog::refresh() {
         return;
     }
     showProblem({});
-    status_->setText(isNumbered(path().toStdString()) && !isLessonFormat()
+    status_->setText(isNumbered(path().toStdString()) && picksPasses()
                          ? tr("A numbered file for each pass or step: %1").arg(file.fileName())
                          : tr("One file: %1").arg(file.fileName()));
 }
@@ -363,7 +373,7 @@ bool ExportDialog::mayOverwrite() {
     const Range numbers = steps_->isChecked() ? Range{0, maxSeriesFiles} : passes();
     QStringList existing;
     for (const std::string& file :
-         isLessonFormat() ? std::vector{name} : planSeries(name, numbers, Leftovers::Remove).paths) {
+         !picksPasses() ? std::vector{name} : planSeries(name, numbers, Leftovers::Remove).paths) {
         if (QFileInfo::exists(qs(file)))
             existing << QFileInfo(qs(file)).fileName();
     }

@@ -44,6 +44,8 @@ private:
     void addPreview();
     QString extension() const;
     bool isLessonFormat() const;
+    /// A lesson and a program stand for the whole run.
+    bool picksPasses() const;
     /// Null for a lesson or a data format.
     const PictureFormatInfo* pictureFormat() const;
     Span span() const;

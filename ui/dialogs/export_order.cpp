@@ -1,5 +1,7 @@
 #include "ui/dialogs/export_order.h"
 
+#include "core/files/output/file.h"
+#include "core/sorts/engine/listing.h"
 #include "ui/chrome/widgets.h"
 #include "ui/session/workspace.h"
 
@@ -36,6 +38,8 @@ QString previewData(Run& run, DataRequest request, const Progress& progress) {
 ExportPreview previewExport(Runs runs, const ExportRequest& request, const Progress& progress) {
     if (const auto* data = std::get_if<DataRequest>(&request))
         return previewData(*runs.front(), *data, progress);
+    if (std::holds_alternative<ProgramRequest>(request))
+        return qs(listingProgram(runs.front()->outline()->spec).substr(0, previewedBytes));
     return previewPicture(runs, std::get<PictureRequest>(request), progress);
 }
 
@@ -54,6 +58,13 @@ void startExport(Workspace& workspace, const ExportRequest& request) {
         openers.resize(1);
     const auto job = [&workspace, openers, request, recorded = workspace.notebook.recorded()](
                          const std::shared_ptr<Backend>& backend, const Progress& progress) {
+        const auto announce = [&workspace](const std::string& what) {
+            return [&workspace, what] { workspace.notify(QObject::tr("Exported %1").arg(qs(what))); };
+        };
+        if (const auto* program = std::get_if<ProgramRequest>(&request)) {
+            writeFile(program->path.toStdString(), listingProgram(openers.front().spec));
+            return announce(program->path.toStdString());
+        }
         std::vector<std::unique_ptr<Run>> runs;
         std::vector<Run*> pointers(openers.size());
         std::ranges::transform(openers, pointers.begin(), [&](const RunOpener& opener) {
@@ -67,7 +78,7 @@ void startExport(Workspace& workspace, const ExportRequest& request) {
         } else {
             series = exportPictures(pointers, std::get<PictureRequest>(request), progress);
         }
-        return [&workspace, series] { workspace.notify(QObject::tr("Exported %1").arg(qs(series.summary()))); };
+        return announce(series.summary());
     };
     workspace.jobs.run(QObject::tr("Exporting"), &workspace, job,
                        std::visit([](const auto& each) { return each.path; }, request));

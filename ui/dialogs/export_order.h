@@ -12,9 +12,15 @@ struct DataRequest {
     TraceOptions options;
 };
 
-using ExportRequest = std::variant<PictureRequest, DataRequest>;
+/// The algorithm's listing, as a program that sorts the run's keys.
+struct ProgramRequest {
+    static constexpr auto extension = "cu";
+    QString path;
+};
 
-/// A picture, or the first lines of a data file.
+using ExportRequest = std::variant<PictureRequest, DataRequest, ProgramRequest>;
+
+/// A picture, or the first lines of a text.
 using ExportPreview = std::variant<Scene, QString>;
 
 /// Runs on the thread that owns the runs.

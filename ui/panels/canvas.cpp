@@ -53,6 +53,7 @@ ViewState Canvas::state() const {
             .showCaption = pane_ == Pane::Main || pane_ == Pane::Rival,
             .showLegend = look->showLegend && pane_ != Pane::Listing,
             .warpSize = look->warpSize,
+            .showTuned = look->showTuned,
             .hideFuture = workspace_.player.hidesFuture(),
             .scroll = scroll_};
 }

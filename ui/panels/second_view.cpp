@@ -21,7 +21,8 @@ public:
           canvas_(named(new Canvas(workspace, Pane::Second), "second", tr("Second view"))),
           totals_(makeComparisonTotals(workspace)),
           totalsPage_(scrolling(columnWidget({totals_, nullptr}, {16, 10, 16, 4}))), warpPicker_(new QWidget),
-          sweepButton_(actionButton(actions[Act::Sweep], true)) {
+          sweepButton_(actionButton(actions[Act::Sweep], true)),
+          tunedButton_(actionButton(actions[Act::TunedKernel], true)) {
         setRole(this, "paper");
         tabs_->setAccessibleName(tr("Second view"));
         tabs_->setFocusPolicy(Qt::TabFocus);
@@ -34,7 +35,7 @@ public:
         pages_->addWidget(canvas_);
         pages_->addWidget(totalsPage_);
         column(this, {pages_}, {}, 0)
-            ->insertLayout(0, row(nullptr, {tabs_, nullptr, warpPicker_, sweepButton_}, {7, 2, 8, 0}));
+            ->insertLayout(0, row(nullptr, {tabs_, nullptr, warpPicker_, sweepButton_, tunedButton_}, {7, 2, 8, 0}));
 
         connect(tabs_, &QTabBar::currentChanged, this, &SecondView::choose);
         connect(&workspace.look, &Look::changed, this, &SecondView::refresh);
@@ -73,6 +74,7 @@ private:
         pages_->setCurrentWidget(totals ? totalsPage_ : charts ? metrics() : canvas_);
         warpPicker_->setVisible(!totals && look->secondView == ViewKind::Threads);
         sweepButton_->setVisible(charts && !look->presenting);
+        tunedButton_->setVisible(!totals && look->secondView == ViewKind::Source);
         tabs_->setHidden(look->presenting);
     }
 
@@ -113,6 +115,7 @@ private:
     QWidget* totalsPage_;
     QWidget* warpPicker_;
     QWidget* sweepButton_;
+    QWidget* tunedButton_;
     QWidget* metrics_ = nullptr;
 };
 

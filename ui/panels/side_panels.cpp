@@ -98,7 +98,11 @@ QWidget* makeDetailPanel(Workspace& workspace, const Actions& actions) {
     tabs->addTab(QObject::tr("Algorithm"));
     tabs->addTab(QObject::tr("Lessons"));
     auto* pages = new QStackedWidget;
-    pages->addWidget(named(new Canvas(workspace, Pane::Listing), "listing", QObject::tr("Kernel source")));
+    QWidget* source =
+        columnWidget({named(new Canvas(workspace, Pane::Listing), "listing", QObject::tr("Kernel source"))}, {}, 0);
+    qobject_cast<QBoxLayout*>(source->layout())
+        ->addLayout(row(nullptr, {actionButton(actions[Act::TunedKernel], true), nullptr}, {8, 2, 8, 0}));
+    pages->addWidget(source);
     pages->addWidget(descriptionPage(workspace.session));
     pages->addWidget(lessonPage(*actions.menu(MenuId::Lessons)));
     QObject::connect(tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);

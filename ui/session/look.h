@@ -29,6 +29,8 @@ struct Preferences {
     bool presentSecond = false;
     /// The second view's place is taken by the totals of a comparison.
     bool showTotals = false;
+    /// See ViewState::showTuned.
+    bool showTuned = false;
     /// The view that was chosen last, which lessons and exports start from.
     ViewKind featuredView = ViewKind::Array;
 

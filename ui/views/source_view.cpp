@@ -1,4 +1,4 @@
-// Source: the kernel that ran, highlighted, with the cursor's step lit.
+// Source: the kernel's plain listing or its tuned code, highlighted, with the cursor's step lit.
 
 #include "core/model/kernel_source.h"
 #include "ui/views/common/gather.h"
@@ -14,7 +14,7 @@ namespace sortscope {
 namespace {
 
 /// In the order of the groups in the pattern below.
-enum class Token : u8 { Plain, Comment, String, Keyword, Number, Probe };
+enum class Token : u8 { Plain, Comment, String, Keyword, Number, Parallel };
 
 struct Piece {
     int column = 0;
@@ -31,9 +31,11 @@ struct ListingLine {
 
 std::vector<Token> tokensOf(const QString& line) {
     static const QRegularExpression pattern(
-        R"re((//.*)|("(?:[^"\\]|\\.)*")|(#\w+|\b(?:auto|bool|break|case|class|const|constexpr|continue|do|else|false|for|if|)re"
+        R"re((//.*)|("(?:[^"\\]|\\.)*")|(#\w+|\b(?:auto|bool|break|case|char|class|const|constexpr|continue|delete|do|)re"
+        R"re(double|else|enum|false|float|for|if|int|long|new|sizeof|unsigned|__(?:constant|device|global|host|shared)__|)re"
         R"re(inline|namespace|private|public|return|static|struct|switch|template|true|typename|u16|u32|u64|using|void|while|)re"
-        R"re(DEVICE|HOST_DEVICE|UNROLL)\b)|(\b\d\w*)|(\b(?:block\.(?:step|withoutBarrier|warpByWarp|barrier)|thread\.(?:load|store))\b))re");
+        R"re(DEVICE|HOST_DEVICE|UNROLL)\b)|(\b\d\w*)|(<<<|>>>|\b(?:threadIdx|blockIdx|blockDim|gridDim|__syncthreads|atomic[A-Z]\w*|)re"
+        R"re(block\.(?:step|withoutBarrier|warpByWarp|barrier)|thread\.(?:load|store))\b))re");
     std::vector<Token> tokens(line.size());
     for (const QRegularExpressionMatch& match : pattern.globalMatch(line))
         std::fill_n(tokens.begin() + match.capturedStart(), match.capturedLength(),
@@ -73,7 +75,7 @@ QColor colorOf(const Theme& colors, Token token) {
     case Token::String: return colors.settled;
     case Token::Keyword: return colors.focus;
     case Token::Number: return colors.selection;
-    case Token::Probe: return colors.action;
+    case Token::Parallel: return colors.action;
     case Token::Plain: break;
     }
     return colors.ink;
@@ -87,23 +89,50 @@ u32 bodyOf(const QStringList& file, Range lines) {
     return lines.begin;
 }
 
-struct SourceContent : ViewContent {
+/// A pass in one version of the code.
+struct PassSource {
+    QString launch;
+    /// What this version is, where there are two.
+    QString remark;
     SourceSpan kernel;
     /// One for each of the frame's steps.
     std::vector<SourceSpan> steps;
     std::map<std::string, QStringList> files;
+
+    PassSource(const KernelSource& source, const Frame& frame, QString remark)
+        : launch(frame.pass == 0 ? QStringLiteral("host code") : qs(source.launchLine(frame.info()))),
+          remark(std::move(remark)), kernel(source.find(frame.info())) {
+        std::map<std::string, SourceSpan> found;
+        for (const Step& step : frame.steps) {
+            if (!found.contains(step.sourceTitle))
+                found[step.sourceTitle] = source.find(step);
+            steps.push_back(found[step.sourceTitle]);
+        }
+        found[""] = kernel;
+        for (const auto& [title, span] : found)
+            if (!span.file.empty() && !files.contains(span.file))
+                files[span.file] = qs(source.text(span.file)).split(u'\n');
+    }
+};
+
+struct SourceContent : ViewContent {
+    /// The tuned one, if any, is the second.
+    std::vector<PassSource> versions;
     Memo<std::pair<std::string, int>, std::vector<ListingLine>> listings;
 
     void draw(Sheet& sheet) const override {
+        const PassSource& version = sheet.state.showTuned ? versions.back() : versions.front();
+        const std::vector<SourceSpan>& steps = version.steps;
+        const SourceSpan& kernel = version.kernel;
         const std::optional<u32>& step = sheet.state.cursor.step;
         const SourceSpan* found =
             step && !steps.empty() ? &steps[lesser(*step, static_cast<u32>(steps.size()) - 1)] : nullptr;
         const SourceSpan& lit = found && !found->lines.empty() ? *found : kernel;
         QRectF space = sheet.area;
         const int size = std::clamp(static_cast<int>(space.width() / 66), space.width() < 400 ? 10 : 11, 15);
-        drawLaunch(sheet, space, lit.file, size);
-        const auto file = files.find(lit.file);
-        if (file == files.end() || space.height() < 30)
+        drawHeading(sheet, space, version, qs(lit.file), size);
+        const auto file = version.files.find(lit.file);
+        if (file == version.files.end() || space.height() < 30)
             return;
         const double advance = textWidth(QStringLiteral("0"), Face::Mono, size);
         const QRectF numbers = takeLeft(space, 3 * advance + 4, 7);
@@ -135,11 +164,17 @@ struct SourceContent : ViewContent {
         }
     }
 
-    static void drawLaunch(Sheet& sheet, QRectF& space, const std::string& file, int size) {
-        const PassInfo& pass = sheet.outline.passes[sheet.pass()];
-        const QString launch = sheet.pass() == 0 ? QStringLiteral("host code") : qs(pass.launchLine());
-        addLabel(sheet.scene, takeTop(space, size * 1.7), launch, {size + 2, sheet.theme.ink, Align::Left, Face::Mono});
-        addLabel(sheet.scene, takeTop(space, size * 1.3, 3), qs(file), {size, sheet.theme.muted});
+    static void drawHeading(Sheet& sheet, QRectF& space, const PassSource& version, const QString& file, int size) {
+        addLabel(sheet.scene, takeTop(space, size * 1.7), version.launch,
+                 {size + 2, sheet.theme.ink, Align::Left, Face::Mono});
+        // Where only one of them fits, the remark matters more than the file's name.
+        const QString both = file + QStringLiteral(" · ") + version.remark;
+        const bool fits = textWidth(both, Face::Regular, size) <= space.width();
+        addLabel(sheet.scene, takeTop(space, size * 1.3, 3),
+                 version.remark.isEmpty() ? file
+                 : fits                   ? both
+                                          : version.remark,
+                 {size, sheet.theme.muted});
         addLine(sheet.scene, space.topLeft(), space.topRight(), {sheet.theme.rule, 1});
         takeTop(space, 4);
     }
@@ -171,17 +206,9 @@ GatheredContent gatherSource(const Gathering& gathering) {
     const Frame& frame = gathering.takeFrame(viewportFor(few, 0), Logging::AtLeastOneBlock);
     auto content = std::make_shared<SourceContent>();
     const KernelSource& source = *gathering.outline().source;
-    content->kernel = source.find(frame.info());
-    std::map<std::string, SourceSpan> found;
-    for (const Step& step : frame.steps) {
-        if (!found.contains(step.sourceTitle))
-            found[step.sourceTitle] = source.find(step);
-        content->steps.push_back(found[step.sourceTitle]);
-    }
-    found[""] = content->kernel;
-    for (const auto& [title, span] : found)
-        if (!span.file.empty() && !content->files.contains(span.file))
-            content->files[span.file] = qs(source.text(span.file)).trimmed().split(u'\n');
+    content->versions.emplace_back(source, frame, source.tuned() ? "Gives the same passes as the tuned kernel" : "");
+    if (source.tuned())
+        content->versions.emplace_back(*source.tuned(), frame, "The tuned kernel that ran, with its helpers");
     return content;
 }
 

@@ -1,5 +1,6 @@
 #include "ui/window/bindings.h"
 
+#include "core/model/kernel_source.h"
 #include "ui/chrome/actions.h"
 #include "ui/chrome/icons.h"
 #include "ui/chrome/widgets.h"
@@ -171,6 +172,10 @@ void bindViews(const Actions& actions, Workspace& workspace) {
     bindSwitch(actions[Act::PassList], look, &Preferences::showPassList);
     bindSwitch(actions[Act::Inspector], look, &Preferences::showInspector);
     bindSwitch(actions[Act::Legend], look, &Preferences::showLegend);
+    bindSwitch(actions[Act::TunedKernel], look, &Preferences::showTuned);
+    QObject::connect(&workspace.session, &Session::opened, &actions, [&actions, &session = workspace.session] {
+        actions[Act::TunedKernel]->setEnabled(session.outline()->source && session.outline()->source->tuned());
+    });
     bindSwitch(actions[Act::ReducedMotion], look, &Preferences::reducedMotion);
     bindSwitch(actions[Act::Sound], look, &Preferences::sound);
     bindChoice(actions[Act::Warp4], look, &Preferences::warpSize, 4U);

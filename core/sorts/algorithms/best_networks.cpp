@@ -1,5 +1,7 @@
 #include "core/sorts/algorithms/best_networks.h"
 
+#include "core/base/text.h"
+
 #include <array>
 
 namespace sortscope {
@@ -66,6 +68,13 @@ std::span<const Network> builtInNetworks() {
     }};
     // clang-format on
     return networks;
+}
+
+std::string pairsAsCode(std::span<const WirePair> pairs) {
+    std::string code;
+    for (const WirePair pair : pairs)
+        code += labelWith(code.empty() ? "{{}, {}}" : ",\t{{}, {}}", {pair.first, pair.last});
+    return code;
 }
 
 } // namespace sortscope

@@ -141,8 +141,7 @@ struct BitonicTiled {
         const u32 logTile = ceilLog2(tile);
         const u32 fuse = planner.setting("fuse");
         const u32 tileFuse = lesser(fuse, BitonicTile<Code>::maxFused);
-        const LaunchShape tileGrid = {divideUp(length, tile),
-                                      lesser(greater(tile >> tileFuse, 1), BitonicTile<Code>::maxThreads),
+        const LaunchShape tileGrid = {divideUp(length, tile), threadsOnTile(tile, fuse),
                                       tile * u32{sizeof(Item<Code>)}};
         const auto runsOf = [&](u32 size, ChunkRole first) {
             return size == segment ? Chunking::runs(length, size) : Chunking::alternatingRuns(length, size, first);
@@ -181,6 +180,10 @@ struct BitonicTiled {
                  .chunks = chunks,
                  .blocks = blocksOver(evenRanges(length, tile))});
         }
+    }
+
+    static u32 threadsOnTile(u32 tile, u32 fuse) {
+        return lesser(greater(tile >> lesser(fuse, BitonicTile<u32>::maxFused), 1), BitonicTile<u32>::maxThreads);
     }
 
     /// Picks the kernel that has registers for `layers`.
@@ -229,6 +232,18 @@ struct BitonicTiled {
         return rules;
     }
 
+    static Blanks listingBlanks(const RunSpec& spec, const Settings& settings) {
+        const u32 whole = paddedLength(greater(spec.data->size(), 2));
+        const u32 tile = lesser(settings.at("tile"), whole);
+        const u32 fuse = settings.at("fuse");
+        Blanks blanks = {{"tile", std::to_string(tile)}, {"threads", std::to_string(threadsOnTile(tile, fuse))}};
+        if (fuse > 1)
+            blanks["fused"] = std::to_string(1U << fuse);
+        if (const u32 segment = settings.at("segment"); segment > 0 && segment < whole)
+            blanks["segmented"] = std::to_string(segment);
+        return blanks;
+    }
+
     static AlgorithmInfo describe() {
         return {.name = "bitonic-tiled",
                 .title = "Bitonic, tiled",
@@ -252,6 +267,7 @@ struct BitonicTiled {
                               true}},
                 .rulesByHand = rulesByHand,
                 .rulesGivePairs = true,
+                .listingBlanks = listingBlanks,
                 .baseline = Baseline::PlainTiledBitonic};
     }
 };

@@ -212,6 +212,10 @@ struct MergePath {
                 mergeTieRule};
     }
 
+    static Blanks listingBlanks(const RunSpec& /*spec*/, const Settings& settings) {
+        return settings.at("ways") == 4 ? Blanks{{"four-ways", ""}} : Blanks();
+    }
+
     static AlgorithmInfo describe() {
         return {
             .name = "merge-path",
@@ -231,6 +235,7 @@ struct MergePath {
                          {"items", "Keys that one thread holds in registers", "1 to 16", {1, 2, 3, 4, 7, 8, 11, 15}},
                          {"ways", "Runs that one pass merges", "2 or 4", {2, 4}}},
             .rulesByHand = rulesByHand,
+            .listingBlanks = listingBlanks,
             .baseline = Baseline::CubMerge};
     }
 };

@@ -76,6 +76,21 @@ struct FixedNetwork {
         return {comparatorNotationRule(spec), comparatorTieRule};
     }
 
+    static Blanks listingBlanks(const RunSpec& spec, const Settings& /*settings*/) {
+        const Network& network = spec.network ? *spec.network : smallestBuiltIn(spec.data->size());
+        std::string comparators;
+        std::string sizes;
+        for (const auto& layer : network.layers) {
+            comparators += pairsAsCode(layer) + ",\n";
+            sizes += std::to_string(layer.size()) + ",\t";
+        }
+        // C has no empty arrays.
+        return {{"wires", std::to_string(network.wires)},
+                {"layers", std::to_string(network.depth())},
+                {"comparators", sizes.empty() ? "{0, 0}" : comparators},
+                {"layer-sizes", sizes.empty() ? "0" : sizes}};
+    }
+
     static AlgorithmInfo describe() {
         return {.name = "network",
                 .title = "Best-known network",
@@ -88,7 +103,8 @@ struct FixedNetwork {
                 .takesNetwork = true,
                 .maxN = 32,
                 .exampleN = 8,
-                .rulesByHand = rulesByHand};
+                .rulesByHand = rulesByHand,
+                .listingBlanks = listingBlanks};
     }
 };
 

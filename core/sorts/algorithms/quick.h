@@ -188,7 +188,8 @@ struct Quick {
                 .settings =
                     {{"leaf", "The longest range that gets a selection sort", "1 to 1024", {1, 2, 3, 4, 8, 16, 33}},
                      {"max-depth", "The depth at which merge sort takes over", "0 to 256", {0, 1, 2, 3, 4, 8, 16, 32}}},
-                .rulesByHand = rulesByHand};
+                .rulesByHand = rulesByHand,
+                .sameGridsUpTo = 1024};
     }
 };
 

@@ -11,6 +11,14 @@
 
 namespace sortscope {
 
+inline u32 networkLeafThreads(u32 longest) {
+    return greater(2, paddedLength(longest) / 2);
+}
+
+inline u32 oddEvenLeafThreads(u32 longest) {
+    return divideUp(longest, longest > 2 * lanesPerWarp ? 4 : 2);
+}
+
 template <class Code>
 class Quick3Driver {
 public:
@@ -178,12 +186,11 @@ private:
             NetworkLeaves<Code> kernel = {items_, network, {}};
             for (u32 i = 0; i < 4; ++i)
                 kernel.networks[i] = planner_.wire(builtInNetworks()[i]);
-            sortLeaves(kernel, greater(2, paddedLength(dispatch.network) / 2), depth, "network", "a fixed network",
+            sortLeaves(kernel, networkLeafThreads(dispatch.network), depth, "network", "a fixed network",
                        openAfterLeaves(2));
         }
         if (brute.length > 0)
-            sortLeaves(OddEvenLeaves<Code>{items_, brute},
-                       divideUp(dispatch.brute, dispatch.brute > 2 * lanesPerWarp ? 4 : 2), depth, "odd-even",
+            sortLeaves(OddEvenLeaves<Code>{items_, brute}, oddEvenLeafThreads(dispatch.brute), depth, "odd-even",
                        "odd-even transposition", openAfterLeaves(1));
         return next;
     }
@@ -272,6 +279,28 @@ struct Quick3 {
                 mergeFallbackRule(settings)};
     }
 
+    /// The listing keeps one block size for all depths.
+    static Blanks listingBlanks(const RunSpec& spec, const Settings& settings) {
+        const u32 n = spec.data->size();
+        const u32 threads = n <= 128 ? 8 : 64;
+        const u32 networkThreads = networkLeafThreads(settings.at("network"));
+        Blanks blanks = {{"threads", std::to_string(threads)},
+                         {"tile", std::to_string(n <= 1024 ? threads : threads * PartitionQueue::keysPerThread)},
+                         {"network-threads", std::to_string(networkThreads)},
+                         {"brute-threads", std::to_string(oddEvenLeafThreads(settings.at("brute")))},
+                         {"first-layers", "0"}};
+        u32 layers = 0;
+        for (const Network& network : builtInNetworks()) {
+            if (network.wires > 2 * networkThreads)
+                break;
+            for (const auto& layer : network.layers)
+                blanks["layers"] += '{' + pairsAsCode(layer) + "},\n";
+            layers += network.depth();
+            blanks["first-layers"] += ", " + std::to_string(layers);
+        }
+        return blanks;
+    }
+
     static AlgorithmInfo describe() {
         return {.name = "quick3",
                 .title = "Quicksort, three pivots",
@@ -294,7 +323,9 @@ struct Quick3 {
                       "1 to 1024",
                       {4, 8, 12, 16, 32, 64, 128}},
                      {"max-depth", "The depth at which merge sort takes over", "0 to 256", {0, 1, 2, 3, 4, 8, 16, 32}}},
-                .rulesByHand = rulesByHand};
+                .rulesByHand = rulesByHand,
+                .listingBlanks = listingBlanks,
+                .sameGridsUpTo = 1023};
     }
 };
 

@@ -95,6 +95,13 @@ struct Radix {
     /// Up to this n, a block is a handful of threads with one key each.
     static constexpr u32 teachingSize = 128;
 
+    static u32 threadsFor(u32 n, u32 radix) { return n <= teachingSize ? greater(radix, 8) : 256; }
+
+    template <class Code>
+    static u32 tileFor(u32 n, u32 radix) {
+        return threadsFor(n, radix) * (n <= 1024 ? 1 : radixKeysPerThread<Code>);
+    }
+
     template <class Code>
     static void plan(Planner& planner) {
         Items<Code> from = planner.input<Code>(planner.n(), Chunking::unsorted(planner.n()));
@@ -128,8 +135,8 @@ struct Radix {
     static void sortByDigit(Planner& planner, Items<Code>& from, Items<Code>& to, Digit digit, const std::string& group,
                             const std::vector<std::string>& names) {
         const u32 n = planner.n();
-        const u32 threads = n <= teachingSize ? greater(digit.count, 8) : 256;
-        const u32 tile = n <= 1024 ? threads : threads * radixKeysPerThread<Code>;
+        const u32 threads = threadsFor(n, digit.count);
+        const u32 tile = tileFor<Code>(n, digit.count);
         const RangeList tiles = evenRanges(n, tile);
 
         const Table histogram = planner.table("histogram", names, "block", tiles.count);
@@ -201,6 +208,15 @@ struct Radix {
         return rules;
     }
 
+    static Blanks listingBlanks(const RunSpec& spec, const Settings& settings) {
+        const u32 n = spec.data->size();
+        const u32 radix = settings.at("radix");
+        const bool isWide = codeBytes(spec.data->type()) == 8;
+        return {{"digits", std::to_string((isWide ? 2 : 1) * (radix == 10 ? 10 : 32 / ceilLog2(radix)))},
+                {"threads", std::to_string(threadsFor(n, radix))},
+                {"tile", std::to_string(isWide ? tileFor<u64>(n, radix) : tileFor<u32>(n, radix))}};
+    }
+
     static AlgorithmInfo describe() {
         return {
             .name = "radix",
@@ -218,7 +234,8 @@ struct Radix {
                           "Values that one digit can take",
                           "2, 4, 16, 256, or 10 for integers from 0 up",
                           {2, 4, 10, 16, 256}}},
-            .rulesByHand = rulesByHand};
+            .rulesByHand = rulesByHand,
+            .listingBlanks = listingBlanks};
     }
 };
 

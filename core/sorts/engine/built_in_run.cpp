@@ -1,8 +1,8 @@
 #include "core/sorts/engine/built_in_run.h"
 
 #include "core/sorts/algorithms/catalog.h"
-#include "core/sorts/engine/embedded_source.h"
 #include "core/sorts/engine/frame_builder.h"
+#include "core/sorts/engine/listing.h"
 
 #include <algorithm>
 
@@ -36,7 +36,7 @@ struct BuiltInRun::Parts {
         Outline built;
         built.title = algorithm.titleFor(spec);
         built.can = {.step = true, .showWires = algorithm.isNetwork, .showTasks = algorithm.hasTasks, .rerun = true};
-        built.source = embeddedSource(algorithm);
+        built.source = listingSource(algorithm, spec, settings);
         built.settings = settings;
         built.backend = program.backend().info();
         built.n = spec.data->size();

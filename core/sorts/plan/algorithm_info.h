@@ -43,6 +43,10 @@ struct SettingInfo {
     bool cutsSegments = false;
 };
 
+/// What stands for each @name@ in a file of resources/listings. `#ifdef name` there asks whether it has an entry.
+/// A blank that stands alone on its line is a list: a tab in it is a space at which a long line may break.
+using Blanks = std::map<std::string, std::string, std::less<>>;
+
 struct AlgorithmInfo {
     /// As on the command line: "merge-path".
     std::string name;
@@ -68,6 +72,10 @@ struct AlgorithmInfo {
     std::vector<std::string> (*rulesByHand)(const RunSpec& spec, const Settings& settings) = nullptr;
     /// Those rules say which pairs a layer compares, so a quiz need not list them.
     bool rulesGivePairs = false;
+    /// What its listing needs to know beyond the settings and the keys.
+    Blanks (*listingBlanks)(const RunSpec& spec, const Settings& settings) = nullptr;
+    /// Up to this n, its listing also has the same blocks and threads in each launch.
+    u32 sameGridsUpTo = maxElements;
     /// What `bench` times it against on a GPU.
     Baseline baseline = Baseline::CubRadix;
 };

@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/model/caption.h"
 #include "core/model/kernel_source.h"
 #include "core/sorts/algorithms/catalog.h"
@@ -8,6 +9,7 @@
 #include <QTest>
 
 #include <algorithm>
+#include <set>
 
 using namespace sortscope;
 
@@ -180,20 +182,32 @@ private slots:
         for (const RunSpec& spec : specsFor(name)) {
             BuiltInRun run(spec, backend_);
             const Outline& outline = *run.outline();
-            const auto textOf = [&](const auto& passOrStep) {
-                const SourceSpan span = outline.source->find(passOrStep);
-                return QString::fromStdString(outline.source->text(span.file))
+            const KernelSource& listing = *outline.source;
+            const KernelSource& tuned = *listing.tuned();
+            const auto textOf = [](const KernelSource& source, const auto& passOrStep) {
+                const SourceSpan span = source.find(passOrStep);
+                return QString::fromStdString(source.text(span.file))
                     .split('\n')
                     .mid(span.lines.begin, span.lines.size())
                     .join('\n')
                     .toStdString();
             };
-            QVERIFY(textOf(outline.passes[0]).find("plan(") != std::string::npos);
-            for (u32 pass = 1; pass <= std::min(outline.lastPass(), 10U); ++pass) {
-                const std::string kernel = textOf(outline.passes[pass]);
-                QVERIFY(kernel.find(outline.passes[pass].kernel) != std::string::npos && kernel.ends_with("};"));
-                for (const Step& step : run.frame(pass, {{0, 2}}).steps)
-                    QVERIFY(textOf(step).find(step.sourceTitle) != std::string::npos);
+            QVERIFY(contains(textOf(tuned, outline.passes[0]), "plan("));
+            QVERIFY(contains(textOf(listing, outline.passes[0]), "void sortKeys("));
+            std::set<std::string> kernels;
+            for (u32 pass = 1; pass <= outline.lastPass(); ++pass) {
+                const PassInfo& info = outline.passes[pass];
+                if (!kernels.insert(info.kernel).second)
+                    continue;
+                QVERIFY(contains(textOf(tuned, info), info.kernel) && textOf(tuned, info).ends_with("};"));
+                const std::string kernel = textOf(listing, info);
+                QVERIFY(contains(kernel, "__global__ void " + info.kernel + '(') && kernel.ends_with("\n}"));
+                for (const Step& step : run.frame(pass, {}).steps) {
+                    QVERIFY(contains(textOf(tuned, step), step.sourceTitle));
+                    // Only the leaves' kernels leave whole steps to a helper.
+                    const std::string lit = textOf(listing, step);
+                    QVERIFY2(!lit.empty() && (contains(kernel, lit) || contains(lit, "leaves[")), step.title.c_str());
+                }
             }
         }
     }

@@ -287,17 +287,22 @@ private slots:
         BuiltInRun run = runOf("bitonic-tiled", generate("small", 16));
         const Frame frame = run.frame(1, {});
         const ViewRequest panel{.size = {320, 240}};
-        for (const u32 step : {0U, static_cast<u32>(frame.steps.size()) - 1}) {
-            ViewState state = bare({1, step});
-            const Scene scene = sceneOf(run, ViewKind::Source, state, panel);
-            const QString number = QString::number(run.outline()->source->find(frame.steps[step]).lines.begin + 1);
-            const std::vector<Text> texts = shapesOf<Text>(scene);
-            const auto line = std::ranges::find(texts, number, &Text::text);
-            QVERIFY(line != texts.end());
-            QVERIFY(std::ranges::any_of(shapesOf<Box>(scene),
-                                        [&](const Box& box) { return box.rect.contains(line->anchor); }));
-            state.scroll = scene.leastScroll;
-            QVERIFY(mentions(sceneOf(run, ViewKind::Source, state, panel), "#pragma"));
+        for (const bool tuned : {false, true}) {
+            const KernelSource& source = tuned ? *run.outline()->source->tuned() : *run.outline()->source;
+            for (const u32 step : {0U, static_cast<u32>(frame.steps.size()) - 1}) {
+                ViewState state = bare({1, step});
+                state.showTuned = tuned;
+                const Scene scene = sceneOf(run, ViewKind::Source, state, panel);
+                QCOMPARE(mentions(scene, "same passes as the tuned kernel"), !tuned);
+                const QString number = QString::number(source.find(frame.steps[step]).lines.begin + 1);
+                const std::vector<Text> texts = shapesOf<Text>(scene);
+                const auto line = std::ranges::find(texts, number, &Text::text);
+                QVERIFY(line != texts.end());
+                QVERIFY(std::ranges::any_of(shapesOf<Box>(scene),
+                                            [&](const Box& box) { return box.rect.contains(line->anchor); }));
+                state.scroll = scene.leastScroll;
+                QVERIFY(mentions(sceneOf(run, ViewKind::Source, state, panel), tuned ? "struct" : "#include"));
+            }
         }
     }
 

@@ -152,9 +152,16 @@ private slots:
 
     void everyFormatIsExportedFromTheOneDialog() {
         Driver user(startOn(specOf({2, 1}, "merge")));
-        const std::map<QString, QByteArray> marks = {
-            {"pdf", "%PDF"}, {"gif", "GIF89a"},      {"html", "<img"}, {"tex", "tikzpicture"},        {"txt", "||"},
-            {"md", "| "},    {"json", "\"passes\""}, {"npy", "NUMPY"}, {"sortscope", "\"sortscope\""}};
+        const std::map<QString, QByteArray> marks = {{"pdf", "%PDF"},
+                                                     {"gif", "GIF89a"},
+                                                     {"html", "<img"},
+                                                     {"tex", "tikzpicture"},
+                                                     {"txt", "||"},
+                                                     {"md", "| "},
+                                                     {"json", "\"passes\""},
+                                                     {"npy", "NUMPY"},
+                                                     {"sortscope", "\"sortscope\""},
+                                                     {"cu", "__global__ void mergeRuns("}};
         for (const auto& [extension, mark] : marks) {
             const QString path = folder_.filePath("each." + extension);
             const QWidget& dialog = exportTo(user, path);

@@ -1,3 +1,4 @@
+#include "tests/ui/views/scenes.h"
 #include "tests/ui/window/driver.h"
 #include "ui/panels/fact_table.h"
 #include "ui/panels/pass_list.h"
@@ -11,6 +12,7 @@
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QTemporaryDir>
+#include <QToolButton>
 
 #include <set>
 
@@ -64,6 +66,21 @@ private slots:
         QCOMPARE(frame.blocks.size(), 2U);
         QVERIFY(QString::fromStdString(user.session.data(Pane::Listing)->outline->passes[1].launchLine())
                     .contains("<<<2,"));
+    }
+
+    void theTunedKernelIsOneClickOrKeyAway() {
+        Driver user(startOn(generatedSpec(16)));
+        user.perform("Right");
+        const auto shows = [&](const char* code) {
+            return !textsOf(*user.find<Canvas>("listing").scene()).filter(code).empty();
+        };
+        QVERIFY(shows("__global__") && !shows("block.step"));
+        user.perform("K");
+        QVERIFY(!shows("__global__") && shows("block.step"));
+        for (QToolButton* button : user.window.findChildren<QToolButton*>())
+            if (button->isVisible() && button->text() == "Tuned kernel")
+                QTest::mouseClick(button, Qt::LeftButton);
+        QVERIFY(shows("__global__"));
     }
 
     void aPassNameTakesTheLinesThatItNeeds() {

@@ -59,6 +59,8 @@ struct ViewState {
     bool showLegend = true;
     /// 32, or 4 or 8 for teaching.
     u32 warpSize = 32;
+    /// The source view shows the tuned kernel, and not its plain listing.
+    bool showTuned = false;
     /// For predicting: leaves out the results of the passes after the cursor.
     bool hideFuture = false;
     /// Lines or rows away from where the view would scroll by itself: see Scene::leastScroll.

@@ -1,0 +1,8 @@
+// Numbers the keys of one bucket in the order of the tile.
+__device__ void rankBucket(int bucket, const int* buckets, int* ranks,
+                           int count) {
+    int seen = 0;
+    for (int i = 0; i < count; ++i)
+        if (buckets[i] == bucket)
+            ranks[i] = seen++;
+}
