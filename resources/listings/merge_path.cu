@@ -41,6 +41,7 @@ __global__ void sortTile(Key* keys, int n) {
     int first = min(t * ITEMS, count), last = min(first + ITEMS, count);
 
     //: Load the tile into shared memory
+    // Load the tile. Each thread then sorts its own cells.
     copyTogether(tile, keys + offset, count);
     __syncthreads();
     //: Each thread sorts up to
@@ -97,6 +98,7 @@ __global__ void mergeTile(const Key* from, Key* to, const int* splits, int n,
     __syncthreads();
 
     //: Each thread finds its own diagonal
+    // Merge into registers, write back, and store the tile.
     mergeShare(tile, 0, left, count, first, last, held);
     __syncthreads();
     //: Write the merged keys back

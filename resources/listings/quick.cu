@@ -52,6 +52,7 @@ __global__ void quickDepth(Key* keys, const Range* ranges, Range* children,
         return;
 
     //: Each thread partitions its range
+    // A short range is sorted at once, and has no children.
     Range range = ranges[t];
     if (range.end - range.begin > LEAF) {
         partition(keys, range, children + 2 * t);

@@ -129,6 +129,7 @@ __global__ void scatterPivotBuckets(const Key* aside, Key* keys, Queue queue,
     Key pivots[3];
 
     //: Load the tile into registers
+    // Find each key's bucket.
     choosePivots(pivots, aside, work.range);
     for (int i = t; i < work.count; i += blockDim.x)
         buckets[i] = bucketOf(aside[work.offset + i], pivots);
@@ -149,6 +150,7 @@ __global__ void scatterPivotBuckets(const Key* aside, Key* keys, Queue queue,
         keys[starts[buckets[i]] + ranks[i]] = aside[work.offset + i];
 
     //: The task's first block notes
+    // The task's first block reports its buckets.
     if (block == work.firstBlock && t < 7)
         children[7 * work.task + t] = cellsOf(t, work, sums);
     //: It counts the entries

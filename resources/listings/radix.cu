@@ -53,16 +53,19 @@ __global__ void radixHistogram(const Key* keys, int* histogram, int n,
     int offset = blockIdx.x * TILE, count = min(TILE, n - offset);
 
     //: Clear the block's counters
+    // Clear the counters.
     if (t < RADIX)
         counters[t] = 0;
     __syncthreads();
 
     //: Find each key's bucket and count it
+    // Count in shared memory, where atomics are cheap.
     for (int i = t; i < count; i += blockDim.x)
         atomicAdd(&counters[digitOf(keys[offset + i], place)], 1);
     __syncthreads();
 
     //: Write the block's counts
+    // Row t of the histogram belongs to digit t.
     if (t < RADIX)
         histogram[t * gridDim.x + blockIdx.x] = counters[t];
 }
@@ -88,6 +91,7 @@ __global__ void radixScatter(const Key* from, Key* to, const int* sums, int n,
     int offset = blockIdx.x * TILE, count = min(TILE, n - offset);
 
     //: Load the tile into registers
+    // Find each key's digit.
     for (int i = t; i < count; i += blockDim.x)
         digits[i] = digitOf(from[offset + i], place);
     __syncthreads();
@@ -103,6 +107,7 @@ __global__ void radixScatter(const Key* from, Key* to, const int* sums, int n,
 
     //: Group the tile by bucket
     //: Write each group
+    // A key goes to its digit's start, plus its rank.
     for (int i = t; i < count; i += blockDim.x)
         to[starts[digits[i]] + ranks[i]] = from[offset + i];
 }

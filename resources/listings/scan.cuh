@@ -24,6 +24,7 @@ __global__ void scanRows(const int* counts, int* sums, int columns) {
         __syncthreads();
 
         //: For each count, write the sum
+        // Leave out the thread's own count, and add the earlier stretches.
         scanInBlock(cells);
         if (first + t < columns)
             out[first + t] = carried + cells[t] - count;

@@ -81,7 +81,7 @@ const Definition definitions[] = {
     {Act::PassList, "showPassList", "Pass l&ist", "F9"},
     {Act::Inspector, "showInspector", "Source and c&ounters", "F10"},
     {Act::Legend, "legend", "&Legend", "L"},
-    {Act::TunedKernel, "tunedKernel", "Tuned &kernel, not the listing", "K", {}, "Tuned kernel"},
+    {Act::TunedKernel, "tunedKernel", "Show the tuned &kernel", "K"},
     {Act::NextTheme, "nextTheme", "&Next theme", "T"},
     {Act::LargerType, "largerType", "L&arger type", "Ctrl++; Ctrl+="},
     {Act::SmallerType, "smallerType", "S&maller type", "Ctrl+-"},

@@ -32,7 +32,9 @@ Canvas::Canvas(Workspace& workspace, Pane pane) : workspace_(workspace), pane_(p
     connect(&workspace.session, &Session::dataChanged, this, &Canvas::follow);
     connect(&workspace.session, &Session::opened, this, qOverload<>(&QWidget::update));
     connect(&workspace.player, &Player::ticked, this, &Canvas::follow);
-    connect(&workspace.look, &Look::changed, this, [this] {
+    connect(&workspace.look, &Look::changed, this, [this, tuned = workspace.look->showTuned]() mutable {
+        if (std::exchange(tuned, workspace_.look->showTuned) != workspace_.look->showTuned)
+            scroll_ = 0;
         publishShape();
         invalidate();
     });

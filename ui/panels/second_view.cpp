@@ -74,7 +74,7 @@ private:
         pages_->setCurrentWidget(totals ? totalsPage_ : charts ? metrics() : canvas_);
         warpPicker_->setVisible(!totals && look->secondView == ViewKind::Threads);
         sweepButton_->setVisible(charts && !look->presenting);
-        tunedButton_->setVisible(!totals && look->secondView == ViewKind::Source);
+        tunedButton_->setVisible(!totals && look->secondView == ViewKind::Source && !look->presenting);
         tabs_->setHidden(look->presenting);
     }
 

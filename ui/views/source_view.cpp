@@ -43,9 +43,23 @@ std::vector<Token> tokensOf(const QString& line) {
     return tokens;
 }
 
+/// A row that wraps ends after a clause if that fills half of it, and else after a word.
+qsizetype endOfRow(const QString& line, qsizetype start, int columns) {
+    const qsizetype end = start + columns;
+    if (end >= line.size())
+        return line.size();
+    if (const qsizetype clause = std::max(line.lastIndexOf(u"; ", end - 1), line.lastIndexOf(u", ", end - 1));
+        clause > start + columns / 2)
+        return clause + 2;
+    const qsizetype space = line.lastIndexOf(u' ', end);
+    return space > start ? space + 1 : end;
+}
+
 std::vector<ListingLine> setListing(const QStringList& lines, int columns) {
     std::vector<ListingLine> listing;
-    const int indentDivisor = columns >= 120 ? 1 : columns >= 56 ? 2 : 4;
+    // Indents shrink before lines wrap.
+    const bool fits = std::ranges::all_of(lines, [&](const QString& line) { return line.size() <= columns; });
+    const int indentDivisor = fits || columns >= 120 ? 1 : columns >= 44 ? 2 : 4;
     for (u32 number = 0; number < static_cast<u32>(lines.size()); ++number) {
         const QString line = lines[number].trimmed();
         const std::vector<Token> tokens = tokensOf(line);
@@ -53,9 +67,7 @@ std::vector<ListingLine> setListing(const QStringList& lines, int columns) {
         qsizetype start = 0;
         do {
             const int margin = indent + (start > 0 ? 2 : 0);
-            qsizetype end = std::min<qsizetype>(line.size(), start + columns - margin);
-            if (const qsizetype space = line.lastIndexOf(u' ', end); end < line.size() && space > start)
-                end = space + 1;
+            const qsizetype end = endOfRow(line, start, columns - margin);
             ListingLine& row = listing.emplace_back(ListingLine{number, start > 0});
             for (qsizetype from = start, to = start; from < end; from = to) {
                 while (to < end && (tokens[to] == tokens[from] || line[to] == u' '))
@@ -140,8 +152,9 @@ struct SourceContent : ViewContent {
         const auto listing = listings.get({lit.file, columns}, [&] { return setListing(file->second, columns); });
 
         const double pitch = size * 1.42;
-        const Range shown = scrolled(sheet, *listing, lit.lines, bodyOf(file->second, lit.lines),
-                                     static_cast<int>(space.height() / pitch));
+        const bool inKernel = lit.file == kernel.file && kernel.lines.contains(lit.lines.begin);
+        const Range shown = scrolled(sheet, *listing, lit.lines, inKernel ? kernel.lines : lit.lines,
+                                     bodyOf(file->second, lit.lines), static_cast<int>(space.height() / pitch));
         for (u32 index = shown.begin; index < shown.end; ++index) {
             const ListingLine& line = (*listing)[index];
             const QRectF band(QPointF(numbers.left(), space.top() + (index - shown.begin) * pitch),
@@ -165,22 +178,27 @@ struct SourceContent : ViewContent {
     }
 
     static void drawHeading(Sheet& sheet, QRectF& space, const PassSource& version, const QString& file, int size) {
-        addLabel(sheet.scene, takeTop(space, size * 1.7), version.launch,
-                 {size + 2, sheet.theme.ink, Align::Left, Face::Mono});
+        QRectF row = takeTop(space, size * 1.7);
+        addLabel(sheet.scene, row, version.launch, {size + 2, sheet.theme.ink, Align::Left, Face::Mono});
+        takeLeft(row, textWidth(version.launch, Face::Mono, size + 2), 2 * size);
+        const QString about = version.remark.isEmpty() ? file : file + QStringLiteral(" · ") + version.remark;
+        const double width = textWidth(about, Face::Regular, size);
         // Where only one of them fits, the remark matters more than the file's name.
-        const QString both = file + QStringLiteral(" · ") + version.remark;
-        const bool fits = textWidth(both, Face::Regular, size) <= space.width();
-        addLabel(sheet.scene, takeTop(space, size * 1.3, 3),
-                 version.remark.isEmpty() ? file
-                 : fits                   ? both
-                                          : version.remark,
-                 {size, sheet.theme.muted});
+        if (width <= row.width())
+            addLabel(sheet.scene, row, about, {size, sheet.theme.muted, Align::Right});
+        else
+            addLabel(sheet.scene, takeTop(space, size * 1.3),
+                     width <= space.width() || version.remark.isEmpty() ? about : version.remark,
+                     {size, sheet.theme.muted});
+        takeTop(space, 3);
         addLine(sheet.scene, space.topLeft(), space.topRight(), {sheet.theme.rule, 1});
         takeTop(space, 4);
     }
 
-    /// The lit lines in the middle if they fit, and else from the line `lead` on.
-    static Range scrolled(Sheet& sheet, const std::vector<ListingLine>& listing, Range lit, u32 lead, int rows) {
+    /// The lit lines in the middle if they fit, and else from the line `lead` on. It shows as much of `whole`, which
+    /// holds them, as it can.
+    static Range scrolled(Sheet& sheet, const std::vector<ListingLine>& listing, Range lit, Range whole, u32 lead,
+                          int rows) {
         const auto indexOf = [&](u32 number) {
             return static_cast<int>(std::ranges::lower_bound(listing, number, {}, &ListingLine::number) -
                                     listing.begin());
@@ -188,8 +206,11 @@ struct SourceContent : ViewContent {
         const int total = static_cast<int>(listing.size());
         const int last = std::max(0, total - rows);
         const int spare = rows - (indexOf(lit.end) - indexOf(lit.begin));
-        const int natural = std::clamp(
-            spare >= 0 ? indexOf(lit.begin) - spare / 2 : std::min(indexOf(lead), indexOf(lit.end) - rows), 0, last);
+        const int wanted =
+            spare >= 0 ? indexOf(lit.begin) - spare / 2 : std::min(indexOf(lead), indexOf(lit.end) - rows);
+        const int top = indexOf(whole.begin);
+        const int bottom = indexOf(whole.end) - rows;
+        const int natural = std::clamp(bottom < top ? (top + bottom) / 2 : std::clamp(wanted, top, bottom), 0, last);
         sheet.scene.leastScroll = -natural;
         sheet.scene.greatestScroll = last - natural;
         const int first = natural + std::clamp(sheet.state.scroll, -natural, last - natural);

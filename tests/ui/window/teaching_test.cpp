@@ -78,7 +78,7 @@ private slots:
         user.perform("K");
         QVERIFY(!shows("__global__") && shows("block.step"));
         for (QToolButton* button : user.window.findChildren<QToolButton*>())
-            if (button->isVisible() && button->text() == "Tuned kernel")
+            if (button->isVisible() && button->text() == "Show the tuned kernel")
                 QTest::mouseClick(button, Qt::LeftButton);
         QVERIFY(shows("__global__"));
     }
