@@ -27,6 +27,8 @@ if(SORTSCOPE_FUZZ)
     return()
 endif()
 
+include(resources/cmake/llvm.cmake)
+add_subdirectory(emulator)
 add_subdirectory(core)
 add_subdirectory(gpu)
 add_subdirectory(ui)

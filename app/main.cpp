@@ -43,7 +43,7 @@ std::unique_ptr<QApplication> startQt(Needs needs, char** argv) {
     return std::make_unique<QApplication>(nameOnly, argv);
 }
 
-ExitStatus runProgram(int argc, char** argv) {
+ExitStatus runCommandLine(int argc, char** argv) {
     try {
         const std::optional<Invocation> invocation = parseCommandLine(argc, argv);
         if (!invocation)
@@ -67,5 +67,5 @@ ExitStatus runProgram(int argc, char** argv) {
 } // namespace sortscope
 
 int main(int argc, char** argv) {
-    return static_cast<int>(sortscope::runProgram(argc, argv));
+    return static_cast<int>(sortscope::runCommandLine(argc, argv));
 }

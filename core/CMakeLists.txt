@@ -1,7 +1,8 @@
-sortscope_sources(engine base keys model recorded sorts bench)
+sortscope_sources(engine base keys model sorts bench)
 sortscope_sources(files files)
+sortscope_sources(recorded recorded)
 list(FILTER engine EXCLUDE REGEX "/(catalog|plain_kernels|probed_kernels)\\.cpp$")
-add_library(sortscope_core STATIC ${engine} ${files})
+add_library(sortscope_core STATIC ${engine} ${files} ${recorded})
 sortscope_compile(sortscope_core 2)
 
 # The plain kernels are the code that is timed. The probed ones only log and count.
@@ -20,6 +21,8 @@ foreach(target sortscope_core sortscope_course)
     target_link_libraries(${target} PUBLIC sortscope_options Qt6::Core fmt::fmt nlohmann_json::nlohmann_json)
 endforeach()
 target_link_libraries(sortscope_core PRIVATE sortscope_cpu_kernels sortscope_course TBB::tbb)
+
+target_compile_definitions(sortscope_core PRIVATE SORTSCOPE_CLANG="${SORTSCOPE_CLANG}")
 
 # The window shows students the very source that was compiled.
 sortscope_embed(sortscope_core kernel_sources core/sorts/algorithms/*.h core/sorts/kernels/*.h)

@@ -28,6 +28,7 @@ sortscope_tests(ui sortscope_ui Qt6::Svg)
 sortscope_tests(app)
 # These start the real program, which lies beside them.
 add_dependencies(app_tests sortscope)
+add_dependencies(sortscope_test_support emulator)
 add_dependencies(gpu_tests sortscope)
 
 # The system's Python comes first, since that is the one that ./dev gives NumPy.

@@ -75,6 +75,8 @@ struct Command {
     std::function<ExitStatus(const Arguments&)> run;
     /// A flag with which it needs a display after all.
     std::string displayOption;
+    /// What follows "--" is for another program: the option "--" has it.
+    bool passesArguments = false;
 };
 
 /// Each command's file calls this once: `const bool sortAdded = addCommand({...});`.

@@ -93,8 +93,12 @@ std::optional<Invocation> parseCommandLine(int argc, char** argv) {
     for (const Command& command : commands())
         commandOf[declare(root, command)] = &command;
 
+    const bool passesArguments = argc > 1 && std::ranges::any_of(commands(), [&](const Command& command) {
+                                     return command.passesArguments && command.name == argv[1];
+                                 });
+    char** const ownEnd = passesArguments ? std::find(argv, argv + argc, std::string_view("--")) : argv + argc;
     try {
-        root.parse(reversedWords(argc, argv));
+        root.parse(reversedWords(static_cast<int>(ownEnd - argv), argv));
     } catch (const CLI::Success& request) {
         root.exit(request);
         return std::nullopt;
@@ -111,6 +115,7 @@ std::optional<Invocation> parseCommandLine(int argc, char** argv) {
         throw InputError(name + " must come after the subcommand \"" + chosen->get_name() + '"');
     }
     Invocation invocation = invocationOf(*commandOf.at(chosen), *chosen);
+    invocation.arguments.add("--", {std::min(ownEnd + 1, argv + argc), argv + argc}, "");
     if (const std::string& file = invocation.arguments.text("FILE");
         chosen == &root && !file.empty() && file != "-" &&
         !QFile::exists(QString::fromStdString(file.starts_with(':') ? "./" + file : file)))

@@ -47,11 +47,13 @@ std::string stepOutcome(std::span<const Event> events) {
     const u64 swaps = std::ranges::count_if(events, exchanges);
     if (const u64 comparators = count({EventKind::Comparator}))
         return withNumbers("{} of {} swapped", {swaps, comparators});
-    if (const u64 comparisons =
-            count({EventKind::Merge, EventKind::Search, EventKind::Minimum, EventKind::ScanUp, EventKind::ScanDown}))
+    if (const u64 comparisons = count({EventKind::Merge, EventKind::Search, EventKind::Minimum, EventKind::ScanUp,
+                                       EventKind::ScanDown, EventKind::Compare}))
         return withNumbers(swaps > 0 ? "{} comparison{s} and {} swap{s}" : "{} comparison{s}", {comparisons, swaps});
     if (const u64 classified = count({EventKind::Classify}))
         return withNumbers("{} key{s} looked at", {classified});
+    if (const u64 shuffles = count({EventKind::Shuffle}))
+        return withNumbers("{} lane{s} took part", {shuffles});
     const u64 loads = count({EventKind::Load});
     const u64 stores = count({EventKind::Store});
     if (loads > 0 && stores > 0)
@@ -71,7 +73,10 @@ public:
         const bool yes = event_.outcome;
         switch (event_.kind) {
         case EventKind::Load: return {fmt::format("loads {} from {}", a, cell(event_.index)), ""};
-        case EventKind::Store: return {fmt::format("stores {} to {}", a, cell(event_.index)), ""};
+        case EventKind::Store:
+            return {buffer_.isRegisters ? fmt::format("now holds {} in its register", a)
+                                        : fmt::format("stores {} to {}", a, cell(event_.index)),
+                    ""};
         case EventKind::Add: return {fmt::format("adds {} to {}", a, cell(event_.index)), ""};
         case EventKind::Comparator: return {fmt::format("compares {} and {}", a, b), yes ? "they swap" : "they stay"};
         case EventKind::Swap: return {fmt::format("swaps {} and {}", a, b), ""};
@@ -92,6 +97,15 @@ public:
                     yes ? "the cursor moves on" : "the cursor stops"};
         case EventKind::Classify:
             return {fmt::format("looks at {}", a), "its bucket is " + frame_.info().bucketName(event_.other)};
+        case EventKind::Compare: return {fmt::format("compares {} and {}", a, b), ""};
+        case EventKind::Shuffle:
+            return {fmt::format("offers {} in a shuffle", a),
+                    fmt::format("it gets {} from thread {}", b, event_.other)};
+        case EventKind::StrayLoad:
+        case EventKind::StrayStore:
+            return {fmt::format("{} {}[{}]", event_.kind == EventKind::StrayLoad ? "loads from" : "stores to",
+                                buffer_.name, static_cast<std::int32_t>(event_.index)),
+                    "there is no such cell"};
         }
         return {};
     }
@@ -101,7 +115,7 @@ private:
         if (reported == none)
             return "nothing";
         if (buffer_.content == Content::Table)
-            return std::to_string(reported);
+            return buffer_.texts || frame_.outline->program ? buffer_.tableText(reported) : std::to_string(reported);
         const std::string key = frame_.outline->isPadding(reported) ? "padding" : frame_.outline->text(reported);
         return buffer_.content == Content::Indices ? fmt::format("index {} ({})", reported, key) : key;
     }

@@ -17,6 +17,10 @@ enum class EventKind : u8 {
     ScanUp,     ///< The left cursor compares `index` with the pivot; the right one is at `other`. `outcome`: it moves.
     ScanDown,   ///< The same for the right cursor, with the left one at `other`.
     Classify,   ///< The element at `index` belongs to bucket `other`.
+    Compare,    ///< Compares two elements. That at `other` may be in another buffer, which makes it `none`.
+    Shuffle,    ///< The lane at `index` offers `value`, and gets `otherValue` from the lane at `other`.
+    StrayLoad,  ///< A load that misses the buffer. `index` is signed.
+    StrayStore, ///< The same for a store, which changes nothing.
 };
 
 /// One thing that one thread did, as the probe in the running kernel reported it.
@@ -30,7 +34,12 @@ struct Event {
     /// Orders the parts of a step that the lanes of a warp run together.
     u8 part = 0;
     EventKind kind = EventKind::Load;
+    /// For a load or a store: it is a further cell of the access before it, as in a load of an int4.
     bool outcome = false;
+    /// Of a load or a store, where that is not the size of a cell.
+    u8 bytes = 0;
+    /// In a user's program, the instruction: an index into ProgramReport::sites.
+    u16 site = 0;
     u32 index = 0;
     u32 other = none;
     /// The origin of the element at `index` (for ScanUp and ScanDown too), or the number in a table.

@@ -32,9 +32,16 @@ struct BufferInfo {
     u32 anchor = 0;
     u32 byteOffset = 0;
     bool swizzled = false;
+    /// It is no memory, but what each lane of a block offers in a shuffle.
+    bool isRegisters = false;
+    /// For a table whose numbers are not small integers: its cells are then indices into these, which ascend.
+    std::shared_ptr<const std::vector<std::string>> texts;
 
     /// Its cells stand for no indices of the array, so it is drawn beside it and nothing moves to or from it.
     bool isAside() const { return content == Content::Samples || content == Content::Table; }
+    std::string tableText(u32 cell) const {
+        return texts ? texts->at(cell) : std::to_string(static_cast<std::int32_t>(cell));
+    }
     u32 rows() const { return static_cast<u32>(rowNames.size()); }
     /// The address that the hardware saw, from the start of a global buffer or of the block's shared memory.
     u64 address(u32 index) const { return byteOffset + u64{swizzled ? swizzle(index) : index} * cellBytes; }
@@ -55,6 +62,21 @@ struct Step {
     std::string sourceTitle;
     /// Indices into Frame::events.
     Range events;
+    /// In a user's program: the first line that it ran in the kernel's file, and the last.
+    SourceLine firstLine;
+    u32 lastLineNumber = 0;
+};
+
+/// Where a frame shows a finding of its pass. What it does not have is `none`.
+struct FindingMark {
+    /// An index into ProgramReport::findings.
+    u32 finding = 0;
+    /// Indices into Frame::events.
+    u32 event = none;
+    u32 otherEvent = none;
+    /// An index into Frame::buffers, and the first of the finding's cells, which may lie outside it.
+    u32 buffer = none;
+    std::int64_t index = 0;
 };
 
 /// One pass as a viewport sees it. Immutable, so it may cross threads.
@@ -74,7 +96,10 @@ struct Frame {
     std::vector<Step> steps;
     /// By step, block, part and thread, and for each thread in the order in which it did them.
     std::vector<Event> events;
+    /// False for a user's program: the events of a block's step are then in the order in which they happened.
+    bool isInThreadOrder = true;
     std::vector<MergeSplit> splits;
+    std::vector<FindingMark> findings;
     /// Where one thread may work through millions of keys, events on the array are kept for these indices alone.
     std::optional<Range> eventWindow;
 

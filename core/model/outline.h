@@ -2,6 +2,7 @@
 
 #include "core/keys/key_scale.h"
 #include "core/model/backend.h"
+#include "core/model/program_report.h"
 #include "core/model/spec.h"
 
 namespace sortscope {
@@ -47,6 +48,20 @@ struct PassInfo {
     /// What a Classify event's bucket is called: "7", "< p1". Without a name it goes by its number.
     std::vector<std::string> bucketNames;
 
+    /// What only a launch of a user's program has.
+    struct Origin {
+        /// Its blocks and threads are numbered x first, then y and z.
+        std::array<u32, 3> grid{};
+        std::array<u32, 3> block{};
+        SourceLine launchLine;
+        /// The kernel's definition.
+        SourceLine firstLine;
+        u32 lastLineNumber = 0;
+        /// Those on which it has events, ascending.
+        std::vector<SourceLine> lines;
+    };
+    std::optional<Origin> origin;
+
     std::string bucketName(u32 bucket) const {
         return bucket < bucketNames.size() ? bucketNames[bucket] : std::to_string(bucket);
     }
@@ -76,6 +91,8 @@ struct OddElement {
     u32 copyOf = none;
     std::string text;
     float level = 1;
+    /// No fault after all, but padding that a kernel has made.
+    bool isPadding = false;
 };
 
 class KernelSource;
@@ -98,6 +115,8 @@ struct Outline {
     std::optional<BackendInfo> backend;
     /// Null if its source is not known.
     std::shared_ptr<const KernelSource> source;
+    /// Null unless it is a run of a user's program.
+    std::shared_ptr<const ProgramReport> program;
 
     u32 n = 0;
     /// n plus the padding.
@@ -107,17 +126,19 @@ struct Outline {
 
     /// The names of the global buffers that hold elements or indices, the input first.
     std::vector<std::string> arrays;
-    /// Some buffer holds Content::Samples.
+    /// Some pass has samples or tables to draw beside the array, though its shape does not say so.
     bool hasSamples = false;
     /// Never empty: pass 0 is the input.
     std::vector<PassInfo> passes;
 
     const Dataset& data() const { return *spec.data; }
     u32 lastPass() const { return static_cast<u32>(passes.size()) - 1; }
-    bool isPadding(u32 element) const { return element >= n && element < length; }
+    bool isPadding(u32 element) const {
+        return element >= n && element != none && (element < length || oddElements[element - length].isPadding);
+    }
     /// Null for any other element.
     const OddElement* odd(u32 element) const {
-        return element >= length && element != none ? &oddElements[element - length] : nullptr;
+        return element >= length && element != none && !isPadding(element) ? &oddElements[element - length] : nullptr;
     }
     /// These two are for any element but padding.
     float level(u32 element) const { return element < n ? scale.level(data(), element) : odd(element)->level; }

@@ -62,6 +62,8 @@ public:
     }
 };
 
+struct ProgramRecording;
+
 /// Opens a run as often as asked, since each thread needs one of its own. A value that may cross threads.
 struct RunOpener {
     /// See Outline::spec.
@@ -69,6 +71,8 @@ struct RunOpener {
     std::function<std::unique_ptr<Run>(const std::shared_ptr<Backend>&, u64 memoryBudget, const Progress&)> open;
     /// The run that it is to be seen beside, if any.
     std::shared_ptr<const RunOpener> reference;
+    /// For a run of a user's program: what it is made from, which a lesson saves. See programRun().
+    std::shared_ptr<const ProgramRecording> program;
 };
 
 } // namespace sortscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/run.h"
+#include "core/recorded/rows.h"
 
 namespace sortscope {
 
@@ -22,7 +23,7 @@ struct Recording {
 class RecordedRun final : public Run {
 public:
     explicit RecordedRun(std::shared_ptr<const Recording> recording)
-        : recording_(std::move(recording)), metrics_(recording_->passes.size()) {}
+        : recording_(std::move(recording)), metrics_(recording_->passes.size()), rows_(recording_->outline) {}
 
     const std::shared_ptr<const Outline>& outline() const override { return recording_->outline; }
     Row row(u32 pass, const Viewport& viewport = Viewport::everything(), const Progress& progress = {}) override;
@@ -32,12 +33,9 @@ public:
     const std::vector<PassMetrics>& metrics() const override { return metrics_; }
 
 private:
-    Summary summarise(const std::vector<u32>& cells, Range range, const Viewport& viewport);
-
     std::shared_ptr<const Recording> recording_;
     std::vector<PassMetrics> metrics_;
-    /// By element, once a summary has needed them.
-    std::vector<float> levels_;
+    RowMaker rows_;
 };
 
 RunOpener recordedRun(Recording recording);

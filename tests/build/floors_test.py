@@ -12,14 +12,17 @@ FLOORS = [
     "core/keys",
     "core/model",
     "core/sorts/kernels core/recorded",
-    "core/sorts/plan",
-    "core/sorts/algorithms",
+    "core/sorts/plan core/recorded/keys",
+    "core/sorts/algorithms core/recorded/play",
     "core/sorts/cpu core/sorts/engine",
     "core/files/input core/bench",
-    "core/files/output",
+    "core/files/output core/recorded/program",
     "core/files/lesson",
     "core/course/check core/course/network core/course/quiz",
-    "gpu ui/scene",
+    "emulator/include/sortscope",
+    "emulator/include emulator/runtime",
+    "emulator/compile",
+    "emulator gpu ui/scene",
     "ui/views/common",
     "ui/views/array ui/views/network ui/views/threads",
     "ui/views",
@@ -42,7 +45,7 @@ APART = {"ui": "gpu", "core/recorded": "core/sorts", "ui/views": "core/sorts", "
 
 SOURCES = {
     path.relative_to(ROOT): path.read_text(encoding="utf-8")
-    for top in ("app", "core", "gpu", "ui")
+    for top in ("app", "core", "emulator", "gpu", "ui")
     for path in (ROOT / top).rglob("*")
     if path.suffix in (".h", ".cpp", ".cu", ".cuh")
 }
@@ -50,7 +53,7 @@ SOURCES = {
 
 def includes():
     for path, text in SOURCES.items():
-        for included in re.findall(r'#include "(.+/.+)"', text):
+        for included in re.findall(r'#include "((?!sortscope/).+/.+)"', text):
             yield path, pathlib.Path(included)
 
 

@@ -148,8 +148,8 @@ private:
     DEVICE void report(EventKind kind, BufferId buffer, u32 index, u32 other, u32 value, u32 otherValue, bool outcome) {
         if constexpr (ProbeType::listens)
             if (probe.recorder->logs())
-                probe.recorder->log({block, static_cast<u16>(id), probe.step, buffer, probe.part, kind, outcome, index,
-                                     other, value, otherValue});
+                probe.recorder->log({block, static_cast<u16>(id), probe.step, buffer, probe.part, kind, outcome, 0, 0,
+                                     index, other, value, otherValue});
     }
 };
 

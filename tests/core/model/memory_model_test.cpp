@@ -32,7 +32,8 @@ MemoryRequest sharedRequest(EventKind kind, u32 bytes, const std::function<int(i
             request.addresses.push_back(u64{bytes} * cell);
         }
     }
-    priceRequest(request, MemorySpace::Shared, bytes);
+    request.bytes = bytes;
+    priceRequest(request, MemorySpace::Shared);
     return request;
 }
 

@@ -9,7 +9,7 @@ QString describe(const MemoryRequest& request, const BufferInfo& buffer) {
     const char* verb = request.kind == EventKind::Load    ? "a load from "
                        : request.kind == EventKind::Store ? "a store to "
                                                           : "an addition to ";
-    const QString what = verb + qs(buffer.name) + QStringLiteral(" (%1-byte cells)").arg(buffer.cellBytes);
+    const QString what = verb + qs(buffer.name) + QStringLiteral(" (%1-byte cells)").arg(request.bytes);
     const bool wasteful = request.cost > request.leastCost;
     if (buffer.space == MemorySpace::Global)
         return what + " takes " + counted(request.cost, "sector") +
@@ -86,7 +86,7 @@ void drawBanksOfGroup(Sheet& sheet, const Slots& banks, const QRectF& band, cons
 /// Draws the banks once for each group of lanes that is served together, and returns the x of each lane's cell.
 std::vector<double> drawBanks(Sheet& sheet, const QRectF& band, const QRectF& names, const MemoryRequest& request,
                               u32 cellBytes, u32 lanes) {
-    std::vector<LaneGroup> groups = laneGroups(request, cellBytes);
+    std::vector<LaneGroup> groups = laneGroups(request.toShared());
     std::erase_if(groups, [&](const LaneGroup& group) { return group.lanes.begin >= lanes; });
     const u32 banksPerCell = divideUp(cellBytes, bankBytes);
     const double gap = band.width() / 80;
@@ -135,8 +135,8 @@ void drawRequest(Sheet& sheet, QRectF space, const WarpActivity& warp, const Mem
 
     const Slots lanes(laneBand, {0, static_cast<u32>(warp.touched.size())});
     const std::vector<double> xs = buffer.space == MemorySpace::Global
-                                       ? drawSectors(sheet, memory, names, request, buffer.cellBytes)
-                                       : drawBanks(sheet, memory, names, request, buffer.cellBytes, lanes.range.end);
+                                       ? drawSectors(sheet, memory, names, request, request.bytes)
+                                       : drawBanks(sheet, memory, names, request, request.bytes, lanes.range.end);
     LabelRow indices;
     for (u32 lane = 0; lane < lanes.range.end; ++lane) {
         const QRectF cell = lanes.cell(lane, laneBand).adjusted(1, 0, -1, 0);

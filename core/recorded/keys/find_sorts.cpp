@@ -1,0 +1,329 @@
+#include "core/recorded/keys/find_sorts.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/recorded/keys/inputs.h"
+
+#include <QRegularExpression>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+namespace sortscope {
+namespace {
+
+constexpr std::size_t mostEndings = 16;
+
+/// An array as the host fetched it, or as it was left.
+struct Ending {
+    u32 array = 0;
+    Range bytes;
+    u32 time = 0;
+    const Transfer* download = nullptr;
+};
+
+struct SortGuess {
+    CapturedSort sort;
+    /// The share of the keys that the result has.
+    double kept = 0;
+    /// It has enough of them to be their result, and not a table.
+    bool isResult = false;
+    bool hasChanged = false;
+    bool wasSorted = false;
+    bool wasCompared = false;
+    /// The times at which its arrays changed.
+    Range busy;
+
+    bool sortsUnsorted() const { return sort.isSorted && sort.isPermutation && !wasSorted; }
+};
+
+class SortFinder {
+public:
+    SortFinder(const Capture& capture, const ArrayHistory& history, const KeyChoice& choice)
+        : capture_(capture), history_(history), choice_(choice), comparisons_(countComparisons(capture)) {
+        static const QRegularExpression anywhere("sort(?!scope)|bitonic|batcher",
+                                                 QRegularExpression::CaseInsensitiveOption);
+        static const QRegularExpression kernel("odd_?even|even_?odd|merge|radix|rank|quick|bubble|split|digit",
+                                               QRegularExpression::CaseInsensitiveOption);
+        std::set<std::string> kernels;
+        for (const CapturedLaunch& launch : capture.launches)
+            kernels.insert(launch.kernel);
+        speaksOfSorting_ = QString::fromStdString(codeOf(capture)).contains(anywhere) ||
+                           QString::fromStdString(fmt::to_string(fmt::join(kernels, " "))).contains(kernel);
+    }
+
+    std::vector<CapturedSort> run() const {
+        std::vector<SortGuess> guesses;
+        for (const Arrival& arrival : findArrivals(capture_, history_))
+            if (choice_.array.empty() || capture_.report.arrayNames[arrival.array] == choice_.array)
+                if (std::optional<SortGuess> guess = bestGuess(arrival);
+                    guess && (isSort(*guess) || !choice_.array.empty()))
+                    guesses.push_back(std::move(*guess));
+        // Values, ranks and second buffers change along with the keys.
+        std::ranges::stable_sort(guesses, std::greater(), [&](const SortGuess& guess) {
+            return std::tuple(guess.wasCompared && guess.sort.result, guess.sortsUnsorted(), guess.sort.input.time % 2,
+                              !guess.wasSorted, guess.sort.result.has_value(), guess.sort.n());
+        });
+        std::vector<SortGuess> chosen;
+        for (SortGuess& guess : guesses) {
+            const auto clashes = [&](const SortGuess& other) {
+                return other.busy.overlaps(guess.busy) || guess.sort.result == std::nullopt;
+            };
+            if (std::ranges::none_of(chosen, clashes))
+                chosen.push_back(std::move(guess));
+        }
+        std::ranges::sort(chosen, {}, [](const SortGuess& guess) { return guess.busy.begin; });
+        return withPasses(std::move(chosen));
+    }
+
+private:
+    std::vector<CapturedSort> withPasses(std::vector<SortGuess> guesses) const {
+        std::vector<CapturedSort> sorts;
+        u32 taken = 0;
+        for (SortGuess& guess : guesses) {
+            guess.sort.passes = {greater(taken, guess.sort.input.time / 2) + 1,
+                                 static_cast<u32>(capture_.launches.size()) + 1};
+            if (!sorts.empty())
+                sorts.back().passes.end = guess.sort.passes.begin;
+            taken = lesser((guess.busy.end - 1) / 2, static_cast<u32>(capture_.launches.size()));
+            sorts.push_back(std::move(guess.sort));
+        }
+        return sorts;
+    }
+
+    bool isSort(const SortGuess& guess) const {
+        return guess.sort.isMeantToSort || guess.sortsUnsorted() ||
+               (!guess.sort.result && guess.sort.input.time % 2 == 1 && (speaksOfSorting_ || guess.wasCompared)) ||
+               (!guess.sort.result && speaksOfSorting_ && guess.wasCompared);
+    }
+
+    /// The latest first.
+    std::vector<Ending> endingsOf(const Arrival& arrival) const {
+        std::vector<Ending> endings;
+        for (auto copy = capture_.transfers.rbegin(); copy != capture_.transfers.rend(); ++copy) {
+            // The host fetches a result before it sends the next input.
+            const u32 time = hostTime(copy->afterPass) - (hostTime(copy->afterPass) == arrival.replacedAt);
+            if (copy->kind != Transfer::Kind::Download || time >= arrival.replacedAt ||
+                (time <= (arrival.time | 1) && !capture_.launches.empty()))
+                continue;
+            const Range bytes{copy->stretch.offset, copy->stretch.offset + copy->bytes};
+            const auto known = std::ranges::find_if(endings, [&](const Ending& ending) {
+                return ending.array == copy->stretch.array && (ending.time == time || ending.bytes.overlaps(bytes));
+            });
+            if (known == endings.end() && endings.size() < mostEndings)
+                endings.push_back({copy->stretch.array, bytes, time, &*copy});
+            else if (known != endings.end() && known->time == time)
+                known->bytes = {lesser(known->bytes.begin, bytes.begin), greater(known->bytes.end, bytes.end)};
+        }
+        if (!capture_.isComplete && arrival.replacedAt == none)
+            endings.clear();
+        const std::size_t downloads = endings.size();
+        for (u32 array = 0; array < capture_.arrays.size() && (capture_.isComplete || arrival.replacedAt != none);
+             ++array) {
+            const std::span writes = history_.writes(array, arrival.time, arrival.replacedAt - 1);
+            const auto last = std::ranges::find_if(writes.rbegin(), writes.rend(),
+                                                   [](const auto& write) { return write.time % 2 == 0; });
+            if (last != writes.rend() && endings.size() < downloads + mostEndings)
+                endings.push_back({array,
+                                   array == arrival.array ? arrival.bytes : Range{0, capture_.arrays[array].bytes},
+                                   last->time});
+        }
+        // Managed keys that no kernel has changed.
+        if (capture_.isComplete && capture_.arrays[arrival.array].space == ArraySpace::Managed && endings.empty())
+            endings.push_back(
+                {arrival.array, arrival.bytes, launchTime(static_cast<u32>(capture_.launches.size())) | 1});
+        return endings;
+    }
+
+    std::optional<SortGuess> bestGuess(const Arrival& arrival) const {
+        const std::vector<Ending> endings = endingsOf(arrival);
+        std::optional<SortGuess> best;
+        const auto merit = [&](const SortGuess& guess) {
+            const CapturedSort& sort = guess.sort;
+            const bool isFetched = sort.download != nullptr ||
+                                   (sort.result && capture_.arrays[sort.result->array].space == ArraySpace::Managed);
+            return std::tuple(sort.result.has_value(), isFetched, guess.hasChanged, sort.isSorted && sort.isPermutation,
+                              guess.sortsUnsorted(), sort.isPermutation, sort.result ? sort.result->time : 0);
+        };
+        for (const KeyField& field : possibleFields(capture_, history_, arrival, choice_)) {
+            SortGuess start{{field,
+                             {arrival.array,
+                              {divideUp(arrival.bytes.begin, field.stride), arrival.bytes.end / field.stride},
+                              arrival.time}}};
+            if (start.sort.input.cells.empty() || start.sort.input.cells.size() > maxElements)
+                continue;
+            start.sort.keys = field.read(history_, arrival.array, start.sort.input.cells, arrival.time);
+            start.wasSorted = findDescents(field, start.sort.keys, false).empty();
+            start.wasCompared = 2 * comparisons_[arrival.array] >= lesser(start.sort.n(), mostAccesses / 64);
+            start.busy = {arrival.time + 1, lesser(arrival.replacedAt, launchTime(mostLaunches + 1))};
+            for (const Ending& ending : endings)
+                if (std::optional<SortGuess> guess = withEnding(start, ending);
+                    guess && (!best || merit(*guess) > merit(*best)))
+                    best = std::move(guess);
+            dropPadding(start.sort, none);
+            if (!best)
+                best = std::move(start);
+        }
+        return best;
+    }
+
+    /// Equal cells at the end are padding if the host leaves them behind, or if they have their type's extreme value.
+    static void dropPadding(CapturedSort& sort, u32 fetchedCells) {
+        const u64 last = sort.keys.back();
+        const auto real = static_cast<u32>(sort.keys.rend() - std::find_if(sort.keys.rbegin(), sort.keys.rend(),
+                                                                           [&](u64 key) { return key != last; }));
+        const u64 rank = sort.field.rank(last);
+        const auto isBeyond = [&](auto order) {
+            return std::all_of(sort.keys.begin(), sort.keys.begin() + real,
+                               [&](u64 key) { return order(sort.field.rank(key), rank); });
+        };
+        if (fetchedCells >= real && fetchedCells < sort.n() && fetchedCells > 0 &&
+            (isBeyond(std::less_equal()) || isBeyond(std::greater_equal())))
+            sort.keys.resize(fetchedCells);
+        else if (real > 0 && sort.field.isExtreme(last) && (isBeyond(std::less()) || isBeyond(std::greater())))
+            sort.keys.resize(real);
+    }
+
+    std::optional<SortGuess> withEnding(SortGuess guess, const Ending& ending) const {
+        CapturedSort& sort = guess.sort;
+        const CapturedArray& array = capture_.arrays[ending.array];
+        const CapturedArray& inputArray = capture_.arrays[sort.input.array];
+        sort.download = ending.download;
+        const std::span writes = history_.writes(ending.array, sort.input.time, ending.time);
+        guess.hasChanged = !writes.empty();
+        if (!guess.hasChanged && ending.array != sort.input.array)
+            return std::nullopt;
+        if (guess.hasChanged)
+            guess.busy = {writes.front().time, writes.back().time + 1};
+        const SortGuess start = guess;
+        if (array.cellBytes == inputArray.cellBytes && placeResult(guess, ending) && guess.isResult)
+            return guess;
+        guess = start;
+        sort.sortsIndices = true;
+        const bool couldBeIndices = array.cellBytes == 4 && array.type <= KeyType::UInt32 &&
+                                    ending.array != sort.input.array &&
+                                    history_.writes(sort.input.array, sort.input.time, ending.time).empty();
+        return couldBeIndices && placeResult(guess, ending) && isArgsort(guess) ? std::optional(guess) : std::nullopt;
+    }
+
+    /// Chooses the cells of an ending that are the result, and judges them.
+    bool placeResult(SortGuess& guess, const Ending& ending) const {
+        CapturedSort& sort = guess.sort;
+        const KeyField field = sort.movingField();
+        const Range fetched{ending.bytes.begin / field.stride, ending.bytes.end / field.stride};
+        dropPadding(sort, ending.download ? fetched.size() : none);
+        const u32 n = sort.n();
+        const u32 cells = capture_.arrays[ending.array].bytes / field.stride;
+        KeyBits wanted = sort.keys;
+        if (sort.sortsIndices)
+            std::iota(wanted.begin(), wanted.end(), 0);
+        const u64 hash = unorderedHash(wanted);
+        // Padding may have gone to either end. A host that fetches just n cells has said where they are.
+        for (const u32 first : {fetched.begin, fetched.end - n, fetched.size() == n ? none : 0}) {
+            if (cells < n || first > cells - n)
+                continue;
+            const Snippet place{ending.array, {first, first + n}, ending.time};
+            sort.isPermutation = unorderedHash(field.read(history_, place.array, place.cells, place.time)) == hash;
+            if (sort.isPermutation || !sort.result)
+                sort.result = place;
+            if (sort.isPermutation)
+                break;
+        }
+        if (!sort.result)
+            return false;
+        const KeyBits keys = sort.resultKeys(history_);
+        const std::size_t falls = findDescents(sort.field, keys, false).size();
+        const std::size_t rises = findDescents(sort.field, keys, true).size();
+        sort.isSorted = falls == 0 || rises == 0;
+        sort.descending = sort.isSorted ? falls > 0 : 3 * rises < falls;
+        guess.kept = 1;
+        if (!sort.isPermutation) {
+            guess.kept =
+                1 - static_cast<double>(
+                        unmatched(wanted, field.read(history_, ending.array, sort.result->cells, ending.time)).size()) /
+                        n;
+            // The merge of two arrays has all the keys of each.
+            if (fetched.size() > n && ending.download &&
+                unmatched(wanted, field.read(history_, ending.array, fetched, ending.time)).empty())
+                return false;
+        }
+        // Chance gives about as many falls as rises, give or take the root of n / 3.
+        const double lean = std::abs(static_cast<double>(falls) - static_cast<double>(rises)) / std::sqrt(n / 3.0);
+        const bool wasOrdered = guess.wasSorted || findDescents(sort.field, sort.keys, true).empty();
+        const bool showsOrder = !wasOrdered && lean > 3.5 && guess.kept >= 0.75;
+        const bool comparesMuch =
+            comparisons_[sort.input.array] >= lesser(n + n / 2, mostAccesses / 64) && guess.kept >= 0.75;
+        sort.isMeantToSort = speaksOfSorting_ || showsOrder || comparesMuch;
+        guess.isResult = sort.isPermutation || guess.kept >= 0.5 || holdsOnlyKeys(guess, keys);
+        return true;
+    }
+
+    /// As after many swaps that each overwrite a key. One more value may stand for the cells that nothing wrote.
+    bool holdsOnlyKeys(const SortGuess& guess, const KeyBits& result) const {
+        const std::set<u64> keys(guess.sort.keys.begin(), guess.sort.keys.end());
+        std::set<u64> others;
+        std::ranges::copy_if(result, std::inserter(others, others.end()),
+                             [&](u64 bits) { return !keys.contains(bits); });
+        return speaksOfSorting_ && (guess.sort.download || guess.sort.result->array == guess.sort.input.array) &&
+               others.size() <= 1;
+    }
+
+    bool isArgsort(const SortGuess& guess) const {
+        const CapturedSort& sort = guess.sort;
+        if (!sort.isPermutation || guess.wasSorted || sort.isSorted)
+            return sort.isPermutation && sort.isSorted && guess.wasCompared;
+        // Ranks are a permutation too: they say where each key goes, and not which goes there.
+        KeyBits scattered(sort.n());
+        u32 origin = 0;
+        for (const u64 rank :
+             sort.movingField().read(history_, sort.result->array, sort.result->cells, sort.result->time))
+            scattered[rank] = sort.keys[origin++];
+        return guess.wasCompared && !findDescents(sort.field, scattered, false).empty() &&
+               !findDescents(sort.field, scattered, true).empty();
+    }
+
+    const Capture& capture_;
+    const ArrayHistory& history_;
+    const KeyChoice& choice_;
+    std::vector<u64> comparisons_;
+    bool speaksOfSorting_ = false;
+};
+
+} // namespace
+
+KeyBits CapturedSort::resultKeys(const ArrayHistory& history) const {
+    KeyBits cells = movingField().read(history, result->array, result->cells, result->time);
+    if (sortsIndices)
+        std::ranges::transform(cells, cells.begin(), [&](u64 index) { return index < keys.size() ? keys[index] : 0; });
+    return cells;
+}
+
+std::vector<CapturedSort> findSorts(const Capture& capture, const ArrayHistory& history, const KeyChoice& choice) {
+    const std::set<std::string> names(capture.report.arrayNames.begin(), capture.report.arrayNames.end());
+    const auto requireArray = [&](const std::string& name) {
+        if (!names.contains(name))
+            throw InputError(fmt::format("the program has no array {}; it has {}", quoteToken(name),
+                                         names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "))));
+    };
+    for (const auto& [name, shown] : choice.names)
+        requireArray(name);
+    if (choice.hasNoKeys)
+        return {};
+    if (!choice.array.empty())
+        requireArray(choice.array);
+    std::vector<CapturedSort> sorts = SortFinder(capture, history, choice).run();
+    if (sorts.empty() && !choice.array.empty())
+        throw InputError(fmt::format("{} holds no input{}: name the array that the keys are in before the sort starts",
+                                     choice.array, choice.type || choice.offset ? " of that type at that offset" : ""));
+    if (choice.sort && (*choice.sort == 0 || *choice.sort > sorts.size()))
+        throw InputError(
+            withNumbers("there is no sort {}: the program makes {} sort{s}", {*choice.sort, sorts.size()}));
+    return sorts;
+}
+
+} // namespace sortscope

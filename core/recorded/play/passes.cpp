@@ -1,0 +1,172 @@
+// What each launch of a user's program did, in words and numbers.
+
+#include "core/base/text.h"
+#include "core/recorded/play/playback.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+namespace sortscope {
+namespace {
+
+struct LaunchSurvey {
+    Counts counts;
+    u64 comparators = 0;
+    u64 keyStores = 0;
+    u64 blindSwaps = 0;
+    /// Its comparators are all in global memory, and no two share a cell.
+    bool isOneLayer = true;
+    bool usesTables = false;
+    std::set<u32> tablesWritten;
+    std::set<SourceLine> lines;
+};
+
+LaunchSurvey surveyLaunch(const Playback& playback, const CapturedLaunch& launch) {
+    const Capture& capture = playback.capture;
+    LaunchSurvey survey;
+    std::unordered_set<u64> threads;
+    std::unordered_map<u32, u64> barriers;
+    std::unordered_set<u32> wires;
+    std::vector<bool> isSiteSeen(capture.report.sites.size());
+    u64 lastThread = ~u64{0};
+    for (u32 number = launch.accesses.begin; number < launch.accesses.end; ++number) {
+        const Access& access = capture.accesses[number];
+        const Deed deed = playback.deedOf(number);
+        if (access.kind >= AccessKind::Barrier)
+            survey.counts.steps = std::max(survey.counts.steps, ++barriers[access.block]);
+        const bool isComparator = deed == Deed::Keeps || deed == Deed::SwapsCompared;
+        survey.counts.comparisons += isComparator || deed == Deed::Compares;
+        survey.counts.swaps += deed == Deed::Swaps || deed == Deed::SwapsCompared;
+        survey.blindSwaps += deed == Deed::Swaps;
+        survey.comparators += isComparator;
+        if (isComparator && survey.isOneLayer)
+            for (const Access* end :
+                 {&capture.accesses[access.source], deed == Deed::Keeps ? &capture.accesses[access.offset] : &access})
+                survey.isOneLayer &=
+                    capture.arrays[end->array].space != ArraySpace::Shared && wires.insert(end->offset).second;
+        if (!access.touchesMemory() && access.kind != AccessKind::Shuffle)
+            continue;
+        if (!isSiteSeen[access.site] && capture.report.sites[access.site].isKnown())
+            survey.lines.insert(capture.report.sites[access.site]);
+        isSiteSeen[access.site] = true;
+        if (const u64 thread = u64{access.block} << 16 | access.thread; std::exchange(lastThread, thread) != thread)
+            threads.insert(thread);
+        const bool isElement = playback.elementOf(number) != none;
+        if (access.kind == AccessKind::Shuffle) {
+            survey.usesTables |= !isElement;
+            continue;
+        }
+        const bool isGlobal = capture.arrays[access.array].space != ArraySpace::Shared;
+        const bool holdsKeys =
+            playback.trail &&
+            (isGlobal ? playback.trail->regionOf(access.array,
+                                                 access.offset / playback.trail->fieldOf(access.array).stride) != none
+                      : playback.namer->tileOf(access.array).size() > 1 && isElement);
+        survey.counts.globalBytes += isGlobal ? access.bytes : 0;
+        survey.usesTables |=
+            !holdsKeys && !(access.flags & Access::Missed) && (isGlobal || access.kind == AccessKind::Store);
+        if (access.kind == AccessKind::Store && isGlobal && isElement && holdsKeys)
+            ++survey.keyStores;
+        else if (access.kind == AccessKind::Store && isGlobal && !holdsKeys)
+            survey.tablesWritten.insert(access.array);
+    }
+    ++survey.counts.steps;
+    survey.counts.activeThreads = threads.size();
+    survey.counts.moves = survey.counts.swaps > 0 ? 2 * survey.counts.swaps : survey.keyStores;
+    return survey;
+}
+
+/// Only what the log shows: a guess at the algorithm could be wrong.
+void describeWork(const Playback& playback, u32 pass, const LaunchSurvey& survey, PassInfo& info) {
+    const CapturedLaunch& launch = playback.capture.launches[playback.launchOf(pass) - 1];
+    if (!launch.isLogged || !launch.isFinished) {
+        info.shape = PassShape::Unknown;
+        info.purpose = !launch.isFinished ? "The program stopped in this launch"
+                       : launch.accesses.empty()
+                           ? "The log was full, so this launch has only its result"
+                           : "The log became full in this launch, so only its first blocks have steps";
+        return;
+    }
+    if (survey.keyStores == 0 && survey.counts.comparisons == 0) {
+        std::set<std::string> names;
+        for (const u32 array : survey.tablesWritten)
+            names.insert(playback.nameOf(array));
+        info.shape = PassShape::Scan;
+        info.purpose = names.empty() ? "The threads write nothing to global memory"
+                                     : fmt::format("The threads write {}", fmt::join(names, ", "));
+        return;
+    }
+    const auto [before, after] = playback.stationOf(pass);
+    const std::string& from = playback.regionNames[before];
+    const std::string& to = playback.regionNames[after];
+    if (survey.comparators > 0 && survey.comparators == survey.counts.comparisons && survey.blindSwaps == 0) {
+        info.shape = survey.isOneLayer ? PassShape::Layer : PassShape::Layers;
+        info.purpose = "The threads compare and swap pairs of keys from " + from;
+    } else if (survey.counts.swaps > 0 || survey.keyStores == 0) {
+        info.shape = PassShape::Partition;
+        info.purpose =
+            (survey.keyStores == 0 ? "The threads compare keys from " : "The threads rearrange the keys from ") + from;
+    } else {
+        info.shape = survey.counts.comparisons > 0 ? PassShape::Merge : PassShape::Scatter;
+        info.purpose = before == after ? "The threads move keys from " + from
+                                       : fmt::format("The threads move keys from {} to {}", from, to);
+    }
+}
+
+/// For each kernel, which of its arguments differ between its launches.
+std::map<std::string, std::set<std::size_t>> varyingArguments(const Playback& playback) {
+    std::map<std::string, const CapturedLaunch*> firsts;
+    std::map<std::string, std::set<std::size_t>> varying;
+    for (u32 pass = playback.passes.begin; pass < playback.passes.end; ++pass) {
+        const CapturedLaunch& launch = playback.capture.launches[pass - 1];
+        const auto& first = firsts.try_emplace(launch.kernel, &launch).first->second->arguments;
+        for (std::size_t index = 0; index < std::min(first.size(), launch.arguments.size()); ++index)
+            if (first[index] != launch.arguments[index])
+                varying[launch.kernel].insert(index);
+    }
+    return varying;
+}
+
+} // namespace
+
+void describePasses(Playback& playback) {
+    Outline& outline = *playback.outline;
+    outline.passes.push_back({.detail = "input",
+                              .purpose = playback.sort
+                                             ? fmt::format("The {} {} before the first launch", outline.data().name,
+                                                           outline.n == 1 ? "is shown" : "are shown")
+                                             : "No keys were found, so the arrays are shown as tables"});
+    playback.counts = {Counts()};
+    auto varying = varyingArguments(playback);
+    for (u32 pass = 1; pass <= playback.passes.size(); ++pass) {
+        const CapturedLaunch& launch = playback.capture.launches[playback.launchOf(pass) - 1];
+        const LaunchSurvey survey = surveyLaunch(playback, launch);
+        std::vector<std::string> details;
+        for (const std::size_t index : varying[launch.kernel])
+            if (details.size() < 3 && index < launch.arguments.size())
+                details.push_back(fmt::format("{} {}", launch.arguments[index].first, launch.arguments[index].second));
+        if (launch.resumesParent)
+            details.emplace_back("after its children");
+        PassInfo info{.group = details.empty() ? "" : launch.kernel,
+                      .detail = details.empty() ? launch.kernel : fmt::to_string(fmt::join(details, ", ")),
+                      .kernel = launch.kernel,
+                      .launch = {launch.blocks(), launch.threads(), launch.sharedBytes},
+                      .origin = PassInfo::Origin{launch.grid,
+                                                 launch.block,
+                                                 launch.launchLine,
+                                                 launch.firstLine,
+                                                 launch.lastLineNumber,
+                                                 {survey.lines.begin(), survey.lines.end()}}};
+        describeWork(playback, pass, survey, info);
+        outline.passes.push_back(std::move(info));
+        outline.hasSamples |= survey.usesTables;
+        outline.can.step |= !launch.accesses.empty();
+        playback.counts.push_back(launch.isLogged ? std::optional(survey.counts) : std::nullopt);
+    }
+}
+
+} // namespace sortscope

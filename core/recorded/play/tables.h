@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/recorded/play/events.h"
+
+namespace sortscope {
+
+/// Gives each table of a frame its rows, and its events their numbers.
+void fillTables(const Playback& playback, Frame& frame, const std::vector<Shelf>& shelves);
+
+} // namespace sortscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/model/program_report.h"
+#include "core/recorded/program/job.h"
+
+#include <filesystem>
+#include <set>
+
+namespace sortscope {
+
+/// One of the files that the user named, as the compiler is to read it.
+struct SourceUnit {
+    enum class Language : u8 { Cuda, Cpp, C };
+
+    Language language = Language::Cuda;
+    std::filesystem::path copy;
+    /// The standard library's headers that it or its own headers include.
+    std::set<std::string> libraryHeaders;
+};
+
+struct ProgramSources {
+    std::vector<SourceFile> files;
+    std::vector<SourceUnit> units;
+    /// The first line that includes Thrust, CUB or libcu++. Such a line is left out, since many programs use none of
+    /// it.
+    std::optional<SourceLine> gpuLibrary;
+};
+
+/// Whether its name says that a file is source code, for `run`.
+bool isProgramFile(const std::string& path);
+
+/// A file's text as the compiler and the window take it: without a byte order mark, and with \n between its lines.
+std::string sourceText(std::string_view bytes);
+
+/// Reads the job's files and their own headers, and writes rewritten copies into `folder`. Throws InputError.
+ProgramSources gatherSources(const ProgramJob& job, const std::filesystem::path& folder);
+
+} // namespace sortscope
