@@ -1,20 +1,16 @@
 // Source: the kernel's plain listing or its tuned code, highlighted, with the cursor's step lit.
 
 #include "core/model/kernel_source.h"
+#include "ui/scene/syntax.h"
 #include "ui/views/common/gather.h"
 #include "ui/views/common/memo.h"
 #include "ui/views/common/summary.h"
-
-#include <QRegularExpression>
 
 #include <algorithm>
 #include <map>
 
 namespace sortscope {
 namespace {
-
-/// In the order of the groups in the pattern below.
-enum class Token : u8 { Plain, Comment, String, Keyword, Number, Parallel };
 
 struct Piece {
     int column = 0;
@@ -28,20 +24,6 @@ struct ListingLine {
     bool continues = false;
     std::vector<Piece> pieces;
 };
-
-std::vector<Token> tokensOf(const QString& line) {
-    static const QRegularExpression pattern(
-        R"re((//.*)|("(?:[^"\\]|\\.)*")|(#\w+|\b(?:auto|bool|break|case|char|class|const|constexpr|continue|delete|do|)re"
-        R"re(double|else|enum|false|float|for|if|int|long|new|sizeof|unsigned|__(?:constant|device|global|host|shared)__|)re"
-        R"re(inline|namespace|private|public|return|static|struct|switch|template|true|typename|u16|u32|u64|using|void|while|)re"
-        R"re(DEVICE|HOST_DEVICE|UNROLL)\b)|(\b\d\w*)|(<<<|>>>|\b(?:threadIdx|blockIdx|blockDim|gridDim|__syncthreads|atomic[A-Z]\w*|)re"
-        R"re(block\.(?:step|withoutBarrier|warpByWarp|barrier)|thread\.(?:load|store))\b))re");
-    std::vector<Token> tokens(line.size());
-    for (const QRegularExpressionMatch& match : pattern.globalMatch(line))
-        std::fill_n(tokens.begin() + match.capturedStart(), match.capturedLength(),
-                    static_cast<Token>(match.lastCapturedIndex()));
-    return tokens;
-}
 
 /// A row that wraps ends after a clause if that fills half of it, and else after a word.
 qsizetype endOfRow(const QString& line, qsizetype start, int columns) {
@@ -60,9 +42,10 @@ std::vector<ListingLine> setListing(const QStringList& lines, int columns) {
     // Indents shrink before lines wrap.
     const bool fits = std::ranges::all_of(lines, [&](const QString& line) { return line.size() <= columns; });
     const int indentDivisor = fits || columns >= 120 ? 1 : columns >= 44 ? 2 : 4;
+    bool isInComment = false;
     for (u32 number = 0; number < static_cast<u32>(lines.size()); ++number) {
         const QString line = lines[number].trimmed();
-        const std::vector<Token> tokens = tokensOf(line);
+        const std::vector<Token> tokens = tokensOf(line, isInComment);
         const int indent = std::min(static_cast<int>(lines[number].indexOf(line)) / indentDivisor, columns / 3);
         qsizetype start = 0;
         do {
@@ -79,18 +62,6 @@ std::vector<ListingLine> setListing(const QStringList& lines, int columns) {
         } while (start < line.size());
     }
     return listing;
-}
-
-QColor colorOf(const Theme& colors, Token token) {
-    switch (token) {
-    case Token::Comment: return colors.muted;
-    case Token::String: return colors.settled;
-    case Token::Keyword: return colors.focus;
-    case Token::Number: return colors.selection;
-    case Token::Parallel: return colors.action;
-    case Token::Plain: break;
-    }
-    return colors.ink;
 }
 
 /// The line at which a kernel's arguments end and its work begins; else the first of the lines.

@@ -23,7 +23,21 @@ std::string quoteLine(const ProgramReport& report, SourceLine line) {
     return fmt::format("{:5} | {}\n", line.number, text.left(200).toStdString());
 }
 
-std::string verdictOf(const ProgramRecording& recording) {
+Json numberOrNull(u32 number) {
+    return number == none ? Json() : Json(number);
+}
+
+Json fileOrNull(const ProgramReport& report, SourceLine line) {
+    return line.isKnown() ? Json(report.files[line.file].name) : Json();
+}
+
+Json lineOrNull(SourceLine line) {
+    return line.isKnown() ? Json(line.number) : Json();
+}
+
+} // namespace
+
+std::string verdictText(const ProgramRecording& recording) {
     const ProgramReport& report = recording.report;
     const auto errors = static_cast<u64>(std::ranges::count_if(report.findings, &Finding::isError));
     std::string text = report.launches == 1 ? "1 launch" : withNumbers("{} launches", {report.launches});
@@ -46,20 +60,6 @@ std::string verdictOf(const ProgramRecording& recording) {
     return text + (errors == 0 ? "No errors." : withNumbers("{} error{s}.", {errors}));
 }
 
-Json numberOrNull(u32 number) {
-    return number == none ? Json() : Json(number);
-}
-
-Json fileOrNull(const ProgramReport& report, SourceLine line) {
-    return line.isKnown() ? Json(report.files[line.file].name) : Json();
-}
-
-Json lineOrNull(SourceLine line) {
-    return line.isKnown() ? Json(line.number) : Json();
-}
-
-} // namespace
-
 std::string reportText(const ProgramRecording& recording) {
     const ProgramReport& report = recording.report;
     std::string text;
@@ -75,7 +75,7 @@ std::string reportText(const ProgramRecording& recording) {
     }
     for (const std::string& notice : report.notices)
         text += notice + '\n';
-    return text + verdictOf(recording) + '\n';
+    return text + verdictText(recording) + '\n';
 }
 
 std::string lineCostsText(const ProgramReport& report) {

@@ -5,6 +5,9 @@
 
 namespace sortscope {
 
+/// A few sentences: what ran, which keys were found, and whether they ended up sorted.
+std::string verdictText(const ProgramRecording& recording);
+
 /// The findings as a compiler prints its errors, and a last line with the verdict. Without the program's output.
 std::string reportText(const ProgramRecording& recording);
 

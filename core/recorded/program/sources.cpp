@@ -105,7 +105,8 @@ private:
         if (inclusion.isQuoted)
             folders.insert(folders.begin(), fs::path(sources_.files[file].name).parent_path());
         for (const fs::path& folder : folders) {
-            if (const fs::path found = findBelow(folder, name); !found.empty()) {
+            const bool isGiven = job_.texts.contains((folder / name).lexically_normal());
+            if (const fs::path found = isGiven ? folder / name : findBelow(folder, name); !found.empty()) {
                 const u32 header = add(found.lexically_normal());
                 details_[file].included.insert(header);
                 return '"' + copyOf(header).filename().string() + '"';
