@@ -1,6 +1,7 @@
 #include "app/bench/suites.h"
 
 #include "app/bench/passes.h"
+#include "app/bench/screen.h"
 #include "core/bench/sorts.h"
 #include "core/files/output/trace.h"
 #include "core/keys/dice.h"
@@ -10,37 +11,12 @@
 #include "ui/export/pictures.h"
 #include "ui/scene/painter.h"
 
-#include <QImage>
-#include <QPainter>
 #include <QTemporaryDir>
 
 #include <cstdio>
 
 namespace sortscope {
 namespace {
-
-constexpr QSize fullHd = {1920, 1080};
-
-/// Builds and paints one picture as the window does, into an image that lasts.
-class Screen {
-public:
-    void paint(const ViewData& data, double phase) {
-        ViewState state;
-        state.cursor.pass = data.request.pass;
-        state.phase = phase;
-        QPainter painter(&image_);
-        paintScene(painter, buildScene(data, state));
-    }
-
-    void show(Run& run, u32 pass) {
-        shown_ = gatherView(run, {.pass = pass, .size = fullHd}, shown_.get());
-        paint(*shown_, 1);
-    }
-
-private:
-    QImage image_{fullHd, QImage::Format_RGB32};
-    std::shared_ptr<const ViewData> shown_;
-};
 
 void report(const BenchRequest& request, const RunSpec& spec, std::string name, Timing ours,
             std::string baseline = "a frame at 60 Hz", double baselineMs = frameMs) {

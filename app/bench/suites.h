@@ -23,5 +23,6 @@ void benchSeek(const BenchRequest& request);
 void benchPaint(const BenchRequest& request);
 void benchIo(const BenchRequest& request);
 void benchExport(const BenchRequest& request);
+void benchProgram(const BenchRequest& request);
 
 } // namespace sortscope

@@ -8,8 +8,8 @@ namespace sortscope {
 namespace {
 
 const std::vector<std::pair<std::string, void (*)(const BenchRequest&)>> benchSuites = {
-    {"sort", benchSort},   {"step", benchStep}, {"seek", benchSeek},
-    {"paint", benchPaint}, {"io", benchIo},     {"export", benchExport}};
+    {"sort", benchSort}, {"step", benchStep},     {"seek", benchSeek},  {"paint", benchPaint},
+    {"io", benchIo},     {"export", benchExport}, {"run", benchProgram}};
 
 std::string benchLine(const BenchRow& row) {
     return fmt::format("{:<52} {:>9} {:>10.3f} {:>19} {:>8.3f}x {:>10.3f}  {}\n", row.name, row.n, row.ours.medianMs,

@@ -12,7 +12,7 @@ namespace sortscope {
 namespace {
 
 constexpr double mostProgramSeconds = 86400;
-const std::vector<std::string> orderNames = {"forward", "reverse", "lockstep"};
+const std::vector<std::string> orderNames = {"forward", "reverse", "lockstep", "by-block"};
 
 ProgramJob readProgramJob(const Arguments& arguments) {
     const double seconds = parseNumber(arguments.text("--seconds")).value_or(Number()).real;

@@ -63,11 +63,13 @@ enum class ArraySpace : u8 {
 
 /// The order in which a CPU runs the threads of a launch. A GPU may use any of them.
 enum class Interleaving : u8 {
-    /// Each thread runs up to its next barrier, from thread 0 and block 0 up.
+    /// Each thread runs up to its next barrier, from thread 0 and block 0 up. The blocks of a small grid take turns.
     Forward,
     Reverse,
     /// The lanes of a warp take turns at every access.
     Lockstep,
+    /// As Forward, but each block ends before the next starts, unless it waits for it.
+    ByBlock,
 };
 
 } // namespace sortscope

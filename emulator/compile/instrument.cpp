@@ -21,8 +21,9 @@ bool divides(Value instruction) {
 
 /// Constants, threadIdx and its like, and the compiler's own guards.
 bool needsNoCheck(Value address) {
+    static const std::set<std::string_view> builtIn = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
     Value base = LLVMIsAGlobalVariable(baseOf(address));
-    return base && (LLVMIsGlobalConstant(base) || nameOf(base).starts_with("_ZGV") || nameOf(base) == "__tls_guard");
+    return base && (LLVMIsGlobalConstant(base) || builtIn.contains(nameOf(base)) || isGuard(base));
 }
 
 LLVMAttributeRef callAttribute(Value call, unsigned argument, std::string_view name) {

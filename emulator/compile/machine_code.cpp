@@ -4,6 +4,8 @@
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
+#include <map>
+
 namespace sortscope::emulated {
 
 MachineCode::MachineCode(Module& module) : module_(module) {
@@ -34,9 +36,14 @@ void MachineCode::resolve(Value global) const {
     LLVMUseRef use = LLVMGetFirstUse(global);
     if (!LLVMIsDeclaration(global) || use == nullptr || name.starts_with("llvm."))
         return;
-    // A static destructor would otherwise wait for LLVM to unload the program.
-    if (name == "atexit" || name == "__cxa_atexit") {
-        LLVMReplaceAllUsesWith(global, module_.function("atExit", LLVMGlobalGetValueType(global)));
+    // LLVM has its own atexit(), which would wait until it unloads the program.
+    static const std::map<std::string, std::string> replaced = {{"atexit", "atExit"},
+                                                                {"__cxa_atexit", "atExit"},
+                                                                {"malloc", "hostMalloc"},
+                                                                {"_Znwm", "hostNew"},
+                                                                {"_Znam", "hostNew"}};
+    if (const auto own = replaced.find(name); own != replaced.end()) {
+        LLVMReplaceAllUsesWith(global, module_.function(own->second, LLVMGlobalGetValueType(global)));
     } else if (name == "__dso_handle") {
         LLVMSetInitializer(global, LLVMConstNull(LLVMGlobalGetValueType(global)));
         LLVMSetLinkage(global, LLVMInternalLinkage);

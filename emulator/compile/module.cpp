@@ -197,6 +197,10 @@ bool isPointer(Value value) {
     return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
 }
 
+bool isGuard(Value variable) {
+    return nameOf(variable).starts_with("_ZGV") || nameOf(variable) == "__tls_guard";
+}
+
 void exportAs(Value global, const std::string& name) {
     LLVMSetComdat(global, nullptr);
     LLVMSetLinkage(global, LLVMExternalLinkage);

@@ -72,6 +72,8 @@ Value baseOf(Value address);
 Value calleeOf(Value instruction);
 bool isCall(Value instruction);
 bool isPointer(Value value);
+/// The compiler's own note of whether a static variable has been constructed.
+bool isGuard(Value variable);
 
 /// Gives a definition a name by which its address can be asked for.
 void exportAs(Value global, const std::string& name);

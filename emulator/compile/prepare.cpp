@@ -155,7 +155,7 @@ private:
     void moveVariables() {
         for (Value variable : module_.variables()) {
             const std::string_view name = nameOf(variable);
-            const bool isOnDevice = onDevice_.contains(variable) && !name.starts_with("_ZGV") && name != "__tls_guard";
+            const bool isOnDevice = onDevice_.contains(variable) && !isGuard(variable);
             const bool isDefined = !LLVMIsDeclaration(variable);
             if (isOnDevice && LLVMIsThreadLocal(variable))
                 moveShared(variable);

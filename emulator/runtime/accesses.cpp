@@ -46,7 +46,8 @@ u32 pieceBytes(const Array& array, u32 bytes) {
 }
 
 /// Returns the tag of its first piece.
-u32 logPieces(const Array& array, u32 offset, u32 site, const char* value, const WordTags* tags, u16 flags) {
+[[gnu::noinline]] u32 logPieces(const Array& array, u32 offset, u32 site, const char* value, const WordTags* tags,
+                                u16 flags) {
     const u32 bytes = program.sites[site].bytes;
     const u32 piece = pieceBytes(array, bytes);
     const u32 first = accessLog.count + 1;
@@ -66,7 +67,7 @@ u32 logPieces(const Array& array, u32 offset, u32 site, const char* value, const
     return first;
 }
 
-void reportAccess(Cause cause, const Array& array, std::int64_t offset, bool isStore) {
+[[gnu::cold, gnu::noinline]] void reportAccess(Cause cause, const Array& array, std::int64_t offset, bool isStore) {
     report({.cause = cause,
             .party = currentParty(isStore),
             .other = {array.freedAt},
@@ -129,7 +130,7 @@ void notePoll(const void* address) {
     thread.polls += std::exchange(thread.lastPolled, address) == address ? 64 : 1;
 }
 
-void yieldIfPolling() {
+[[gnu::noinline]] void yieldIfPolling() {
     if (machine.thread->polls >= patience) {
         machine.thread->polls = 0;
         park(&Warp::polling);

@@ -94,6 +94,16 @@ void* __sortscope_malloc(Size bytes) {
     return block;
 }
 
+/// For the host. A new process gets zeroed memory too, and many programs count on that without knowing.
+void* __sortscope_hostMalloc(Size bytes) {
+    return std::calloc(bytes, 1);
+}
+
+void* __sortscope_hostNew(Size bytes) {
+    void* const block = std::calloc(std::max<Size>(bytes, 1), 1);
+    return block != nullptr ? block : throw std::bad_alloc();
+}
+
 void __sortscope_free(void* block) {
     forbidInKernels(block);
     std::free(block);

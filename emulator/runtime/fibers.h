@@ -34,6 +34,6 @@ void runReadyLanes();
 void waitIn(u32 Warp::*lanes);
 
 /// Lets the lanes of the warp that are behind the running thread catch up. `frame` is that of the emulator's entry.
-void keepInStep(u32 site, const void* frame);
+[[gnu::noinline]] void keepInStep(u32 site, const void* frame);
 
 } // namespace sortscope::emulated

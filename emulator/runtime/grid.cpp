@@ -56,7 +56,9 @@ Grid::~Grid() {
 
 void Grid::run(const std::function<void()>& runChildren) {
     activate();
-    std::size_t wanted = u64{blockCount_} * threadCount_ <= mostThreadsSideBySide ? blockCount_ : 1;
+    const bool isSideBySide =
+        machine.order != Interleaving::ByBlock && u64{blockCount_} * threadCount_ <= mostThreadsSideBySide;
+    std::size_t wanted = isSideBySide ? blockCount_ : 1;
     while (started_ < blockCount_ || !resident_.empty()) {
         while (started_ < blockCount_ && resident_.size() < wanted)
             startBlock();

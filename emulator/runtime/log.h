@@ -50,13 +50,13 @@ u32 currentPass();
 void logTransfer(Transfer::Kind kind, Array& array, u32 offset, u32 bytes, const Array* from = nullptr,
                  u32 fromOffset = 0);
 /// Logs what the host has stored to a managed array since the log last saw it.
-void catchUp(Array& array);
+[[gnu::noinline]] void catchUp(Array& array);
 
 /// Who runs now, and where.
 Party currentParty(bool isStore = false);
 
 /// Fills in when it happened. A fault with the same cause, lines and array as an earlier one is only counted.
-void report(FaultRecord fault, std::string_view detail = {});
+[[gnu::cold, gnu::noinline]] void report(FaultRecord fault, std::string_view detail = {});
 
 /// Ends the log and the process with a fault. A signal handler may call it.
 [[noreturn]] void stopWith(FaultRecord fault, std::string_view detail = {});

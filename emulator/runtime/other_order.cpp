@@ -15,7 +15,7 @@
 namespace sortscope::emulated {
 namespace {
 
-constexpr u32 mostTries = 16;
+constexpr u32 mostTries = 24;
 constexpr std::chrono::seconds timeForTries{2};
 constexpr u32 cellsShown = 8;
 
@@ -56,7 +56,8 @@ bool runInOrder(const Launch& launch, Interleaving order) {
 void tryOtherOrders(const Launch& launch) {
     static u32 tries = 0;
     static std::chrono::steady_clock::duration spent{};
-    for (const Interleaving order : {Interleaving::Reverse, Interleaving::Lockstep, Interleaving::Forward}) {
+    for (const Interleaving order :
+         {Interleaving::Reverse, Interleaving::ByBlock, Interleaving::Lockstep, Interleaving::Forward}) {
         if (order == machine.order || launch.kernel->isShownToRace || tries++ >= mostTries || spent > timeForTries)
             continue;
         const auto start = std::chrono::steady_clock::now();

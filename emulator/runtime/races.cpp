@@ -24,7 +24,7 @@ u64 fenceKey(u32 block, u32 thread) {
 constexpr u16 strong = Touch::Atomic | Touch::Volatile;
 
 /// Which flag led from the one thread to the other is not checked, so that a right handover never raises an alarm.
-bool isHandedOver(const Touch& earlier) {
+[[gnu::noinline]] bool isHandedOver(const Touch& earlier) {
     for (const u32 thread : {earlier.thread(), none}) {
         const auto found = fences.find(fenceKey(earlier.block, thread));
         if (found == fences.end())

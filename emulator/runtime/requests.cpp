@@ -34,15 +34,18 @@ void price(Site& site, bool isShared) {
     }
 }
 
+[[gnu::noinline]] void beginRequests(Site& site, bool isShared) {
+    if (!site.pending[isShared])
+        site.pending[isShared] = std::make_shared<PendingRequests>();
+    pendingSites.emplace_back(&site, isShared);
+}
+
 } // namespace
 
 void joinRequest(Site& site, const Array& array, u32 offset) {
-    const bool isShared = array.isShared();
-    std::shared_ptr<PendingRequests>& pending = site.pending[isShared];
-    if (!pending)
-        pending = std::make_shared<PendingRequests>();
-    if (pending->lanes == 0)
-        pendingSites.emplace_back(&site, isShared);
+    const std::shared_ptr<PendingRequests>& pending = site.pending[array.isShared()];
+    if (!pending || pending->lanes == 0)
+        beginRequests(site, array.isShared());
     pending->lanes |= machine.thread->bit();
     std::vector<u32>& own = pending->addresses[machine.thread->lane()];
     // Every array starts in bank 0 and at a sector's edge, and lanes that use different ones share nothing.

@@ -8,6 +8,6 @@ namespace sortscope::emulated {
 void joinRequest(Site& site, const Array& array, u32 offset);
 
 /// Adds the costs of the running warp's requests to their sites. The lanes' next accesses start new requests.
-void priceRequests();
+[[gnu::noinline]] void priceRequests();
 
 } // namespace sortscope::emulated

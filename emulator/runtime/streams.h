@@ -13,7 +13,7 @@ void endInStream(u64 stream);
 void enqueue(u64 stream);
 
 /// Whether the launch that ran at this time may still be running, beside the running launch or beside the host.
-bool overlapsLaunch(u32 clock);
+[[gnu::noinline]] bool overlapsLaunch(u32 clock);
 bool overlapsHost(u32 clock);
 
 void awaitStream(u64 stream);

@@ -34,12 +34,14 @@ struct SortGuess {
     /// It has enough of them to be their result, and not a table.
     bool isResult = false;
     bool hasChanged = false;
+    bool isReordered = false;
     bool wasSorted = false;
     bool wasCompared = false;
     /// The times at which its arrays changed.
     Range busy;
 
-    bool sortsUnsorted() const { return sort.isSorted && sort.isPermutation && !wasSorted; }
+    bool isUploaded() const { return sort.input.time % 2 == 1; }
+    bool sortsUnsorted() const { return sort.isSorted && sort.isPermutation && isReordered; }
 };
 
 class SortFinder {
@@ -66,15 +68,15 @@ public:
                     guesses.push_back(std::move(*guess));
         // Values, ranks and second buffers change along with the keys.
         std::ranges::stable_sort(guesses, std::greater(), [&](const SortGuess& guess) {
-            return std::tuple(guess.wasCompared && guess.sort.result, guess.sortsUnsorted(), guess.sort.input.time % 2,
-                              !guess.wasSorted, guess.sort.result.has_value(), guess.sort.n());
+            const CapturedSort& sort = guess.sort;
+            return std::tuple(guess.isUploaded() && guess.sortsUnsorted(), sort.result && guess.wasCompared,
+                              guess.sortsUnsorted(), guess.isUploaded(), sort.result.has_value(),
+                              guess.wasCompared ? comparisons_[sort.input.array] : 0, !guess.wasSorted, sort.n());
         });
         std::vector<SortGuess> chosen;
         for (SortGuess& guess : guesses) {
-            const auto clashes = [&](const SortGuess& other) {
-                return other.busy.overlaps(guess.busy) || guess.sort.result == std::nullopt;
-            };
-            if (std::ranges::none_of(chosen, clashes))
+            const auto clashes = [&](const SortGuess& other) { return other.busy.overlaps(guess.busy); };
+            if (chosen.empty() || (isAnotherSort(guess, chosen.front()) && std::ranges::none_of(chosen, clashes)))
                 chosen.push_back(std::move(guess));
         }
         std::ranges::sort(chosen, {}, [](const SortGuess& guess) { return guess.busy.begin; });
@@ -96,10 +98,21 @@ private:
         return sorts;
     }
 
+    /// Beside the likeliest sort, queues and counts must not pass for sorts that have failed.
+    bool isAnotherSort(const SortGuess& guess, const SortGuess& likeliest) const {
+        const CapturedSort& sort = guess.sort;
+        if (!sort.result || guess.isUploaded() != likeliest.isUploaded())
+            return false;
+        const std::vector<std::string>& names = capture_.report.arrayNames;
+        return guess.sortsUnsorted() || names[sort.input.array] == names[likeliest.sort.input.array] ||
+               (guess.wasCompared && sort.download && sort.field == likeliest.sort.field &&
+                sort.n() == likeliest.sort.n());
+    }
+
     bool isSort(const SortGuess& guess) const {
-        return guess.sort.isMeantToSort || guess.sortsUnsorted() ||
-               (!guess.sort.result && guess.sort.input.time % 2 == 1 && (speaksOfSorting_ || guess.wasCompared)) ||
-               (!guess.sort.result && speaksOfSorting_ && guess.wasCompared);
+        if (guess.sort.result)
+            return guess.sort.isMeantToSort || (guess.sortsUnsorted() && (guess.sort.n() > 3 || guess.wasCompared));
+        return speaksOfSorting_ ? guess.isUploaded() || guess.wasCompared : guess.wasCompared && !capture_.isComplete;
     }
 
     /// The latest first.
@@ -172,7 +185,8 @@ private:
         return best;
     }
 
-    /// Equal cells at the end are padding if the host leaves them behind, or if they have their type's extreme value.
+    /// Equal cells at the end are padding if the host leaves them behind, or if several have their type's greatest
+    /// value.
     static void dropPadding(CapturedSort& sort, u32 fetchedCells) {
         const u64 last = sort.keys.back();
         const auto real = static_cast<u32>(sort.keys.rend() - std::find_if(sort.keys.rbegin(), sort.keys.rend(),
@@ -185,7 +199,7 @@ private:
         if (fetchedCells >= real && fetchedCells < sort.n() && fetchedCells > 0 &&
             (isBeyond(std::less_equal()) || isBeyond(std::greater_equal())))
             sort.keys.resize(fetchedCells);
-        else if (real > 0 && sort.field.isExtreme(last) && (isBeyond(std::less()) || isBeyond(std::greater())))
+        else if (real > 0 && real + 1 < sort.n() && sort.field.isExtreme(last) && isBeyond(std::less()))
             sort.keys.resize(real);
     }
 
@@ -200,15 +214,23 @@ private:
             return std::nullopt;
         if (guess.hasChanged)
             guess.busy = {writes.front().time, writes.back().time + 1};
-        const SortGuess start = guess;
-        if (array.cellBytes == inputArray.cellBytes && placeResult(guess, ending) && guess.isResult)
+        SortGuess byIndices = guess;
+        const bool couldBeKeys =
+            array.cellBytes == inputArray.cellBytes && placeResult(guess, ending) && guess.isResult;
+        if (couldBeKeys && sort.isPermutation && sort.isSorted)
             return guess;
-        guess = start;
-        sort.sortsIndices = true;
+        byIndices.sort.sortsIndices = true;
         const bool couldBeIndices = array.cellBytes == 4 && array.type <= KeyType::UInt32 &&
                                     ending.array != sort.input.array &&
-                                    history_.writes(sort.input.array, sort.input.time, ending.time).empty();
-        return couldBeIndices && placeResult(guess, ending) && isArgsort(guess) ? std::optional(guess) : std::nullopt;
+                                    history_.writes(sort.input.array, sort.input.time, ending.time).empty() &&
+                                    placeResult(byIndices, ending) && byIndices.sort.isPermutation;
+        if (couldBeIndices && byIndices.sort.isSorted && (byIndices.isReordered || guess.wasCompared))
+            return byIndices;
+        if (couldBeIndices && holdsRanks(byIndices.sort))
+            return std::nullopt;
+        if (couldBeIndices && guess.wasCompared && !sort.isPermutation)
+            return byIndices;
+        return couldBeKeys ? std::optional(guess) : std::nullopt;
     }
 
     /// Chooses the cells of an ending that are the result, and judges them.
@@ -241,6 +263,7 @@ private:
         const std::size_t rises = findDescents(sort.field, keys, true).size();
         sort.isSorted = falls == 0 || rises == 0;
         sort.descending = sort.isSorted ? falls > 0 : 3 * rises < falls;
+        guess.isReordered = keys != sort.keys;
         guess.kept = 1;
         if (!sort.isPermutation) {
             guess.kept =
@@ -273,18 +296,14 @@ private:
                others.size() <= 1;
     }
 
-    bool isArgsort(const SortGuess& guess) const {
-        const CapturedSort& sort = guess.sort;
-        if (!sort.isPermutation || guess.wasSorted || sort.isSorted)
-            return sort.isPermutation && sort.isSorted && guess.wasCompared;
-        // Ranks are a permutation too: they say where each key goes, and not which goes there.
+    /// Ranks are a permutation too: they say where each key goes, and not which goes there.
+    bool holdsRanks(const CapturedSort& sort) const {
         KeyBits scattered(sort.n());
         u32 origin = 0;
         for (const u64 rank :
              sort.movingField().read(history_, sort.result->array, sort.result->cells, sort.result->time))
-            scattered[rank] = sort.keys[origin++];
-        return guess.wasCompared && !findDescents(sort.field, scattered, false).empty() &&
-               !findDescents(sort.field, scattered, true).empty();
+            scattered.at(rank) = sort.keys[origin++];
+        return findDescents(sort.field, scattered, false).empty() || findDescents(sort.field, scattered, true).empty();
     }
 
     const Capture& capture_;

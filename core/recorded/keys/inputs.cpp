@@ -59,6 +59,12 @@ bool lookLikeFloats(const KeyField& field, std::string_view cells) {
 } // namespace
 
 std::vector<Arrival> findArrivals(const Capture& capture, const ArrayHistory& history) {
+    std::vector<u32> lastUses(capture.arrays.size());
+    for (const Transfer& copy : capture.transfers)
+        lastUses[copy.stretch.array] = hostTime(copy.afterPass);
+    for (u32 array = 0; array < lastUses.size(); ++array)
+        if (const std::span writes = history.writes(array); !writes.empty())
+            lastUses[array] = greater(lastUses[array], writes.back().time);
     std::vector<UploadRun> found;
     for (u32 pass = 0; pass < capture.launches.size() + capture.launches.empty(); ++pass) {
         for (const Stretch& change :
@@ -75,7 +81,8 @@ std::vector<Arrival> findArrivals(const Capture& capture, const ArrayHistory& hi
                 const bool overwrites =
                     earlier.array == upload.arrival.array && earlier.bytes.overlaps(upload.arrival.bytes);
                 // A function that allocates and sorts, called again.
-                const bool repeats = earlier.array != upload.arrival.array && line.isKnown() && line == upload.line;
+                const bool repeats =
+                    line.isKnown() && line == upload.line && lastUses[earlier.array] <= upload.arrival.time;
                 if (earlier.replacedAt != none || earlier.time == upload.arrival.time || !(overwrites || repeats))
                     continue;
                 if (continues(history, earlier, upload.arrival))

@@ -112,8 +112,10 @@ public:
             if (isSortedIn(power))
                 length = power;
         // A single fault divides any array into two runs.
-        return length >= 2 && (descents_.size() > 1 || sort_.n() % length == 0 || std::has_single_bit(length)) ? length
-                                                                                                               : 0;
+        return length >= lesser(4, sort_.n() / 2) && length > 1 &&
+                       (descents_.size() > 1 || sort_.n() % length == 0 || std::has_single_bit(length))
+                   ? length
+                   : 0;
     }
 
 private:
@@ -267,17 +269,21 @@ private:
     Finding finding_;
 };
 
-/// Whether the output has these keys in a row, as a program prints them that finishes its sort on the host.
-bool printsInOrder(const std::string& output, const CapturedSort& sort) {
-    KeyBits keys = sort.keys;
-    std::ranges::sort(keys, {}, [&](u64 key) { return sort.field.rank(key); });
+/// Whether the output has the keys in order, and not as the kernels left them: the host has then finished the sort.
+bool printsInOrder(const std::string& output, const CapturedSort& sort, const KeyBits& result) {
+    KeyBits sorted = sort.keys;
+    std::ranges::sort(sorted, {}, [&](u64 key) { return sort.field.rank(key); });
     if (sort.descending)
-        std::ranges::reverse(keys);
-    QString pattern;
-    for (const u64 key : std::span(keys).first(std::min<std::size_t>(keys.size(), 64)))
-        pattern += (pattern.isEmpty() ? "" : "\\D+") +
-                   QRegularExpression::escape(QString::fromStdString(sort.field.text(key)));
-    return QString::fromStdString(output.substr(0, 1 << 20)).contains(QRegularExpression(pattern));
+        std::ranges::reverse(sorted);
+    const auto wrong = static_cast<u32>(std::ranges::mismatch(sorted, result).in1 - sorted.begin());
+    const QString text = QString::fromStdString(output);
+    const auto prints = [&](const KeyBits& keys) {
+        QStringList numbers;
+        for (u32 index = wrong - lesser(wrong, 8); index < lesser(wrong + 24, sort.n()); ++index)
+            numbers += QRegularExpression::escape(QString::fromStdString(sort.field.text(keys[index])));
+        return text.contains(QRegularExpression(numbers.join("\\D+")));
+    };
+    return prints(sorted) && !prints(result);
 }
 
 /// A program may sort many short arrays at once, or leave the last merge to the host.
@@ -327,7 +333,7 @@ ProgramReport judgeSorts(const Capture& capture, const ArrayHistory& history, co
         }
         if (!sort.isPermutation) {
             verdict = judge.lostKey(findings);
-        } else if (printsInOrder(report.output, sort)) {
+        } else if (printsInOrder(report.output, sort, sort.resultKeys(history))) {
             continue;
         } else if (judge.runLength() > 0 && meansRuns(capture)) {
             runLength = runLength == 0 ? judge.runLength() : runLength;

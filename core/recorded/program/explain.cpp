@@ -10,6 +10,10 @@
 namespace sortscope {
 namespace {
 
+/// By Interleaving.
+constexpr std::array<std::string_view, 4> orderWords = {"the first thread first", "the last thread first",
+                                                        "the lanes of each warp in step", "one block after the other"};
+
 class FaultExplainer {
 public:
     FaultExplainer(const EmulatorLog& log, const ProgramFault& fault)
@@ -159,6 +163,11 @@ private:
     }
 
     std::string consequence() const {
+        // What the other order changes may be the work of the kernel's first race alone.
+        if (std::ranges::any_of(log_.faults, [&](const ProgramFault& earlier) {
+                return earlier.cause == fault_.cause && earlier.pass == fault_.pass && earlier.number < fault_.number;
+            }))
+            return {};
         bool wasTried = false;
         for (const OtherOrder& other : log_.otherOrders) {
             if (other.pass < fault_.pass || other.pass > capture_.launches.size() || fault_.pass == 0 ||
@@ -172,9 +181,7 @@ private:
                 "It matters: here launch {} leaves {} from {}[{}] on, and with {} it leaves {} ({}). ",
                 launchNumber(capture_, other.pass), cellsText(other.array, cells.substr(0, cells.size() / 2)),
                 capture_.report.arrayNames[other.array], other.offset / capture_.arrays[other.array].cellBytes,
-                other.order == Interleaving::Lockstep  ? "the lanes of each warp in step"
-                : other.order == Interleaving::Reverse ? "the last thread first"
-                                                       : "the first thread first",
+                orderWords.at(static_cast<std::size_t>(other.order)),
                 cellsText(other.array, cells.substr(cells.size() / 2)),
                 other.differingCells == 1 ? "1 cell differs" : withNumbers("{} cells differ", {other.differingCells}));
         }

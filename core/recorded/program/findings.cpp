@@ -98,6 +98,7 @@ private:
         case Cause::Unwritten:
             return (leftWorkUndone && cause.number < effect.number) || (racesThere && shareLine(cause, effect));
         case Cause::HarmlessRace: return racesThere;
+        case Cause::BarrierAfterExit: return cause.cause == Cause::DivergentBarrier && shareLine(cause, effect);
         // After an allocation that failed.
         case Cause::WrongSide:
         case Cause::KernelTouchesHost: return cause.cause == Cause::Crash && cause.number < effect.number;

@@ -32,7 +32,8 @@ public:
                     (fault.array == none || fault.array < capture_.arrays.size()) && isInFile(fault.party.line) &&
                     isInFile(fault.other.line));
         for (const OtherOrder& other : log_.otherOrders)
-            require(other.differingCells == 0 || other.array < capture_.arrays.size());
+            require(other.order <= Interleaving::ByBlock &&
+                    (other.differingCells == 0 || other.array < capture_.arrays.size()));
         return std::move(log_);
     }
 

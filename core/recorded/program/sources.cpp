@@ -116,6 +116,9 @@ private:
             "^((?!cassert)[a-z_]+|bits/stdc\\+\\+\\.h|helper_(cuda|functions)\\.h)$");
         if (matches(standard, name))
             details_[file].libraryHeaders.insert(name);
+        // Visual Studio's library brings these along, and programs count on that.
+        if (name == "iostream" || name == "vector" || name == "algorithm")
+            details_[file].libraryHeaders.insert({"iterator", "limits", "string"});
         return inclusion.isQuoted ? '"' + name + '"' : '<' + name + '>';
     }
 

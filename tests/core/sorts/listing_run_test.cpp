@@ -171,8 +171,6 @@ private slots:
         QString fault = faultOfListing(*recording, builtIn);
         QVERIFY2(fault.isEmpty(), qPrintable(fault));
         fault = faultOfRun(recording, builtIn);
-        if (!fault.isEmpty() && (spec.algorithm.starts_with("quick") || spec.algorithm == "radix"))
-            QEXPECT_FAIL("", "findSorts takes a table of counts or ranges for a second sort", Continue);
         QVERIFY2(fault.isEmpty(), qPrintable(fault));
     }
 
