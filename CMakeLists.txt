@@ -19,6 +19,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
+find_package(zstd REQUIRED)
 
 include(resources/cmake/targets.cmake)
 

@@ -17,6 +17,7 @@ dependencies:
   - giflib
   - nlohmann_json
   - tbb-devel
+  - zstd
   # For the tests, and for MP4 export.
   - numpy
   - poppler

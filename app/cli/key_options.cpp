@@ -15,6 +15,8 @@ std::vector<Option> keyOptions() {
 
 KeyChoice readKeyChoice(const Arguments& arguments, KeyChoice choice) {
     if (arguments.has("--keys")) {
+        // What was said of another array does not hold for this one.
+        choice = {.names = std::move(choice.names)};
         choice.hasNoKeys = arguments.text("--keys") == "none";
         choice.array = choice.hasNoKeys ? "" : arguments.text("--keys");
     }

@@ -1,12 +1,15 @@
 #include "app/cli/run_options.h"
 
+#include "app/cli/key_options.h"
 #include "core/course/network/read.h"
+#include "core/files/lesson/shown_sort.h"
 #include "core/keys/generate.h"
 #include "core/sorts/algorithms/catalog.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 
@@ -81,17 +84,49 @@ Dataset generateInput(const Arguments& arguments, const RunSpec& spec) {
                     readOptions(arguments).type.value_or(KeyType::Int32), arguments.number("--seed"));
 }
 
+void requireKeys(const RunRequest& request) {
+    if (request.spec.data->size() == 0)
+        throw InputError(
+            "no keys were found in the lesson's program, so there are none to sort; name their array with --keys");
+}
+
+/// Returns whether the run is still the one that the lesson's notes are about.
+bool openRecording(const Arguments& arguments, LessonRun& run, RunRequest& request) {
+    const std::shared_ptr<const ProgramRecording> saved = run.recording->program;
+    if (const KeyChoice choice = readKeyChoice(arguments, saved->choice); choice != saved->choice)
+        run.recording = programRun(std::make_shared<const ProgramRecording>(saved->capture, choice));
+    request.recording = run.recording;
+    request.spec = run.spec = run.recording->spec;
+    request.playsRecording = std::ranges::none_of(std::array{"--algorithm", "--set", "--descending", "--network"},
+                                                  [&](const char* name) { return arguments.has(name); });
+    if (!request.playsRecording) {
+        requireKeys(request);
+        applyAlgorithmOptions(arguments, request.spec);
+    }
+    return request.playsRecording && ShownSort::of(*saved) == ShownSort::of(*run.recording->program);
+}
+
+/// The same for a built-in sort.
+bool openSavedSort(const Arguments& arguments, const RunSpec& saved, RunSpec& spec) {
+    spec = saved;
+    applyAlgorithmOptions(arguments, spec);
+    return spec.algorithm == saved.algorithm && spec.settings == saved.settings &&
+           spec.descending == saved.descending && spec.network == saved.network;
+}
+
 void openLesson(const Arguments& arguments, const RawInput& source, RunRequest& request) {
     refuseOptions(arguments, {"--type"}, "does not go with a lesson");
     refuseOptions(arguments, layoutOptions, "does not go with a lesson");
     Lesson lesson = readLesson(source);
-    RunSpec& spec = request.spec = lesson.spec;
-    applyAlgorithmOptions(arguments, spec);
-    if (spec.algorithm == lesson.spec.algorithm && spec.settings == lesson.spec.settings &&
-        spec.descending == lesson.spec.descending && spec.network == lesson.spec.network)
+    LessonRun& run = lesson.run();
+    if (run.recording ? openRecording(arguments, run, request) : openSavedSort(arguments, run.spec, request.spec))
         request.lesson = std::move(lesson);
-    else
+    else if (!run.recording)
         tell("the options change the lesson's run, so its notes, position and recorded times do not apply");
+    else if (!run.notes.empty() || lesson.isLecture())
+        tell("the options change the lesson's run, so its notes and position do not apply");
+    if (!request.lesson && request.playsRecording)
+        request.lesson = {lesson.title, {LessonRun::of(*request.recording)}};
 }
 
 } // namespace
@@ -100,7 +135,7 @@ std::vector<Option> runOptions() {
     std::vector<std::string_view> shapes;
     for (const InputShape& shape : inputShapes())
         shapes.push_back(shape.name);
-    return {
+    std::vector<Option> options = {
         {"-a,--algorithm", "NAME", "One of those in `sortscope list`; bitonic by default"},
         {.names = "--set",
          .value = "NAME=VALUE",
@@ -124,6 +159,8 @@ std::vector<Option> runOptions() {
         {"--backend", "", "Where the kernels run", {"auto", "cuda", "cpu"}, "auto"},
         {"--memory", "MIB", "The budget for checkpoints", {}, std::to_string(defaultMemoryBudget >> 20)},
     };
+    std::ranges::move(keyOptions(), std::back_inserter(options));
+    return options;
 }
 
 ReadOptions readOptions(const Arguments& arguments) {
@@ -172,19 +209,39 @@ RunRequest readRunRequest(const Arguments& arguments, InputNeed need) {
             request.spec.data = std::make_shared<Dataset>(std::move(data));
         }
     }
+    if (!request.recording && need != InputNeed::Ignored) {
+        for (const Option& option : keyOptions())
+            refuseOptions(arguments, {option.names}, "is for your own program, or a lesson that holds one");
+    }
     // Before a GPU is started for nothing.
-    if (request.spec.data)
+    if (request.spec.data && !request.playsRecording)
         resolveSettings(request.spec);
     return request;
 }
 
-void withRun(const RunRequest& request, u64 memoryBudget, const std::function<void(BuiltInRun&)>& work) {
-    onBackend(request.backend, [&](const std::shared_ptr<Backend>& backend) {
-        BuiltInRun run(request.spec, backend, memoryBudget, terminalProgress("starting"));
+RunRequest asBuiltIn(RunRequest request) {
+    if (std::exchange(request.playsRecording, false)) {
+        requireKeys(request);
+        request.lesson.reset();
+        tell(fmt::format("the lesson's program does not run again: this is the built-in {} on its keys (see -a)",
+                         request.spec.algorithm));
+        resolveSettings(request.spec);
+    }
+    return request;
+}
+
+void withRun(const RunRequest& request, u64 memoryBudget, const std::function<void(Run&)>& work) {
+    const auto start = [&](const std::shared_ptr<Backend>& backend) {
+        const RunOpener opener = request.playsRecording ? *request.recording : builtInRun(request.spec);
+        const std::unique_ptr<Run> run = opener.open(backend, memoryBudget, terminalProgress("starting"));
         if (request.lesson)
-            verifyLesson(*request.lesson, run, terminalProgress("checking the lesson"));
-        work(run);
-    });
+            verifyLesson(*request.lesson, *run, terminalProgress("checking the lesson"));
+        work(*run);
+    };
+    if (request.playsRecording)
+        start(nullptr);
+    else
+        onBackend(request.backend, start);
 }
 
 Range readPasses(const Arguments& arguments, const Outline& outline) {

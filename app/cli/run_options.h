@@ -14,6 +14,10 @@ struct RunRequest {
     RunSpec spec;
     /// The lesson that `spec` came from, unless other options changed its run.
     std::optional<Lesson> lesson;
+    /// The user's program that the lesson holds, with the key options. `spec` has its keys.
+    std::optional<RunOpener> recording;
+    /// False where options ask for a built-in sort of the recording's keys.
+    bool playsRecording = false;
     BackendChoice backend = BackendChoice::Auto;
     u64 memoryBudget = defaultMemoryBudget;
 };
@@ -32,12 +36,15 @@ std::vector<Option> runOptions();
 /// Throws InputError.
 RunRequest readRunRequest(const Arguments& arguments, InputNeed need = InputNeed::Required);
 
+/// For a command that cannot play a recording: it gets a built-in sort of the recording's keys, and the user is told.
+RunRequest asBuiltIn(RunRequest request);
+
 /// --type, --column and the other options that say how to read the input.
 ReadOptions readOptions(const Arguments& arguments);
 
 /// Starts a run, verifies its lesson, and hands it to `work`, as onBackend() does. Without a budget it should only go
 /// forwards.
-void withRun(const RunRequest& request, u64 memoryBudget, const std::function<void(BuiltInRun&)>& work);
+void withRun(const RunRequest& request, u64 memoryBudget, const std::function<void(Run&)>& work);
 
 /// --passes A-B, A- or A, or --pass K, as a half-open range; all passes without either. Throws InputError past the
 /// last.

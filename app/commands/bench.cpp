@@ -35,7 +35,7 @@ Json benchObject(const BenchRow& row) {
 
 ExitStatus runBench(const Arguments& arguments) {
     const bool hasOwnKeys = arguments.has("--values") || arguments.has("--input") || arguments.has("--lesson");
-    const RunRequest run = readRunRequest(arguments, hasOwnKeys ? InputNeed::Required : InputNeed::Ignored);
+    const RunRequest run = asBuiltIn(readRunRequest(arguments, hasOwnKeys ? InputNeed::Required : InputNeed::Ignored));
     const bool json = arguments.text("--format") == "json";
     const std::shared_ptr<Backend> backend = openBackend(run.backend);
     Json objects = Json::array();

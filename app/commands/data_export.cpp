@@ -25,13 +25,14 @@ void traceRun(Run& run, const RunRequest& request, const Arguments& arguments, T
                          .passes = readPasses(arguments, *run.outline()),
                          .steps = arguments.text("--grain") == "step",
                          .cells = readCells(arguments)};
-    if (request.lesson && request.lesson->recorded)
-        options.recorded = &*request.lesson->recorded;
+    if (request.lesson && request.lesson->run().recorded)
+        options.recorded = &*request.lesson->run().recorded;
     if (path != "-")
         return tellOfSeries(saveTrace(run, options, path, terminalProgress("writing")));
     // What is printed cannot be taken back, so the first pass shows beforehand whether the card has room for its log.
     const Outline& outline = *run.outline();
-    if (outline.backend->kind == BackendKind::Cuda && format != TraceFormat::Csv && format != TraceFormat::Markdown)
+    if (outline.backend && outline.backend->kind == BackendKind::Cuda && format != TraceFormat::Csv &&
+        format != TraceFormat::Markdown)
         run.comparators(lesser(greater(options.passes.begin, 1), outline.lastPass()));
     try {
         saveTrace(run, options, path);
@@ -49,18 +50,22 @@ void saveRunAsLesson(Run& run, const RunRequest& request, const Arguments& argum
         throw InputError("a lesson holds every pass; --pass sets the one that it opens at");
     const u32 pass = readPasses(arguments, *run.outline()).begin;
     const Outline& outline = *run.outline();
-    Lesson lesson = request.lesson.value_or(Lesson{outline.title + ": " + outline.data().name, request.spec});
+    Lesson lesson = request.lesson.value_or(Lesson{outline.title + ": " + outline.data().name, {{request.spec}}});
+    if (lesson.isLecture() && (arguments.has("--pass") || arguments.has("--view")))
+        throw InputError("this lesson opens at its first scene, which --pass and --view would change");
     if (request.backend == BackendChoice::Cuda)
-        lesson.recorded.reset();
+        lesson.run().recorded.reset();
     if (arguments.has("--pass"))
-        lesson.cursor = {pass};
-    if (arguments.has("--view"))
-        lesson.view = arguments.text("--view");
+        lesson.scene().cursor = {pass};
+    if (arguments.has("--view")) {
+        lesson.scene().view = arguments.text("--view");
+        lesson.scene().views.clear();
+    }
     // Only a lesson that goes back to its own file holds all that was read from there.
     std::error_code missing;
     const std::string& source = arguments.text(arguments.has("--lesson") ? "--lesson" : "--input");
     const LessonTarget target = request.lesson && std::filesystem::equivalent(source, path, missing)
-                                    ? LessonTarget{path, Replacing::EvenAnInput, lesson.notes}
+                                    ? LessonTarget{path, Replacing::EvenAnInput, lesson.run().notes}
                                     : LessonTarget{path};
     saveLesson(lesson, run, target, terminalProgress("recording"));
 }

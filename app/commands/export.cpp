@@ -1,9 +1,14 @@
 #include "app/commands/data_export.h"
 #include "core/files/output/file.h"
+#include "core/files/output/program_source.h"
+#include "core/sorts/cpu/cpu_backend.h"
 #include "core/sorts/engine/listing.h"
 #include "ui/export/pictures.h"
 
 #include <QRegularExpression>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace sortscope {
 namespace {
@@ -75,6 +80,33 @@ void readPlace(const Arguments& arguments, Run& run, PictureRequest& pictures) {
         pictures.cursor = readCursor(arguments, run, pictures.range);
 }
 
+/// What the options leave open comes from the lesson.
+void takeScene(const Arguments& arguments, const LessonScene& scene, const Outline& outline, PictureRequest& pictures) {
+    if (scene.zoom.begin < outline.length)
+        pictures.range = scene.zoom;
+    pictures.selected = scene.followed.value_or(none);
+    pictures.look.showTuned |= scene.showsTuned;
+    if (scene.warpSize && !arguments.has("--warp"))
+        pictures.look.warpSize = *scene.warpSize;
+}
+
+/// The array view stays where the lesson's cannot show what was asked for, such as steps in the passes view.
+void takeView(const LessonScene& scene, Runs runs, PictureRequest& pictures) {
+    const std::string name = scene.view.empty() && !scene.views.empty() ? scene.views.front() : scene.view;
+    if (name.empty())
+        return;
+    const std::array<const Outline*, 2> outlines = {runs.front()->outline().get(), runs.back()->outline().get()};
+    checkPictureRequest(std::span(outlines).first(runs.size()), pictures);
+    try {
+        PictureRequest trial = pictures;
+        trial.view = parseView(name);
+        checkPictureRequest(std::span(outlines).first(1), trial);
+        pictures.view = trial.view;
+    } catch (const InputError&) {
+        tell(fmt::format("the lesson's view, {}, cannot show this, so it is the array view", quoteToken(name)));
+    }
+}
+
 ExitStatus exportCommand(const Arguments& arguments) {
     const std::string& path = arguments.text("--output");
     PictureRequest pictures{.path = QString::fromStdString(path)};
@@ -85,7 +117,11 @@ ExitStatus exportCommand(const Arguments& arguments) {
     if (pictures.path.endsWith(".cu", Qt::CaseInsensitive)) {
         if (arguments.has("--tuned"))
             throw InputError("a .cu file holds the plain listing; --tuned is for a picture of --view source");
-        writeFile(path, listingProgram(readRunRequest(arguments).spec));
+        const RunRequest request = readRunRequest(arguments);
+        if (!request.playsRecording)
+            writeFile(path, listingProgram(request.spec));
+        else if (const auto paths = saveProgramSource(request.recording->program->report, path); paths.size() > 1)
+            tell(fmt::format("wrote {}", fmt::join(paths, ", ")));
         return ExitStatus::Done;
     }
     const PictureFormatInfo* format = pictureFormatOf(pictures.path);
@@ -102,13 +138,28 @@ ExitStatus exportCommand(const Arguments& arguments) {
 
     const RunRequest request = readRunRequest(arguments);
     if (request.lesson) {
-        pictures.notes = request.lesson->notes;
-        pictures.recorded = request.lesson->recorded;
+        pictures.notes = request.lesson->run().notes;
+        pictures.recorded = request.lesson->run().recorded;
     }
     // Views look at the passes round the cursor, so the run keeps checkpoints.
     withRun(request, request.memoryBudget, [&](Run& run) {
-        readPlace(arguments, run, pictures);
-        tellOfSeries(exportPictures(std::array<Run*, 1>{&run}, pictures, terminalProgress("exporting")));
+        PictureRequest wanted = pictures;
+        if (request.lesson)
+            takeScene(arguments, request.lesson->scene(), *run.outline(), wanted);
+        readPlace(arguments, run, wanted);
+        std::vector<Run*> runs = {&run};
+        std::unique_ptr<Run> rival;
+        // Two runs have different steps.
+        if (request.lesson && request.lesson->scene().comparison && !wanted.steps && !wanted.cursor) {
+            rival = request.lesson->runs[*request.lesson->scene().comparison].opener().open(
+                openCpuBackend(), request.memoryBudget, terminalProgress("starting"));
+            runs.push_back(rival.get());
+        }
+        if (request.lesson && !arguments.has("--view"))
+            takeView(request.lesson->scene(), runs, wanted);
+        if (rival && !viewApplies(wanted.view, *rival->outline()))
+            runs.pop_back();
+        tellOfSeries(exportPictures(runs, wanted, terminalProgress("exporting")));
     });
     return ExitStatus::Done;
 }
@@ -119,7 +170,9 @@ std::vector<Option> exportOptions() {
          .value = "FILE",
          .help = "The extension picks the format; %03d in the name gives a picture for each pass",
          .required = true},
-        {"--view", "VIEW", "array (the default), cells, dots, passes, network, tasks, threads, metrics or source"},
+        {"--view", "VIEW",
+         "array (the default), cells, dots, passes, network, tasks, threads, metrics or source; a lesson brings its "
+         "own"},
         {"--pass", "K", "Only this pass; pass 0 is the input"},
         {"--passes", "A-B", "Only these passes. By default all, where the file holds many, and else the last"},
         {"--step", "S", "One step of that pass, counted from 1"},

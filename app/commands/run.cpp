@@ -1,7 +1,11 @@
 #include "app/cli/key_options.h"
 #include "core/files/input/number.h"
+#include "core/files/lesson/lesson.h"
 #include "core/files/output/program_report.h"
 #include "core/recorded/program/run_program.h"
+#include "core/recorded/program/sources.h"
+
+#include <QString>
 
 #include <fmt/format.h>
 
@@ -60,10 +64,32 @@ void printBuildError(const BuildError& error, bool asJson) {
           '\n');
 }
 
+/// Before the program runs, which may take long.
+void checkLessonPath(const std::string& path, const ProgramJob& job) {
+    if (!QString::fromStdString(path).endsWith(".sortscope", Qt::CaseInsensitive))
+        throw InputError("-o saves the run as a lesson, so its name must end in .sortscope, not " + quoteToken(path));
+    std::error_code missing;
+    const auto isOutput = [&](const std::string& source) { return std::filesystem::equivalent(source, path, missing); };
+    if (isProgramFile(std::filesystem::canonical(path, missing)) || std::ranges::any_of(job.paths, isOutput))
+        throw InputError(path + " is also a source file, which would be lost; choose another name");
+    const OutputFile trial(path);
+}
+
+void saveRecording(const std::shared_ptr<const ProgramRecording>& recording, const std::string& path) {
+    // The writer needs nothing of the opener but its program, and the rest is slow to make.
+    const RunOpener opener{.program = recording};
+    OutputFile file(path);
+    writeLesson({std::filesystem::path(recording->report.files.front().name).filename(), {LessonRun::of(opener)}},
+                file);
+    file.commit();
+}
+
 ExitStatus runCommand(const Arguments& arguments) {
     const bool asJson = arguments.text("--format") == "json";
     const KeyChoice choice = readKeyChoice(arguments);
     ProgramJob job = readProgramJob(arguments);
+    if (arguments.has("--output"))
+        checkLessonPath(arguments.text("--output"), job);
     if (!asJson)
         job.onOutput = print;
     std::shared_ptr<const Capture> capture;
@@ -80,6 +106,8 @@ ExitStatus runCommand(const Arguments& arguments) {
     else
         print((report.output.empty() || report.output.ends_with('\n') ? "" : "\n") +
               (arguments.has("--lines") ? lineCostsText(report) : "") + reportText(*recording));
+    if (arguments.has("--output"))
+        saveRecording(recording, arguments.text("--output"));
     return report.hasErrors() ? ExitStatus::Difference : ExitStatus::Done;
 }
 
@@ -98,6 +126,7 @@ std::vector<Option> runCommandOptions() {
          .fallback = fmt::to_string(defaultProgramSeconds)},
         {.names = "--order", .help = "The order in which threads run", .choices = orderNames, .fallback = "forward"},
         {.names = "--format", .help = "The report's format", .choices = {"text", "json"}, .fallback = "text"},
+        {"-o,--output", "FILE", "Save the run with its source as a lesson, which opens with no compiler"},
         {"--lines", "", "Also print each line's loads, stores, sectors and wavefronts"}};
     std::ranges::move(keyOptions(), std::back_inserter(options));
     return options;

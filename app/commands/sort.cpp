@@ -24,8 +24,8 @@ bool leavesKeysUnsorted(BuiltInRun& run) {
 
 ExitStatus sortCommand(const Arguments& arguments) {
     ExitStatus status = ExitStatus::Done;
-    withRun(readRunRequest(arguments), 0, [&](BuiltInRun& run) {
-        if (run.outline()->spec.network && leavesKeysUnsorted(run)) {
+    withRun(asBuiltIn(readRunRequest(arguments)), 0, [&](Run& run) {
+        if (run.outline()->spec.network && leavesKeysUnsorted(dynamic_cast<BuiltInRun&>(run))) {
             status = ExitStatus::Difference;
             return;
         }

@@ -12,7 +12,7 @@ ExitStatus runWorksheet(const Arguments& arguments) {
     checkWorksheetPaths(path, keyPath);
 
     const bool ownKeys = arguments.has("--values") || arguments.has("--input") || arguments.has("--lesson");
-    const RunRequest run = readRunRequest(arguments, ownKeys ? InputNeed::Required : InputNeed::Ignored);
+    const RunRequest run = asBuiltIn(readRunRequest(arguments, ownKeys ? InputNeed::Required : InputNeed::Ignored));
     WorksheetRequest request{.spec = run.spec,
                              .type = readOptions(arguments).type.value_or(KeyType::Int32),
                              .seed = arguments.number("--seed"),

@@ -76,6 +76,8 @@ struct CapturedLaunch {
     bool isFinished = true;
     /// For each global array that it stored to, from the first such cell to the last.
     std::vector<Stretch> changes;
+    /// Measured on Capture::device, without any copies.
+    std::optional<double> kernelMs;
 
     u32 blocks() const { return grid[0] * grid[1] * grid[2]; }
     u32 threads() const { return block[0] * block[1] * block[2]; }
@@ -94,6 +96,9 @@ struct Capture {
     std::vector<Access> accesses;
     /// It holds every launch up to the program's end, so that its last state is the program's result.
     bool isComplete = true;
+    /// The GPU that it ran on, and the command that started it there. Both are empty if it was emulated.
+    std::string device;
+    std::string command;
 
     bool operator==(const Capture&) const = default;
 };

@@ -75,7 +75,8 @@ void fuzzNpy(std::string_view bytes) {
 
 void fuzzLesson(std::string_view bytes) {
     const Lesson lesson = readLesson(sourceOf(bytes));
-    require(lesson.spec.data->labels.empty() || lesson.spec.data->labels.size() == lesson.spec.data->size());
+    require(lesson.run().spec.data->labels.empty() ||
+            lesson.run().spec.data->labels.size() == lesson.run().spec.data->size());
 }
 
 void fuzzNetwork(std::string_view bytes) {

@@ -309,8 +309,8 @@ void ExportDialog::refresh() {
     try {
         if (passes().empty() && picksPasses())
             throw InputError("the last pass comes before the first");
-        if (extension() == ProgramRequest::extension && !workspace_.session.outline()->can.rerun)
-            throw InputError("only a built-in sort has a listing to export");
+        if (extension() == ProgramRequest::extension && !workspace_.session.outline()->source)
+            throw InputError("this run has no source to export");
         if (const ExportRequest wanted = request(); const auto* pictures = std::get_if<PictureRequest>(&wanted)) {
             std::vector<const Outline*> outlines = {workspace_.session.outline().get()};
             if (const auto& rival = workspace_.session.outline(Pane::Rival))

@@ -1,6 +1,8 @@
 #include "ui/dialogs/export_order.h"
 
 #include "core/files/output/file.h"
+#include "core/files/output/program_source.h"
+#include "core/recorded/play/program_run.h"
 #include "core/sorts/engine/listing.h"
 #include "ui/chrome/widgets.h"
 #include "ui/session/workspace.h"
@@ -38,15 +40,21 @@ QString previewData(Run& run, DataRequest request, const Progress& progress) {
 ExportPreview previewExport(Runs runs, const ExportRequest& request, const Progress& progress) {
     if (const auto* data = std::get_if<DataRequest>(&request))
         return previewData(*runs.front(), *data, progress);
-    if (std::holds_alternative<ProgramRequest>(request))
-        return qs(listingProgram(runs.front()->outline()->spec).substr(0, previewedBytes));
+    if (const Outline& outline = *runs.front()->outline(); std::holds_alternative<ProgramRequest>(request)) {
+        const std::string source = !outline.program                 ? listingProgram(outline.spec)
+                                   : outline.program->files.empty() ? ""
+                                                                    : outline.program->files.front().text;
+        return qs(source.substr(0, previewedBytes));
+    }
     return previewPicture(runs, std::get<PictureRequest>(request), progress);
 }
 
 QString describeLesson(const Workspace& workspace) {
     const Outline& outline = *workspace.session.outline();
-    QString text = QObject::tr("%1 on %2, at pass %3,\nwith its settings and the time of each pass.\n")
-                       .arg(qs(outline.title), qs(outline.data().name), grouped(workspace.mainPass()));
+    QString text = QObject::tr("%1 on %2, at pass %3,\nwith %4.\n")
+                       .arg(qs(outline.title), qs(outline.data().name), grouped(workspace.mainPass()),
+                            outline.program ? QObject::tr("its source and all that it did")
+                                            : QObject::tr("its settings and the time of each pass"));
     for (const auto& [pass, note] : workspace.notebook.notes())
         text += QObject::tr("\nPass %1: %2").arg(grouped(pass), qs(note));
     return text;
@@ -62,7 +70,10 @@ void startExport(Workspace& workspace, const ExportRequest& request) {
             return [&workspace, what] { workspace.notify(QObject::tr("Exported %1").arg(qs(what))); };
         };
         if (const auto* program = std::get_if<ProgramRequest>(&request)) {
-            writeFile(program->path.toStdString(), listingProgram(openers.front().spec));
+            if (const auto& own = openers.front().program)
+                saveProgramSource(own->report, program->path.toStdString());
+            else
+                writeFile(program->path.toStdString(), listingProgram(openers.front().spec));
             return announce(program->path.toStdString());
         }
         std::vector<std::unique_ptr<Run>> runs;

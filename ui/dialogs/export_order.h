@@ -12,7 +12,7 @@ struct DataRequest {
     TraceOptions options;
 };
 
-/// The algorithm's listing, as a program that sorts the run's keys.
+/// The algorithm's listing, as a program that sorts the run's keys, or the source of a user's program.
 struct ProgramRequest {
     static constexpr auto extension = "cu";
     QString path;

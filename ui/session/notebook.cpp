@@ -3,7 +3,18 @@
 namespace sortscope {
 
 Notebook::Contents Notebook::Contents::of(const Lesson& lesson, const QString& path) {
-    return {lesson.title, path, lesson.notes, lesson.notes, lesson.recorded};
+    const LessonRun& run = lesson.run();
+    return {lesson.title, path,         run.notes,
+            run.notes,    run.recorded, lesson.isLecture() ? std::make_shared<const Lesson>(lesson) : nullptr};
+}
+
+Lesson Notebook::Contents::lessonOf(const RunOpener& run, const Notes& notesOnRun) const {
+    Lesson lesson = lecture ? *lecture : Lesson{.runs = {{}}};
+    lesson.title = title;
+    lesson.run() = LessonRun::of(run);
+    lesson.run().notes = notesOnRun;
+    lesson.run().recorded = recorded;
+    return lesson;
 }
 
 void Notebook::replace(Contents contents) {
@@ -13,7 +24,9 @@ void Notebook::replace(Contents contents) {
 }
 
 void Notebook::markSaved(const Lesson& saved, const QString& path, const Notes& sent) {
-    contents_ = {saved.title, path, mergeNotes(sent, contents_.notes, saved.notes), saved.notes, saved.recorded};
+    Notes notes = mergeNotes(sent, contents_.notes, saved.run().notes);
+    contents_ = Contents::of(saved, path);
+    contents_.notes = std::move(notes);
     emit changed();
 }
 

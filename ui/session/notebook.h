@@ -19,8 +19,12 @@ public:
         Notes notes;
         Notes savedNotes;
         std::optional<RecordedTimes> recorded;
+        /// The lesson as it was read, if it has scenes or runs that the window does not show. Saving keeps them.
+        std::shared_ptr<const Lesson> lecture;
 
         static Contents of(const Lesson& lesson, const QString& path);
+        /// With these notes on `run`.
+        Lesson lessonOf(const RunOpener& run, const Notes& notesOnRun) const;
     };
 
     void replace(Contents contents);

@@ -1,7 +1,5 @@
 #include "ui/session/recovery.h"
 
-#include "core/sorts/engine/built_in_run.h"
-
 #include <QDateTime>
 #include <QDir>
 #include <QUuid>
@@ -28,7 +26,7 @@ Visit readVisit(const fs::path& folder) {
     const Lesson saved = readLesson(RawInput::file(folder / savedLessonName));
     std::error_code noLink;
     const QString path = QString::fromStdString(fs::read_symlink(folder / lessonLinkName, noLink));
-    Visit visit{builtInRun(saved.spec), saved.cursor, Notebook::Contents::of(saved, path), path.isEmpty(), true};
+    Visit visit{saved.run().opener(), saved.scene().cursor, Notebook::Contents::of(saved, path), path.isEmpty(), true};
     for (const QFileInfo& file : QDir(folder).entryInfoList({"*.txt"}, QDir::Files, QDir::Time | QDir::Reversed)) {
         visit.cursor = {file.baseName().toUInt()};
         visit.lesson.notes[visit.cursor.pass] = RawInput::file(file.filesystemFilePath()).bytes();
@@ -131,9 +129,7 @@ void Recovery::write(const Visit& visit) {
         before->second.path != lesson.path) {
         fs::create_directory(folder);
         OutputFile file(folder / savedLessonName, Replacing::EvenAnInput);
-        writeLesson(
-            {.title = lesson.title, .spec = visit.run.spec, .notes = lesson.savedNotes, .recorded = lesson.recorded},
-            file);
+        writeLesson(lesson.lessonOf(visit.run, lesson.savedNotes), file);
         file.commit();
         fs::remove(folder / lessonLinkName);
         if (!lesson.path.isEmpty())

@@ -28,9 +28,11 @@ bool Workspace::attempt(const std::function<void()>& action) {
 }
 
 bool Workspace::requireLesson() {
-    if (session.outline() && !session.outline()->can.rerun)
-        notify(tr("Notes and lessons are for the built-in sorts. You can still export pictures of this run."));
-    return session.outline() && session.outline()->can.rerun;
+    const auto& outline = session.outline();
+    const bool canBeSaved = outline && (outline->can.rerun || outline->program);
+    if (outline && !canBeSaved)
+        notify(tr("A dump cannot have notes or be saved as a lesson. You can still export pictures of it."));
+    return canBeSaved;
 }
 
 void Workspace::zoom(double factor, double anchor) {

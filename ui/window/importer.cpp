@@ -14,8 +14,7 @@ namespace sortscope {
 namespace {
 
 void verifyOn(const Lesson& lesson, const std::shared_ptr<Backend>& backend, const Progress& progress) {
-    BuiltInRun run(lesson.spec, backend, 0, progress);
-    verifyLesson(lesson, run, progress);
+    verifyLesson(lesson, *lesson.run().opener().open(backend, 0, progress), progress);
 }
 
 } // namespace

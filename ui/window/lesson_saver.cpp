@@ -1,5 +1,6 @@
 #include "ui/window/lesson_saver.h"
 
+#include "ui/session/lesson_scene.h"
 #include "ui/session/workspace.h"
 
 #include <QAbstractButton>
@@ -22,8 +23,9 @@ void LessonSaver::saveAs() {
     QFileDialog dialog(&window_, tr("Save lesson"), {}, tr("Lessons (*.%1)").arg(extension));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(extension);
-    dialog.selectFile(workspace_.notebook.path().isEmpty() ? qs(workspace_.session.spec().algorithm) + '.' + extension
-                                                           : workspace_.notebook.path());
+    const Outline& outline = *workspace_.session.outline();
+    const QString name = outline.program ? QFileInfo(qs(outline.title)).completeBaseName() : qs(outline.spec.algorithm);
+    dialog.selectFile(workspace_.notebook.path().isEmpty() ? name + '.' + extension : workspace_.notebook.path());
     if (dialog.exec() == QDialog::Accepted)
         saveTo(dialog.selectedFiles().value(0));
 }
@@ -54,13 +56,9 @@ void LessonSaver::saveTo(const QString& path) {
 QString LessonSaver::write(const LessonTarget& target) {
     const Notebook& notebook = workspace_.notebook;
     const QString path = qs(target.path);
-    const Lesson draft{.title = notebook.title().empty() ? QFileInfo(path).completeBaseName().toStdString()
-                                                         : notebook.title(),
-                       .spec = workspace_.session.spec(),
-                       .cursor = workspace_.session.isChangingRun() ? Cursor{} : workspace_.settledCursor(),
-                       .view = std::string(viewInfo(workspace_.look->featuredView).name),
-                       .notes = notebook.notes(),
-                       .recorded = notebook.recorded()};
+    Lesson draft = lessonOnScreen(workspace_);
+    if (draft.title.empty())
+        draft.title = QFileInfo(path).completeBaseName().toStdString();
     const auto conflict = std::make_shared<QString>();
     const auto job = [=, this, opener = workspace_.session.run(), edition = notebook.edition()](
                          const std::shared_ptr<Backend>& backend, const Progress& progress) -> Worker::Reply {
@@ -68,10 +66,11 @@ QString LessonSaver::write(const LessonTarget& target) {
             const auto run = opener.open(backend, 0, progress);
             return [=, this, saved = saveLesson(draft, *run, target, progress)] {
                 if (workspace_.notebook.edition() == edition)
-                    workspace_.notebook.markSaved(saved, path, draft.notes);
-                workspace_.notify((saved.notes == draft.notes
-                                       ? tr("Saved %1")
-                                       : tr("Saved %1. Its notes had changed on disk, and those changes were kept."))
+                    workspace_.notebook.markSaved(saved, path, draft.run().notes);
+                workspace_.notify((saved.run().notes != draft.run().notes
+                                       ? tr("Saved %1. Its notes had changed on disk, and those changes were kept.")
+                                   : saved.isLecture() ? tr("Saved %1. Its scenes are as they were.")
+                                                       : tr("Saved %1"))
                                       .arg(QDir::toNativeSeparators(path)));
             };
         } catch (const LessonChanged& change) {

@@ -65,7 +65,9 @@ struct MainWindow::Parts {
 
 MainWindow::MainWindow(const WindowStart& start) : parts_(std::make_unique<Parts>(*this, start)) {
     Workspace& workspace = parts_->workspace;
-    parts_->editor.start(start.lesson ? start.lesson->spec : start.spec);
+    parts_->editor.start(!start.lesson                   ? start.spec
+                         : start.lesson->run().recording ? RunSpec()
+                                                         : start.lesson->run().spec);
     if (!start.settingsPath.isEmpty())
         workspace.look.restore(QSettings(start.settingsPath, QSettings::IniFormat));
     applyTheme(workspace.look.colors());

@@ -2,6 +2,7 @@
 
 #include "core/keys/generate.h"
 #include "core/keys/words.h"
+#include "ui/session/lesson_scene.h"
 #include "ui/session/workspace.h"
 #include "ui/window/lesson_saver.h"
 
@@ -117,15 +118,8 @@ void RunEditor::offerRecovered(std::vector<Visit> visits) {
 }
 
 void RunEditor::adopt(const Lesson& lesson, const QString& path) {
-    if (!change(builtInRun(lesson.spec), lesson.cursor, Notebook::Contents::of(lesson, path)))
-        return;
-    workspace_.session.compareWith(std::nullopt);
-    workspace_.session.setRange({0, none});
-    workspace_.session.select(none);
-    for (const ViewInfo& view : views()) {
-        if (view.name == lesson.view)
-            workspace_.look.showView(view.kind);
-    }
+    if (change(lesson.run().opener(), lesson.scene().cursor, Notebook::Contents::of(lesson, path)))
+        showScene(lesson, workspace_);
 }
 
 void RunEditor::chooseAlgorithm(const std::string& name) {

@@ -2,100 +2,23 @@
 #include "core/files/input/number.h"
 #include "core/files/lesson/checksum.h"
 #include "core/files/lesson/lesson.h"
+#include "core/files/lesson/node.h"
+#include "core/files/lesson/recording.h"
+#include "core/files/lesson/shown_sort.h"
 #include "core/keys/bytes.h"
 #include "core/keys/words.h"
 
 #include <QByteArray>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <charconv>
 
 namespace sortscope {
 namespace {
 
-/// The library's own objects keep the last of two members with one name, and would lose the first unseen.
-template <class Name, class Value, class... Rest>
-struct UniqueMembers : std::map<Name, Value, Rest...> {
-    using std::map<Name, Value, Rest...>::map;
-
-    Value& operator[](const Name& name) {
-        const auto [member, isNew] = this->try_emplace(name);
-        if (!isNew)
-            throw InputError(quoteToken(name));
-        return member->second;
-    }
-};
-
-using LessonJson = nlohmann::basic_json<UniqueMembers>;
-
-/// A value in the file that knows its own path, so that a complaint can name it. An absent one is null.
-class LessonNode {
-public:
-    LessonNode(const LessonJson& value, std::string path) : value_(&value), path_(std::move(path)) {}
-
-    explicit operator bool() const { return !value_->is_null(); }
-
-    LessonNode operator[](const std::string& name) const {
-        static const LessonJson absent;
-        expect(value_->is_object() || value_->is_null(), "an object");
-        const auto found = value_->find(name);
-        return {found == value_->end() ? absent : *found, path_.empty() ? name : path_ + '.' + name};
-    }
-
-    std::vector<std::string> names() const {
-        expect(value_->is_object() || value_->is_null(), "an object");
-        std::vector<std::string> names;
-        for (auto member = value_->begin(); member != value_->end(); ++member)
-            names.push_back(member.key());
-        return names;
-    }
-
-    /// A misspelt name would otherwise lose its value unseen.
-    void allowOnly(std::initializer_list<std::string_view> known) const {
-        for (const std::string& name : names()) {
-            if (std::find(known.begin(), known.end(), name) == known.end())
-                throw InputError(fmt::format("it has the unknown field {}", quoteToken(name)));
-        }
-    }
-
-    std::size_t size() const { return expect(value_->is_array(), "an array").size(); }
-    LessonNode at(std::size_t index) const { return {(*value_)[index], path_ + '[' + std::to_string(index) + ']'}; }
-    const std::string& text() const { return expect(value_->is_string(), "text").get_ref<const std::string&>(); }
-    std::string optionalText() const { return *this ? text() : ""; }
-    bool flag() const { return *this && expect(value_->is_boolean(), "true or false").get<bool>(); }
-
-    u32 number() const {
-        return expect(value_->is_number_unsigned() && value_->get<u64>() < none, "a whole number").get<u32>();
-    }
-
-    std::optional<u32> optionalNumber() const { return *this ? std::optional(number()) : std::nullopt; }
-
-    std::optional<double> time() const {
-        if (!*this)
-            return std::nullopt;
-        return expect(value_->is_number() && value_->get<double>() >= 0, "a time in milliseconds").get<double>();
-    }
-
-    u64 checksum() const {
-        u64 checksum = 0;
-        const char* const end = text().data() + text().size();
-        expect(text().size() == 16 && std::from_chars(text().data(), end, checksum, 16).ptr == end, "16 hex digits");
-        return checksum;
-    }
-
-    const LessonJson& expect(bool holds, std::string_view what) const {
-        if (!holds)
-            throw InputError(fmt::format("{} must be {}", path_.empty() ? "it" : quoteToken(path_), what));
-        return *value_;
-    }
-
-private:
-    const LessonJson* value_;
-    std::string path_;
-};
+/// What the most recordings take as base64, with room to spare.
+constexpr u64 mostLessonBytes = u64{6} << 30;
 
 KeyVector loadKeys(const LessonNode& input) {
     const KeyType type = parseKeyType(input["type"].text());
@@ -166,39 +89,184 @@ RecordedTimes loadRecordedTimes(const LessonNode& recorded) {
     return run;
 }
 
-RunSpec loadSpec(const LessonNode& root) {
-    RunSpec spec{.data = std::make_shared<Dataset>(loadInput(root["input"])),
-                 .algorithm = root["algorithm"].text(),
-                 .descending = root["descending"].flag()};
-    for (const std::string& name : root["settings"].names())
-        spec.settings[name] = root["settings"][name].number();
-    if (root["network"])
-        spec.network = loadNetwork(root["network"]);
-    return spec;
+KeyChoice loadKeyChoice(const LessonNode& keys) {
+    keys.allowOnly({"array", "none", "type", "offset", "sort", "names"});
+    KeyChoice choice{.array = keys["array"].optionalText(),
+                     .hasNoKeys = keys["none"].flag(),
+                     .offset = keys["offset"].optionalNumber(),
+                     .sort = keys["sort"].optionalNumber()};
+    keys["offset"].expect(choice.offset.value_or(0) <= 1 << 16, "at most 65536");
+    if (keys["type"])
+        choice.type = parseKeyType(keys["type"].text());
+    for (const std::string& name : keys["names"].names())
+        choice.names[name] = keys["names"][name].text();
+    return choice;
 }
 
-Lesson loadVersion1(const LessonNode& root) {
-    root.allowOnly({"sortscope", "title", "algorithm", "settings", "descending", "network", "position", "view", "notes",
-                    "recorded", "input"});
-    Lesson lesson{.title = root["title"].optionalText(), .spec = loadSpec(root), .view = root["view"].optionalText()};
-    const LessonNode position = root["position"];
-    position.allowOnly({"pass", "step", "event"});
-    lesson.cursor = {position["pass"].optionalNumber().value_or(0), position["step"].optionalNumber(),
-                     position["event"].optionalNumber()};
-    position["event"].expect(lesson.cursor.step || !lesson.cursor.event, "inside a step");
-    for (const std::string& name : root["notes"].names()) {
-        const LessonNode note = root["notes"][name];
-        u32 pass = 0;
-        note.expect(parseKey(name, pass) == Misfit::None && !lesson.notes.contains(pass), "named by a pass's number");
-        lesson.notes[pass] = note.text();
-    }
-    if (root["recorded"])
-        lesson.recorded = loadRecordedTimes(root["recorded"]);
-    return lesson;
+ShownSort loadShownSort(const LessonNode& shown) {
+    shown.allowOnly({"first_launch", "array", "type", "offset"});
+    ShownSort sort{shown["first_launch"].number()};
+    shown["first_launch"].expect(sort.firstLaunch > 0 && sort.firstLaunch <= mostLaunches + 1, "a launch's number");
+    if (shown["array"])
+        sort = {sort.firstLaunch, shown["array"].number(), parseKeyType(shown["type"].text()),
+                shown["offset"].number()};
+    shown["offset"].expect(sort.offset <= 1 << 16, "at most 65536");
+    return sort;
 }
+
+/// In a file, the only run or the only scene may stand at the top level, as both do in version 1.
+class LessonLoader {
+public:
+    Lesson load(const LessonNode& root) {
+        std::vector<std::string_view> known = {"sortscope", "title"};
+        const auto partsOf = [&](const char* list, const std::vector<std::string_view>& fields) {
+            if (!root[list]) {
+                known.insert(known.end(), fields.begin(), fields.end());
+                return std::vector{root};
+            }
+            known.emplace_back(list);
+            root[list].expect(root[list].size() > 0 && root[list].size() <= mostParts, "a list of 1 to 10,000");
+            std::vector<LessonNode> parts;
+            for (std::size_t index = 0; index < root[list].size(); ++index)
+                parts.emplace_back(root[list].at(index)).allowOnly(fields);
+            return parts;
+        };
+        const std::vector<LessonNode> runs = partsOf(
+            "runs", {"algorithm", "settings", "descending", "network", "notes", "recorded", "input", "recording"});
+        const std::vector<LessonNode> scenes = partsOf(
+            "scenes", {"run", "compare", "position", "view", "views", "zoom", "follow", "warp", "tuned", "note"});
+        root.allowOnly(known);
+        lesson_ = {root["title"].optionalText(), {}, {}};
+        for (const LessonNode& run : runs)
+            lesson_.runs.push_back(loadRun(run));
+        for (const LessonNode& scene : scenes)
+            lesson_.scenes.push_back(loadScene(scene));
+        return std::move(lesson_);
+    }
+
+private:
+    static constexpr std::size_t mostParts = 10'000;
+
+    u32 runNumber(const LessonNode& number) const {
+        number.expect(number.number() < lesson_.runs.size(), "the number of a run that stands before it");
+        return number.number();
+    }
+
+    RunSpec loadSpec(const LessonNode& run) const {
+        const LessonNode input = run["input"];
+        RunSpec spec{.data = input.isNumber() ? lesson_.runs[runNumber(input)].spec.data
+                                              : std::make_shared<Dataset>(loadInput(input)),
+                     .algorithm = run["algorithm"].text(),
+                     .descending = run["descending"].flag()};
+        for (const std::string& name : run["settings"].names())
+            spec.settings[name] = run["settings"][name].number();
+        if (run["network"])
+            spec.network = loadNetwork(run["network"]);
+        return spec;
+    }
+
+    std::shared_ptr<const Capture> loadCapture(const LessonNode& data) {
+        if (data.isNumber()) {
+            const std::optional<RunOpener>& other = lesson_.runs[runNumber(data)].recording;
+            data.expect(other.has_value(), "the number of a run that has a recording");
+            return other->program->capture;
+        }
+        pieces_ += data.size();
+        if (pieces_ > mostRecordingPieces)
+            throw InputError("its recordings are larger than the limit of 4 GiB");
+        std::size_t next = 0;
+        try {
+            return std::make_shared<const Capture>(
+                readRecords([&] { return next < data.size() ? unpackPiece(data.at(next++).text()) : ""; }));
+        } catch (const InputError& error) {
+            throw InputError(fmt::format("in its recording, {}", error.what()));
+        }
+    }
+
+    RunOpener loadRecording(const LessonNode& recording) {
+        recording.allowOnly({"keys", "shown", "data"});
+        const KeyChoice choice = loadKeyChoice(recording["keys"]);
+        const auto capture = loadCapture(recording["data"]);
+        if (!recording["shown"])
+            return programRun(std::make_shared<const ProgramRecording>(capture, choice));
+        const ShownSort shown = loadShownSort(recording["shown"]);
+        auto found = showAgain(capture, choice, shown);
+        shifts_.back() = std::int64_t{shown.firstLaunch} - ShownSort::of(*found).firstLaunch;
+        return programRun(std::move(found));
+    }
+
+    u32 passOf(std::size_t run, u32 saved) const {
+        return saved == 0 ? 0 : static_cast<u32>(std::clamp<std::int64_t>(saved + shifts_[run], 0, none - 1));
+    }
+
+    LessonRun loadRun(const LessonNode& node) {
+        LessonRun run;
+        shifts_.push_back(0);
+        if (node["recording"]) {
+            for (const char* name : {"algorithm", "settings", "descending", "network", "recorded", "input"})
+                node[name].expect(!node[name], "left out where there is a recording");
+            run.spec = run.recording.emplace(loadRecording(node["recording"])).spec;
+        } else {
+            run.spec = loadSpec(node);
+        }
+        Notes notes;
+        for (const std::string& name : node["notes"].names()) {
+            const LessonNode note = node["notes"][name];
+            u32 pass = 0;
+            note.expect(parseKey(name, pass) == Misfit::None && !notes.contains(pass), "named by a pass's number");
+            notes[pass] = note.text();
+        }
+        for (const auto& [pass, note] : notes) {
+            std::string& joined = run.notes[passOf(lesson_.runs.size(), pass)];
+            joined += (joined.empty() ? "" : "\n") + note;
+        }
+        if (node["recorded"])
+            run.recorded = loadRecordedTimes(node["recorded"]);
+        return run;
+    }
+
+    LessonScene loadScene(const LessonNode& node) const {
+        LessonScene scene{.run = node["run"] ? runNumber(node["run"]) : 0,
+                          .view = node["view"].optionalText(),
+                          .followed = node["follow"].optionalNumber(),
+                          .warpSize = node["warp"].optionalNumber(),
+                          .showsTuned = node["tuned"].flag(),
+                          .note = node["note"].optionalText()};
+        if (node["compare"])
+            scene.comparison = runNumber(node["compare"]);
+        const LessonNode position = node["position"];
+        position.allowOnly({"pass", "step", "event"});
+        scene.cursor = {passOf(scene.run, position["pass"].optionalNumber().value_or(0)),
+                        position["step"].optionalNumber(), position["event"].optionalNumber()};
+        position["event"].expect(scene.cursor.step || !scene.cursor.event, "inside a step");
+        for (std::size_t index = 0; node["views"] && index < node["views"].size(); ++index)
+            scene.views.push_back(node["views"].at(index).text());
+        if (const LessonNode zoom = node["zoom"]) {
+            scene.zoom = {zoom.sized(2).at(0).number(), zoom.at(1).number() + 1};
+            zoom.expect(scene.zoom.begin < scene.zoom.end, "the first index and the last");
+        }
+        const u32 warp = scene.warpSize.value_or(32);
+        node["warp"].expect(warp == 4 || warp == 8 || warp == 32, "4, 8 or 32");
+        // Another release may find fewer keys in a recording.
+        const LessonRun& run = lesson_.runs[scene.run];
+        if (scene.followed && *scene.followed >= run.spec.data->size()) {
+            node["follow"].expect(run.recording.has_value(), "an index of the input");
+            scene.followed.reset();
+        }
+        return scene;
+    }
+
+    Lesson lesson_;
+    std::size_t pieces_ = 0;
+    /// By run: how much later its passes are now numbered than when it was saved.
+    std::vector<std::int64_t> shifts_;
+};
 
 LessonJson parseLessonJson(const RawInput& text) {
     const std::string_view bytes = text.bytes();
+    // A large file that was cut off is not parsed first.
+    if (bytes.size() > recordingPieceBytes && bytes.starts_with('{') && !trimSpaces(bytes).ends_with('}'))
+        throw text.error("the lesson is damaged: it ends too early");
     try {
         return LessonJson::parse(bytes);
     } catch (const LessonJson::parse_error& error) {
@@ -222,6 +290,8 @@ bool isLesson(const RawInput& source) {
 }
 
 Lesson readLesson(const RawInput& source) {
+    if (source.bytes().size() > mostLessonBytes)
+        throw source.error("this file is too large: a lesson has up to 6 GiB");
     const LessonJson json = parseLessonJson(source.decoded());
     if (!json.contains("sortscope"))
         throw source.error("this is not a sortscope lesson");
@@ -231,7 +301,7 @@ Lesson readLesson(const RawInput& source) {
         version = root["sortscope"].number();
         root["sortscope"].expect(version > 0, "a version from 1 up");
         if (version <= Lesson::version)
-            return loadVersion1(root);
+            return LessonLoader().load(root);
     } catch (const InputError& error) {
         throw source.error(fmt::format("the lesson is damaged: {}", error.what()));
     }

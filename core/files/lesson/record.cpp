@@ -1,5 +1,7 @@
 #include "core/files/lesson/checksum.h"
 #include "core/files/lesson/lesson.h"
+#include "core/sorts/algorithms/catalog.h"
+#include "core/sorts/engine/built_in_run.h"
 
 #include <fmt/format.h>
 
@@ -27,15 +29,36 @@ RecordedTimes recordTimes(Run& run, const Progress& progress) {
     return recorded;
 }
 
+LessonRun LessonRun::of(const RunOpener& opener) {
+    return {opener.spec, opener.program ? std::optional(opener) : std::nullopt};
+}
+
+RunOpener LessonRun::opener() const {
+    return recording ? *recording : builtInRun(spec);
+}
+
+bool Lesson::isLecture() const {
+    const std::optional<u32> other = scene().comparison;
+    return scenes.size() > 1 || !scene().note.empty() || runs.size() > (other && other != scene().run ? 2 : 1) ||
+           (other && other != scene().run && !runs[*other].notes.empty());
+}
+
 void verifyLesson(const Lesson& lesson, Run& run, const Progress& progress) {
+    for (const LessonRun& each : lesson.runs) {
+        if (!each.recording)
+            resolveSettings(each.spec);
+    }
+    const LessonRun& saved = lesson.run();
     const u32 lastPass = run.outline()->lastPass();
-    const u32 named = greater(lesson.cursor.pass, lesson.notes.empty() ? 0 : lesson.notes.rbegin()->first);
+    // A comparison goes on to the end of its longer run.
+    const u32 named = greater(lesson.scene().comparison ? 0 : lesson.scene().cursor.pass,
+                              saved.notes.empty() ? 0 : saved.notes.rbegin()->first);
     if (named > lastPass)
         throw InputError(
             fmt::format("the lesson is damaged: it refers to pass {}, but its run ends at pass {}", named, lastPass));
-    if (!lesson.recorded)
+    if (!saved.recorded)
         return;
-    const std::vector<RecordedPass>& passes = lesson.recorded->passes;
+    const std::vector<RecordedPass>& passes = saved.recorded->passes;
     if (passes.size() != lastPass + 1) {
         throw InputError(fmt::format("the lesson is damaged: it records {} passes with the input, but its run has {}",
                                      passes.size(), lastPass + 1));

@@ -1,4 +1,5 @@
 #include "core/files/lesson/lesson.h"
+#include "core/files/lesson/shown_sort.h"
 #include "core/keys/bytes.h"
 #include "core/sorts/algorithms/catalog.h"
 
@@ -12,7 +13,7 @@ std::string noteOf(const Notes& notes, u32 pass) {
     return found == notes.end() ? "" : found->second;
 }
 
-bool isSameRun(const RunSpec& a, const RunSpec& b) {
+bool isSameSort(const RunSpec& a, const RunSpec& b) {
     return a.algorithm == b.algorithm && a.descending == b.descending && a.network == b.network &&
            a.data->type() == b.data->type() && bytesOf(a.data->keys) == bytesOf(b.data->keys) &&
            a.data->labels == b.data->labels &&
@@ -20,27 +21,44 @@ bool isSameRun(const RunSpec& a, const RunSpec& b) {
            resolveSettings(a) == resolveSettings(b);
 }
 
-bool hasGpuTimes(const Lesson& lesson) {
-    return lesson.recorded && lesson.recorded->backend.kind == BackendKind::Cuda;
+bool isSameRun(const LessonRun& a, const LessonRun& b) {
+    if (!a.recording || !b.recording)
+        return !a.recording && !b.recording && isSameSort(a.spec, b.spec);
+    const ProgramRecording& first = *a.recording->program;
+    const ProgramRecording& second = *b.recording->program;
+    return ShownSort::of(first) == ShownSort::of(second) && *first.capture == *second.capture;
+}
+
+bool hasGpuTimes(const LessonRun& run) {
+    return run.recorded && run.recorded->backend.kind == BackendKind::Cuda;
 }
 
 /// Takes in what another window or program has saved to the file meanwhile.
 void joinWithFile(Lesson& lesson, const std::string& path, const Notes& lastSeen) {
-    std::optional<Lesson> onDisk;
+    Lesson onDisk;
     try {
         onDisk = readLesson(RawInput::file(path));
-        if (!isSameRun(onDisk->spec, lesson.spec))
+        if (!isSameRun(onDisk.run(), lesson.run()))
             throw InputError("it now holds another run");
     } catch (const InputError& error) {
         throw LessonChanged(fmt::format("{} has changed since it was opened: {}", path, error.what()));
     }
-    lesson.notes = mergeNotes(lastSeen, lesson.notes, onDisk->notes);
-    if (!onDisk->title.empty())
-        lesson.title = onDisk->title;
-    if (!hasGpuTimes(lesson) && hasGpuTimes(*onDisk) &&
-        std::ranges::equal(lesson.recorded->passes, onDisk->recorded->passes, {}, &RecordedPass::checksum,
+    LessonRun& ours = lesson.run();
+    LessonRun& theirs = onDisk.run();
+    ours.notes = mergeNotes(lastSeen, ours.notes, theirs.notes);
+    if (!onDisk.title.empty())
+        lesson.title = onDisk.title;
+    if (!hasGpuTimes(ours) && hasGpuTimes(theirs) &&
+        std::ranges::equal(ours.recorded->passes, theirs.recorded->passes, {}, &RecordedPass::checksum,
                            &RecordedPass::checksum))
-        lesson.recorded = onDisk->recorded;
+        ours.recorded = theirs.recorded;
+    if (onDisk.isLecture()) {
+        // The file's keys stay, since its other runs may share them.
+        ours.spec.data = theirs.spec.data;
+        theirs = ours;
+        lesson.runs = std::move(onDisk.runs);
+        lesson.scenes = std::move(onDisk.scenes);
+    }
 }
 
 } // namespace
@@ -63,9 +81,10 @@ Notes mergeNotes(const Notes& original, const Notes& ours, const Notes& theirs) 
 
 Lesson saveLesson(Lesson lesson, Run& run, const LessonTarget& target, const Progress& progress) {
     OutputFile file(target.path, target.replacing);
-    if (!lesson.recorded || (!hasGpuTimes(lesson) && run.outline()->backend->kind == BackendKind::Cuda))
-        lesson.recorded = recordTimes(run, progress);
-    // After the recording, which may take a while.
+    if (LessonRun& own = lesson.run();
+        !own.recording && (!own.recorded || (!hasGpuTimes(own) && run.outline()->backend->kind == BackendKind::Cuda)))
+        own.recorded = recordTimes(run, progress);
+    // After the timing, which may take a while.
     if (std::error_code missing; target.lastSeenNotes && std::filesystem::exists(target.path, missing))
         joinWithFile(lesson, target.path, *target.lastSeenNotes);
     writeLesson(lesson, file);

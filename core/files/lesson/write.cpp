@@ -1,5 +1,7 @@
 #include "core/files/lesson/checksum.h"
 #include "core/files/lesson/lesson.h"
+#include "core/files/lesson/recording.h"
+#include "core/files/lesson/shown_sort.h"
 #include "core/files/output/json.h"
 #include "core/keys/bytes.h"
 #include "core/sorts/algorithms/catalog.h"
@@ -63,57 +65,178 @@ void saveInput(const Dataset& data, JsonStream& json, PieceWriter& out) {
         saveTexts("labels", data.labels);
 }
 
-} // namespace
+Json keyChoiceJson(const KeyChoice& choice) {
+    Json json = Json::object();
+    if (!choice.array.empty())
+        json["array"] = choice.array;
+    if (choice.hasNoKeys)
+        json["none"] = true;
+    if (choice.type)
+        json["type"] = keyTypeName(*choice.type);
+    if (choice.offset)
+        json["offset"] = *choice.offset;
+    if (choice.sort)
+        json["sort"] = *choice.sort;
+    if (!choice.names.empty())
+        json["names"] = choice.names;
+    return json;
+}
 
-void writeLesson(const Lesson& lesson, OutputFile& file) {
-    PieceWriter out(file);
-    JsonStream json(out);
-    const auto addLine = [&](std::string_view name, const Json& value) {
-        json.breakLine();
-        json.add(name, value);
-    };
-    const auto openLine = [&](std::string_view name) {
-        json.breakLine();
-        json.open('{', name);
-    };
-    json.add("sortscope", Lesson::version);
-    addLine("title", lesson.title);
-    addLine("algorithm", lesson.spec.algorithm);
-    // What `auto` means may change in a later release; the lesson's passes must not.
-    addLine("settings", resolveSettings(lesson.spec));
-    addLine("descending", lesson.spec.descending);
-    if (const auto& network = lesson.spec.network) {
-        Json pairs = Json::array();
-        for (const WirePair pair : network->comparators())
-            pairs.push_back({pair.first, pair.last});
-        addLine("network", {{"wires", network->wires}, {"comparators", pairs}});
+Json shownSortJson(const ShownSort& shown) {
+    Json json = {{"first_launch", shown.firstLaunch}};
+    if (shown.array != none)
+        json.update({{"array", shown.array}, {"type", keyTypeName(shown.type)}, {"offset", shown.offset}});
+    return json;
+}
+
+Json sceneJson(const LessonScene& scene, bool namesRun) {
+    Json json;
+    if (namesRun)
+        json["run"] = scene.run;
+    if (scene.comparison)
+        json["compare"] = *scene.comparison;
+    json["position"] = {{"pass", scene.cursor.pass}};
+    if (scene.cursor.step)
+        json["position"]["step"] = *scene.cursor.step;
+    if (scene.cursor.event)
+        json["position"]["event"] = *scene.cursor.event;
+    json["view"] = scene.view;
+    if (!scene.views.empty())
+        json["views"] = scene.views;
+    if (scene.zoom != LessonScene().zoom)
+        json["zoom"] = {scene.zoom.begin, scene.zoom.end - 1};
+    if (scene.followed)
+        json["follow"] = *scene.followed;
+    if (scene.warpSize)
+        json["warp"] = *scene.warpSize;
+    if (scene.showsTuned)
+        json["tuned"] = true;
+    if (!scene.note.empty())
+        json["note"] = scene.note;
+    return json;
+}
+
+class LessonWriter {
+public:
+    LessonWriter(const Lesson& lesson, OutputFile& file) : lesson_(lesson), out_(file) {}
+
+    /// An only scene or run stands at the top level, where scripts for version 1 look for its fields.
+    void write() {
+        const bool listsRuns = lesson_.runs.size() > 1;
+        json_.add("sortscope", Lesson::version);
+        addLine("title", lesson_.title);
+        if (lesson_.scenes.size() == 1) {
+            json_.breakLine();
+            json_.addMembers(sceneJson(lesson_.scene(), listsRuns));
+        } else {
+            openLine('[', "scenes");
+            for (const LessonScene& scene : lesson_.scenes)
+                addLine({}, sceneJson(scene, listsRuns));
+            json_.close();
+        }
+        if (listsRuns) {
+            openLine('[', "runs");
+            for (const LessonRun& run : lesson_.runs) {
+                openLine('{', {});
+                writeRun(run);
+                json_.close();
+            }
+            json_.close();
+        } else {
+            writeRun(lesson_.run());
+        }
+        json_.close();
     }
-    Json position = {{"pass", lesson.cursor.pass}};
-    if (lesson.cursor.step)
-        position["step"] = *lesson.cursor.step;
-    if (lesson.cursor.event)
-        position["event"] = *lesson.cursor.event;
-    addLine("position", position);
-    addLine("view", lesson.view);
-    openLine("notes");
-    for (const auto& [pass, note] : lesson.notes)
-        addLine(std::to_string(pass), note);
-    json.close();
-    if (const auto& recorded = lesson.recorded) {
-        openLine("recorded");
-        json.addMembers({{"backend", recorded->backend.name()}, {"device", recorded->backend.device}});
-        json.open('[', "passes");
-        for (const RecordedPass& pass : recorded->passes)
+
+private:
+    void addLine(std::string_view name, const Json& value) {
+        json_.breakLine();
+        json_.add(name, value);
+    }
+
+    void openLine(char bracket, std::string_view name) {
+        json_.breakLine();
+        json_.open(bracket, name);
+    }
+
+    /// Gives the number of an earlier run that has the same keys or the same capture, if there is one.
+    bool addReference(std::string_view name, const void* shared, const LessonRun& run) {
+        const auto [first, isNew] = firstRunWith_.try_emplace(shared, &run - lesson_.runs.data());
+        if (!isNew)
+            addLine(name, first->second);
+        return !isNew;
+    }
+
+    void writeRun(const LessonRun& run) {
+        if (!run.recording)
+            writeSort(run.spec);
+        openLine('{', "notes");
+        for (const auto& [pass, note] : run.notes)
+            addLine(std::to_string(pass), note);
+        json_.close();
+        if (run.recording)
+            return writeRecording(*run.recording->program, run);
+        if (run.recorded)
+            writeTimes(*run.recorded);
+        if (addReference("input", run.spec.data.get(), run))
+            return;
+        openLine('{', "input");
+        saveInput(*run.spec.data, json_, out_);
+        json_.close();
+    }
+
+    void writeSort(const RunSpec& spec) {
+        addLine("algorithm", spec.algorithm);
+        // What `auto` means may change in a later release; the lesson's passes must not.
+        addLine("settings", resolveSettings(spec));
+        addLine("descending", spec.descending);
+        if (const auto& network = spec.network) {
+            Json pairs = Json::array();
+            for (const WirePair pair : network->comparators())
+                pairs.push_back({pair.first, pair.last});
+            addLine("network", {{"wires", network->wires}, {"comparators", pairs}});
+        }
+    }
+
+    void writeTimes(const RecordedTimes& recorded) {
+        openLine('{', "recorded");
+        json_.addMembers({{"backend", recorded.backend.name()}, {"device", recorded.backend.device}});
+        json_.open('[', "passes");
+        for (const RecordedPass& pass : recorded.passes)
             addLine({}, {{"checksum", checksumText(pass.checksum)},
                          {"kernel_ms", orNull(pass.kernelMs)},
                          {"copy_ms", orNull(pass.copyMs)}});
-        json.close();
-        json.close();
+        json_.close();
+        json_.close();
     }
-    openLine("input");
-    saveInput(*lesson.spec.data, json, out);
-    json.close();
-    json.close();
+
+    void writeRecording(const ProgramRecording& recording, const LessonRun& run) {
+        openLine('{', "recording");
+        json_.add("keys", keyChoiceJson(recording.choice));
+        json_.add("shown", shownSortJson(ShownSort::of(recording)));
+        if (!addReference("data", recording.capture.get(), run)) {
+            openLine('[', "data");
+            writeRecords(*recording.capture, [&](std::string_view piece) {
+                if (++pieces_ > mostRecordingPieces)
+                    throw InputError("the recordings are too large for a lesson, which holds 4 GiB; use fewer keys");
+                json_.addLongText({}, [&] { out_.write(packPiece(piece)); });
+            });
+            json_.close();
+        }
+        json_.close();
+    }
+
+    const Lesson& lesson_;
+    PieceWriter out_;
+    JsonStream json_{out_};
+    std::map<const void*, std::ptrdiff_t> firstRunWith_;
+    std::size_t pieces_ = 0;
+};
+
+} // namespace
+
+void writeLesson(const Lesson& lesson, OutputFile& file) {
+    LessonWriter(lesson, file).write();
 }
 
 } // namespace sortscope

@@ -1,3 +1,4 @@
+#include "core/files/input/number.h"
 #include "core/files/output/json.h"
 #include "core/files/output/trace_writer.h"
 
@@ -17,13 +18,37 @@ Json timeMembers(const auto& times) {
     return {{"kernel_ms", orNull(times.kernelMs)}, {"copy_ms", orNull(times.copyMs)}};
 }
 
+/// Empty for what a user's program never does.
+std::string_view eventName(EventKind kind) {
+    switch (kind) {
+    case EventKind::Load: return "load";
+    case EventKind::Store: return "store";
+    case EventKind::Comparator: return "comparator";
+    case EventKind::Swap: return "swap";
+    case EventKind::Compare: return "compare";
+    case EventKind::Shuffle: return "shuffle";
+    case EventKind::StrayLoad: return "stray-load";
+    case EventKind::StrayStore: return "stray-store";
+    default: return {};
+    }
+}
+
+/// A value that is known only by its text. JSON has no words for nan and inf.
+std::string jsonOfValue(const std::string& text) {
+    return parseNumber(text) && Json::accept(text) ? text : jsonText(text);
+}
+
 class JsonTrace : public TraceWriter {
 public:
     using TraceWriter::TraceWriter;
 
     void begin() override {
         const Dataset& data = outline_.data();
-        json_.addMembers({{"format", 1}, {"algorithm", outline_.spec.algorithm}, {"settings", outline_.settings}});
+        json_.addMembers({{"format", 1},
+                          {"algorithm", outline_.program ? Json() : Json(outline_.spec.algorithm)},
+                          {"settings", outline_.settings}});
+        if (outline_.program)
+            json_.add("program", outline_.title);
         json_.addMembers(backendMembers(outline_.backend));
         json_.addMembers({{"n", outline_.n}, {"type", data.typeName()}, {"descending", outline_.spec.descending}});
         if (options_.recorded)
@@ -43,6 +68,8 @@ public:
             json_.breakLine();
             json_.open('{');
             json_.addMembers({{"index", *row.step}, {"label", row.label}});
+            if (outline_.program)
+                writeEvents(*row.frame, row.frame->steps[*row.step - 1]);
         } else {
             if (options_.steps)
                 json_.close();
@@ -51,9 +78,9 @@ public:
                 json_.add("recorded", timeMembers(options_.recorded->passes[row.pass]));
         }
         writeKeys(row.origins);
-        writeNumbers("origins", row.origins, outline_.n);
+        writeOrigins("origins", row.origins);
         if (!row.step)
-            writeNumbers("chunks", row.chunks, none);
+            writeNumbers("chunks", row.chunks);
         writeComparators(row.comparators);
         writeBuffers(row.buffers);
         json_.close();
@@ -67,9 +94,13 @@ public:
 private:
     void openPass(u32 pass) {
         const PassInfo& info = outline_.passes[pass];
-        const Json launch = {{"blocks", info.launch.blocks},
-                             {"threads", info.launch.threads},
-                             {"shared_bytes", info.launch.sharedBytes}};
+        Json launch = {{"blocks", info.launch.blocks},
+                       {"threads", info.launch.threads},
+                       {"shared_bytes", info.launch.sharedBytes}};
+        if (info.origin) {
+            launch.update({{"grid", info.origin->grid}, {"block", info.origin->block}});
+            launch.update(placeMembers(info.origin->launchLine));
+        }
         json_.breakLine();
         json_.open('{');
         json_.addMembers({{"index", pass}, {"kernel", info.kernel}, {"label", info.label()}, {"launch", launch}});
@@ -78,12 +109,42 @@ private:
         openPass_ = pass;
     }
 
+    Json placeMembers(SourceLine line) const {
+        return {{"file", line.isKnown() ? Json(outline_.program->files[line.file].name) : Json()},
+                {"line", line.isKnown() ? Json(line.number) : Json()}};
+    }
+
+    Json cellJson(const BufferInfo& buffer, u32 cell) const {
+        const bool isTable = buffer.content == Content::Table;
+        if (cell == none || (!isTable && outline_.isPadding(cell)))
+            return {};
+        return Json::parse(jsonOfValue(isTable ? buffer.tableText(cell) : outline_.text(cell)));
+    }
+
+    void writeEvents(const Frame& frame, const Step& step) {
+        json_.addArray("events", step.events.size(), [&](u32 index, std::string& text) {
+            const Event& event = frame.events[step.events.begin + index];
+            const BufferInfo& buffer = frame.buffers[event.buffer].info;
+            const bool isStray = event.kind == EventKind::StrayLoad || event.kind == EventKind::StrayStore;
+            Json json = {{"kind", eventName(event.kind)},
+                         {"block", event.block},
+                         {"thread", event.thread},
+                         {"array", buffer.name},
+                         {"index", isStray ? Json(static_cast<std::int32_t>(event.index)) : Json(event.index)},
+                         {"other", event.other == none ? Json() : Json(event.other)},
+                         {"value", isStray ? Json() : cellJson(buffer, event.value)}};
+            json.update(placeMembers(outline_.program->sites[event.site]));
+            text += jsonText(json);
+        });
+    }
+
     void writeKeys(std::span<const u32> origins) {
         const Dataset keys = gatherKeys(outline_.data(), origins);
         const bool real = outline_.data().type() >= KeyType::Float32;
         json_.addArray("keys", origins.size(), [&](u32 index, std::string& text) {
             if (origins[index] >= outline_.n) {
-                text += "null";
+                const OddElement* odd = outline_.odd(origins[index]);
+                text += !odd ? "null" : keys.words ? jsonText(odd->text) : jsonOfValue(odd->text);
                 return;
             }
             if (keys.words) {
@@ -100,13 +161,29 @@ private:
         });
     }
 
-    /// Those from `nullFrom` up are null.
-    void writeNumbers(std::string_view name, std::span<const u32> numbers, u32 nullFrom) {
-        json_.addArray(name, numbers.size(), [&](u32 index, std::string& text) {
-            if (numbers[index] < nullFrom)
-                appendNumber(numbers[index], text);
-            else
-                text += "null";
+    static void appendOrNull(u32 number, std::string& text) {
+        if (number == none)
+            text += "null";
+        else
+            appendNumber(number, text);
+    }
+
+    void writeNumbers(std::string_view name, std::span<const u32> numbers) {
+        json_.addArray(name, numbers.size(), [&](u32 index, std::string& text) { appendOrNull(numbers[index], text); });
+    }
+
+    void writeOrigins(std::string_view name, std::span<const u32> elements) {
+        json_.addArray(name, elements.size(),
+                       [&](u32 index, std::string& text) { appendOrNull(originOf(outline_, elements[index]), text); });
+    }
+
+    void writeValues(const BufferInfo& info, std::span<const u32> cells) {
+        if (info.content == Content::Elements || (outline_.program && info.content != Content::Table))
+            return writeOrigins("values", cells);
+        if (!info.texts)
+            return writeNumbers("values", cells);
+        json_.addArray("values", cells.size(), [&](u32 index, std::string& text) {
+            text += cells[index] == none ? "null" : jsonOfValue(info.tableText(cells[index]));
         });
     }
 
@@ -130,7 +207,9 @@ private:
                 json_.add("block", info.block);
             if (info.content == Content::Table)
                 json_.addTexts("rows", info.rowNames);
-            writeNumbers("values", after.values, info.content == Content::Elements ? outline_.n : none);
+            if (after.range.begin > 0)
+                json_.add("first", after.range.begin);
+            writeValues(info, after.values);
             json_.close();
         }
         json_.close();

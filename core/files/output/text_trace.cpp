@@ -90,28 +90,48 @@ private:
     std::unique_ptr<char[]> texts_;
 };
 
-/// Words take more bytes than characters, so their cells are not blocks of one size.
+/// Words take more bytes than characters, so their cells are not blocks of one size. It also serves for the odd
+/// elements of a faulty program.
 class WordTexts {
 public:
-    explicit WordTexts(const Dataset& data) : ranks_(std::get<std::vector<u32>>(data.keys)) {
+    WordTexts(const Outline& outline, TraceCells cells) : outline_(outline) {
+        const Dataset& data = outline.data();
+        if (data.words && cells == TraceCells::Keys) {
+            ranks_ = std::get<std::vector<u32>>(data.keys);
+            std::ranges::transform(*data.words, std::back_inserter(texts_), quotedWord);
+        } else {
+            for (u32 origin = 0; origin < outline.n; ++origin)
+                texts_.push_back(cells == TraceCells::Keys ? data.text(origin) : std::to_string(origin));
+        }
+        padding_ = texts_.size();
+        texts_.insert(texts_.end(), {".", "?"});
+        for (const OddElement& odd : outline.oddElements) {
+            texts_.push_back(cells == TraceCells::Keys ? odd.text
+                             : odd.copyOf == none      ? std::string(foreignMark)
+                                                       : std::to_string(odd.copyOf));
+        }
         const auto characters = [](std::string_view text) {
             return static_cast<u32>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
         };
-        for (const std::string& word : *data.words)
-            width_ = greater(width_, characters(texts_.emplace_back(quotedWord(word))));
-        texts_.insert(texts_.end(), {".", "?"});
+        for (const std::string& text : texts_)
+            width_ = greater(width_, characters(text));
         for (std::string& text : texts_)
             text.insert(0, width_ - characters(text), ' ');
     }
 
     u32 width() const { return width_; }
-    const std::string& cell(u32 origin) const {
-        return texts_[origin < ranks_.size() ? ranks_[origin] : texts_.size() - (origin == none ? 1 : 2)];
+    const std::string& cell(u32 element) const {
+        if (element < outline_.n)
+            return texts_[ranks_.empty() ? element : ranks_[element]];
+        return texts_[padding_ + (outline_.odd(element) ? 2 + element - outline_.length : element == none)];
     }
 
 private:
+    const Outline& outline_;
     std::span<const u32> ranks_;
+    /// The keys, then the marks of padding and of an empty cell, then the odd elements.
     std::vector<std::string> texts_;
+    std::size_t padding_ = 0;
     u32 width_ = 2;
 };
 
@@ -185,9 +205,10 @@ private:
     }
 
     CellTexts cells_{outline_, options_.cells};
-    std::optional<WordTexts> words_ = outline_.data().words && options_.cells == TraceCells::Keys
-                                          ? std::optional<WordTexts>(outline_.data())
-                                          : std::nullopt;
+    std::optional<WordTexts> words_ =
+        (outline_.data().words && options_.cells == TraceCells::Keys) || !outline_.oddElements.empty()
+            ? std::optional<WordTexts>(std::in_place, outline_, options_.cells)
+            : std::nullopt;
 };
 
 } // namespace

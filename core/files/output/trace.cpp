@@ -16,6 +16,10 @@ namespace {
 constexpr u64 maxTraceCells = u64{1} << 31;
 constexpr u32 maxMarkdownColumns = 256;
 
+bool showsTablesAlone(const Outline& outline) {
+    return outline.program && outline.n == 0;
+}
+
 Range clampedPasses(const Outline& outline, Range passes) {
     const u32 end = lesser(passes.end, outline.lastPass() + 1);
     return {lesser(passes.begin, end), end};
@@ -24,8 +28,9 @@ Range clampedPasses(const Outline& outline, Range passes) {
 void checkTrace(const Outline& outline, const TraceOptions& options) {
     const u32 passes = clampedPasses(outline, options.passes).size();
     const TraceFormat format = options.format;
-    if (!outline.oddElements.empty())
-        throw InputError("a trace holds each key once, but this run has copies of a key, or values that are no key");
+    if (showsTablesAlone(outline) && (format == TraceFormat::Npy || options.cells != TraceCells::Keys))
+        throw InputError("no keys were found in this program, so it has only tables: write them as text, CSV, "
+                         "Markdown or JSON, or name the keys' array with --keys");
     if (u64{passes} * outline.length > maxTraceCells) {
         throw InputError(fmt::format("{} passes of {} elements are too many for one trace; choose up to {} passes",
                                      passes, outline.length, maxTraceCells / outline.length));
@@ -58,14 +63,15 @@ class RowFetcher {
 public:
     RowFetcher(Run& run, const TraceOptions& options, Progress progress)
         : run_(run), outline_(*run.outline()), progress_(std::move(progress)), steps_(options.steps),
-          json_(options.format == TraceFormat::Json), detailed_(json_ || options.format == TraceFormat::Text) {}
+          json_(options.format == TraceFormat::Json), withBuffers_(json_ || showsTablesAlone(outline_)),
+          detailed_(json_ || options.format == TraceFormat::Text) {}
 
     /// In this order the run only goes forwards.
     void addPass(u32 pass, TraceWriter& writer) {
         row_.pass = pass;
         row_.label = outline_.passes[pass].label();
         fetchComparators(pass);
-        if (json_ || steps_) {
+        if (withBuffers_ || steps_) {
             const Viewport withoutChunks{.maxElements = none, .columns = 1};
             Frame frame = run_.frame(pass, withoutChunks, steps_ ? Logging::InView : Logging::Off, progress_);
             addSteps(frame, writer);
@@ -84,6 +90,7 @@ private:
             Moment moment = momentAt(frame, {frame.pass, step, std::nullopt});
             TraceRow row{frame.pass, step + 1, frame.steps[step].title, arrayAfter(frame, moment)};
             row.comparators = comparatorsOf(frame, frame.steps[step]);
+            row.frame = &frame;
             row.buffers = otherBuffers(std::move(moment.buffers), frame.target);
             writer.add(row);
         }
@@ -92,7 +99,7 @@ private:
     static std::vector<Event> comparatorsOf(const Frame& frame, const Step& step) {
         std::vector<Event> comparators;
         for (Event event : std::span(frame.events).subspan(step.events.begin, step.events.size())) {
-            if (event.kind == EventKind::Comparator) {
+            if (event.kind == EventKind::Comparator && !frame.buffers[event.buffer].info.isAside()) {
                 event.index += frame.buffers[event.buffer].info.anchor;
                 event.other += frame.buffers[event.buffer].info.anchor;
                 comparators.push_back(event);
@@ -132,11 +139,14 @@ private:
     Progress progress_;
     bool steps_;
     bool json_;
+    bool withBuffers_;
     bool detailed_;
     TraceRow row_;
 };
 
 std::unique_ptr<TraceWriter> writerFor(const Outline& outline, const TraceOptions& options, OutputFile& out) {
+    if (showsTablesAlone(outline) && options.format != TraceFormat::Json)
+        return tablesAloneWriter(outline, options, out);
     switch (options.format) {
     case TraceFormat::Text: return textTraceWriter(outline, options, out);
     case TraceFormat::Json: return jsonTraceWriter(outline, options, out);
@@ -158,6 +168,13 @@ void appendKey(const Dataset& data, u32 origin, std::string& text) {
     }
     std::array<char, Dataset::maxKeyChars> digits;
     text.append(digits.data(), data.writeText(origin, digits.data()) - digits.data());
+}
+
+u32 originOf(const Outline& outline, u32 element) {
+    if (element < outline.n)
+        return element;
+    const OddElement* odd = outline.odd(element);
+    return odd ? odd->copyOf : none;
 }
 
 std::optional<TraceFormat> traceFormatFor(std::string_view extension) {

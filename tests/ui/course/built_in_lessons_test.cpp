@@ -47,14 +47,14 @@ private slots:
         Driver user(start);
         user.player.setReducedMotion(true);
         const u32 lastPass = user.session.outline()->lastPass();
-        QVERIFY(lesson.notes.contains(0) && lesson.notes.contains(lastPass));
+        QVERIFY(lesson.run().notes.contains(0) && lesson.run().notes.contains(lastPass));
         for (u32 pass = 0; pass <= lastPass; ++pass) {
             QCOMPARE(user.shown().pass, pass);
             QCOMPARE(user.find<QPlainTextEdit>("note").toPlainText().toStdString(),
-                     lesson.notes.contains(pass) ? lesson.notes.at(pass) : "");
+                     lesson.run().notes.contains(pass) ? lesson.run().notes.at(pass) : "");
             user.perform("Right");
         }
-        auto keys = std::get<std::vector<std::int32_t>>(lesson.spec.data->keys);
+        auto keys = std::get<std::vector<std::int32_t>>(lesson.run().spec.data->keys);
         std::sort(keys.begin(), keys.end());
         QStringList sorted;
         for (const std::int32_t key : keys)
@@ -65,9 +65,9 @@ private slots:
     void rowsThatNotesQuoteAreInTheirPasses() {
         QFETCH_GLOBAL(QString, path);
         const Lesson lesson = readLesson(RawInput::builtIn(path.toStdString()));
-        BuiltInRun run(lesson.spec, backendUnderTest());
+        BuiltInRun run(lesson.run().spec, backendUnderTest());
         verifyLesson(lesson, run);
-        for (const auto& [pass, note] : lesson.notes) {
+        for (const auto& [pass, note] : lesson.run().notes) {
             for (const auto& match : QRegularExpression("\\d+( \\d+)+").globalMatch(qs(note))) {
                 const QString quote = match.captured();
                 QVERIFY2(numbersAround(run, pass).contains(' ' + quote + ' '), qPrintable(quote));

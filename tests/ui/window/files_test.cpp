@@ -204,11 +204,11 @@ private slots:
 
         // A save that fails keeps the window open.
         const QString path = folder_.filePath("notes.sortscope");
-        user.workspace.notebook.markSaved({}, folder_.filePath("missing/notes.sortscope"), {});
+        user.workspace.notebook.markSaved({.runs = {{}}}, folder_.filePath("missing/notes.sortscope"), {});
         user.answer(QMessageBox::Save);
         QVERIFY(!user.window.close());
         QVERIFY(user.message().contains("missing"));
-        user.workspace.notebook.markSaved({}, {}, {});
+        user.workspace.notebook.markSaved({.runs = {{}}}, {}, {});
         user.settle();
 
         user.perform("Left");
@@ -233,15 +233,16 @@ private slots:
         recorded.backend = {BackendKind::Cuda, "Test card"};
         recorded.passes.at(1).kernelMs = 0.0041;
         const QString path = folder_.filePath("recorded.sortscope");
-        saveLesson({.spec = run.outline()->spec, .cursor = {1}, .recorded = recorded}, run, {path.toStdString()});
+        saveLesson({.runs = {{.spec = run.outline()->spec, .recorded = recorded}}, .scenes = {{.cursor = {1}}}}, run,
+                   {path.toStdString()});
 
         Driver user;
         drop(user, path);
         QVERIFY(user.find<FactTable>("counters").rows().contains(QStringList{"Recorded on GPU", "4.1 µs", "4.1 µs"}));
         user.perform("N X Esc Ctrl+S");
         const Lesson saved = readLesson(RawInput::file(path.toStdString()));
-        QCOMPARE(saved.notes.at(1), "x");
-        QVERIFY(saved.recorded && saved.recorded->passes == recorded.passes);
+        QCOMPARE(saved.run().notes.at(1), "x");
+        QVERIFY(saved.run().recorded && saved.run().recorded->passes == recorded.passes);
     }
 
     void aBuiltInLessonIsOneClickFromTheFirstScreen() {

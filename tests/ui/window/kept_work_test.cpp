@@ -18,7 +18,7 @@ class KeptWorkTest : public QObject {
 
     void putLesson(std::vector<std::int32_t> keys, Notes notes) const {
         OutputFile file(lessonPath().toStdString(), Replacing::EvenAnInput);
-        writeLesson({.spec = specOf(std::move(keys)), .notes = std::move(notes)}, file);
+        writeLesson({.runs = {{.spec = specOf(std::move(keys)), .notes = std::move(notes)}}}, file);
         file.commit();
     }
 
@@ -60,11 +60,11 @@ private slots:
         first.trigger("saveLesson");
         second.trigger("saveLesson");
         const Notes all = {{0, "one way\nanother way"}, {1, "from the first"}, {2, "from the second"}};
-        QVERIFY(lessonOnDisk().notes == all);
+        QVERIFY(lessonOnDisk().run().notes == all);
         QVERIFY(second.workspace.notebook.notes() == all && !second.workspace.notebook.hasUnsavedNotes());
         QVERIFY(second.message().contains("changed on disk"));
         first.trigger("saveLesson");
-        QVERIFY(lessonOnDisk().notes == all);
+        QVERIFY(lessonOnDisk().run().notes == all);
     }
 
     void aFileThatHoldsAnotherRunIsNotReplacedUnasked() {
@@ -74,11 +74,11 @@ private slots:
         putLesson({7, 8, 9}, {{1, "theirs"}});
         user.answer(QMessageBox::Cancel);
         user.trigger("saveLesson");
-        QCOMPARE(lessonOnDisk().notes.at(1), "theirs");
+        QCOMPARE(lessonOnDisk().run().notes.at(1), "theirs");
         QVERIFY(user.workspace.notebook.hasUnsavedNotes());
         user.answer(QMessageBox::Discard);
         user.trigger("saveLesson");
-        QCOMPARE(lessonOnDisk().notes.at(1), "mine");
+        QCOMPARE(lessonOnDisk().run().notes.at(1), "mine");
     }
 
     void goingBackReachesEveryRun() {
@@ -149,7 +149,7 @@ private slots:
         QTRY_VERIFY(user.workspace.notebook.hasUnsavedNotes());
         user.settle();
         user.trigger("saveLesson");
-        QVERIFY(lessonOnDisk().notes == (Notes{{0, "saved"}, {2, "unsaved"}}));
+        QVERIFY(lessonOnDisk().run().notes == (Notes{{0, "saved"}, {2, "unsaved"}}));
         QTRY_VERIFY(!isKept("unsaved"));
     }
 

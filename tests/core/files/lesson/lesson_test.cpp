@@ -19,14 +19,14 @@ namespace {
 
 Lesson openAndVerify(const RawInput& source) {
     Lesson lesson = readLesson(source);
-    BuiltInRun run(lesson.spec, test::backendUnderTest(), 0);
+    BuiltInRun run(lesson.run().spec, test::backendUnderTest(), 0);
     verifyLesson(lesson, run);
     return lesson;
 }
 
 Lesson recorded(const RunSpec& spec) {
     BuiltInRun run(spec, test::backendUnderTest(), 0);
-    return {.title = "A <title>", .spec = spec, .recorded = recordTimes(run)};
+    return {.title = "A <title>", .runs = {{.spec = spec, .recorded = recordTimes(run)}}};
 }
 
 /// The file stays mapped after its folder has gone.
@@ -59,26 +59,27 @@ private slots:
         const std::vector<WirePair> pairs = {{0, 2}, {0, 1}, {2, 1}};
         const auto data = std::make_shared<Dataset>(Dataset{keys, {"<b>&\"", "é\n", ""}, "three"});
         Lesson lesson = recorded({data, "network", {}, true, scheduleNetwork(3, pairs)});
-        lesson.cursor = {2, 0, 1};
-        lesson.view = "threads";
-        lesson.notes = {{0, "Two\nlines \\ \"here\""}, {3, "Done"}};
+        lesson.scene().cursor = {2, 0, 1};
+        lesson.scene().view = "threads";
+        lesson.run().notes = {{0, "Two\nlines \\ \"here\""}, {3, "Done"}};
 
         const Lesson opened = openAndVerify(savedFile(lesson));
-        QVERIFY(bytesOf(opened.spec.data->keys) == bytesOf(data->keys));
-        QVERIFY(opened.spec.data->labels == data->labels && opened.spec.data->name == data->name);
-        QVERIFY(opened.spec.descending && opened.spec.network == lesson.spec.network);
-        QVERIFY(opened.title == lesson.title && opened.view == lesson.view);
-        QVERIFY(opened.cursor == lesson.cursor && opened.notes == lesson.notes);
-        QVERIFY(opened.recorded && lesson.recorded && opened.recorded->passes == lesson.recorded->passes);
+        QVERIFY(bytesOf(opened.run().spec.data->keys) == bytesOf(data->keys));
+        QVERIFY(opened.run().spec.data->labels == data->labels && opened.run().spec.data->name == data->name);
+        QVERIFY(opened.run().spec.descending && opened.run().spec.network == lesson.run().spec.network);
+        QVERIFY(opened.title == lesson.title && opened.scene().view == lesson.scene().view);
+        QVERIFY(opened.scene().cursor == lesson.scene().cursor && opened.run().notes == lesson.run().notes);
+        QVERIFY(opened.run().recorded && lesson.run().recorded &&
+                opened.run().recorded->passes == lesson.run().recorded->passes);
     }
 
     void everyTypeComesBackAsTextAndAsBytes() {
         for (const KeyType type : keyTypes()) {
             for (const u32 n : {0, 50, 200'001}) {
                 const auto data = std::make_shared<Dataset>(generate("random", n, type));
-                const RawInput file = savedFile({.spec = {data}});
+                const RawInput file = savedFile({.runs = {{.spec = {data}}}});
                 QVERIFY(isLesson(file));
-                QVERIFY(readLesson(file).spec.data->keys == data->keys);
+                QVERIFY(readLesson(file).run().spec.data->keys == data->keys);
             }
         }
     }
@@ -87,7 +88,7 @@ private slots:
         for (const AlgorithmInfo& algorithm : algorithms()) {
             const auto data = std::make_shared<Dataset>(generate("small", algorithm.exampleN));
             const Lesson opened = openAndVerify(savedFile(recorded({data, algorithm.name})));
-            QCOMPARE(opened.spec.settings.size(), algorithm.settings.size());
+            QCOMPARE(opened.run().spec.settings.size(), algorithm.settings.size());
         }
     }
 
@@ -96,11 +97,11 @@ private slots:
         const LessonTarget target{folder.filePath("a.sortscope").toStdString(), Replacing::EvenAnInput};
         BuiltInRun run({std::make_shared<Dataset>(generate("small", 8))}, test::backendUnderTest(), 0);
         const auto deviceAfterSaving = [&](const std::optional<BackendInfo>& before) {
-            Lesson lesson{.spec = run.outline()->spec};
+            Lesson lesson{.runs = {{run.outline()->spec}}};
             if (before)
-                lesson.recorded = {*before, recordTimes(run).passes};
+                lesson.run().recorded = {*before, recordTimes(run).passes};
             saveLesson(lesson, run, target);
-            return readLesson(RawInput::file(target.path)).recorded.value_or(RecordedTimes()).backend.device;
+            return readLesson(RawInput::file(target.path)).run().recorded.value_or(RecordedTimes()).backend.device;
         };
         const BackendInfo& own = *run.outline()->backend;
         QCOMPARE(deviceAfterSaving(std::nullopt), own.device);
@@ -111,7 +112,7 @@ private slots:
 
     /// These files are never regenerated: a change that breaks one breaks the lessons that users have saved.
     void savedSamplesStillOpen() {
-        const QFileInfoList samples = QDir(test::dataPath("lesson")).entryInfoList({"*.sortscope"});
+        const QFileInfoList samples = QDir(test::dataPath("lesson")).entryInfoList({"v1_*.sortscope"});
         QSet<QString> algorithms;
         for (const QFileInfo& sample : samples) {
             const QByteArray bytes = test::fileBytes(sample.filePath());
@@ -119,26 +120,27 @@ private slots:
             // Qt's JSON reader shares no code with the product's.
             const QJsonDocument saved = QJsonDocument::fromJson(bytes);
             const Lesson opened = readLesson(RawInput::file(sample.filePath().toStdString()));
-            QCOMPARE(opened.spec.algorithm, saved["algorithm"].toString().toStdString());
-            QCOMPARE(qsizetype(opened.spec.settings.size()), saved["settings"].toObject().size());
-            for (const auto& [name, value] : opened.spec.settings)
+            QCOMPARE(opened.run().spec.algorithm, saved["algorithm"].toString().toStdString());
+            QCOMPARE(qsizetype(opened.run().spec.settings.size()), saved["settings"].toObject().size());
+            for (const auto& [name, value] : opened.run().spec.settings)
                 QCOMPARE(qint64{value}, saved["settings"][name.c_str()].toInteger());
             const QStringList keys = saved["input"]["keys"].toString().split(' ', Qt::SkipEmptyParts);
             for (u32 origin = 0; origin < keys.size(); ++origin)
-                QCOMPARE(opened.spec.data->text(origin), keys[origin].toStdString());
+                QCOMPARE(opened.run().spec.data->text(origin), keys[origin].toStdString());
             algorithms.insert(saved["algorithm"].toString());
         }
         // Those of the first release. A new algorithm needs no sample.
         QVERIFY(algorithms.size() >= 12);
         const Lesson lesson = readLesson(RawInput::file(test::dataPath("lesson/v1_network.sortscope").toStdString()));
-        QCOMPARE(lesson.notes.at(2), "Cairo and Lima\nchange places.");
-        QCOMPARE(lesson.spec.data->labels.at(4), "Zürich");
-        QVERIFY(lesson.spec.network && lesson.cursor == (Cursor{2, 0, std::nullopt}) && lesson.view == "network");
+        QCOMPARE(lesson.run().notes.at(2), "Cairo and Lima\nchange places.");
+        QCOMPARE(lesson.run().spec.data->labels.at(4), "Zürich");
+        QVERIFY(lesson.run().spec.network && lesson.scene().cursor == (Cursor{2, 0, std::nullopt}) &&
+                lesson.scene().view == "network");
     }
 
     void damagedAndNewerFilesAreRefused() {
         const QByteArray whole = test::fileBytes(test::dataPath("lesson/v1_network.sortscope"));
-        const std::array<const char*, 3> changes[] = {{"\"sortscope\": 1", "\"sortscope\": 2", "newer sortscope"},
+        const std::array<const char*, 3> changes[] = {{"\"sortscope\": 1", "\"sortscope\": 3", "newer sortscope"},
                                                       {"\"sortscope\"", "\"format\"", "not a sortscope lesson"},
                                                       {"763.5", "763.6", "keys do not match their checksum"},
                                                       {"763.5", "7x3.5", "\"7x3.5\""},
