@@ -8,8 +8,9 @@ sortscope_embed(sortscope_pictures picture_resources resources/fonts/*.?tf resou
 
 # The widgets leave all their work to Qt, the pictures and the core.
 sortscope_sources(widgets chrome session metrics panels sound dialogs course window)
+sortscope_sources(code code)
 list(FILTER widgets EXCLUDE REGEX /sound/plugin/)
-add_library(sortscope_ui STATIC ${widgets})
+add_library(sortscope_ui STATIC ${widgets} ${code})
 sortscope_automoc(sortscope_ui)
 sortscope_compile(sortscope_ui 0)
 target_link_libraries(sortscope_ui PUBLIC sortscope_pictures PRIVATE Qt6::Charts Qt6::Svg)

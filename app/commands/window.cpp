@@ -1,4 +1,5 @@
 #include "app/cli/show_window.h"
+#include "core/recorded/program/sources.h"
 
 #include <algorithm>
 #include <array>
@@ -32,7 +33,24 @@ bool needsColumnChooser(const Arguments& arguments) {
     }
 }
 
+ExitStatus programWindow(const Arguments& arguments) {
+    const RunRequest request = readRunRequest(arguments, InputNeed::Ignored);
+    WindowStart start{.spec = request.spec};
+    for (const std::string& path : arguments.all("FILE")) {
+        // A file that cannot be read is an error before any window appears.
+        RawInput::file(path);
+        start.programPaths << QString::fromStdString(path);
+    }
+    showWindow(start, request, ExitStatus::Done);
+    return ExitStatus::Done;
+}
+
 ExitStatus windowCommand(const Arguments& arguments) {
+    const std::vector<std::string>& files = arguments.all("FILE");
+    if (!files.empty() && std::ranges::all_of(files, isProgramFile))
+        return programWindow(arguments);
+    if (files.size() > 1)
+        throw InputError("give one file, or the source files of one program");
     const bool chooser = needsColumnChooser(arguments);
     const RunRequest request = readRunRequest(arguments, chooser ? InputNeed::Ignored : InputNeed::Optional);
     const std::string& file = arguments.text(arguments.has("FILE") ? "FILE" : "--lesson");
@@ -49,7 +67,10 @@ const bool windowAdded =
                 .help = "Step through GPU sorting algorithms. With no subcommand, opens the window.",
                 .takesRun = true,
                 .needs = Needs::Display,
-                .options = {{"FILE", "FILE", "A lesson, or data to sort"}},
+                .options = {{.names = "FILE",
+                             .value = "FILE",
+                             .help = "A lesson, data to sort, or the source files of a CUDA program",
+                             .repeats = true}},
                 .run = windowCommand});
 
 } // namespace

@@ -9,4 +9,9 @@
       <match type="string" offset="0" value="{&quot;sortscope&quot;:"/>
     </magic>
   </mime-type>
+  <mime-type type="text/x-cuda">
+    <comment>CUDA source code</comment>
+    <sub-class-of type="text/x-c++src"/>
+    <glob pattern="*.cu"/>
+  </mime-type>
 </mime-info>

@@ -31,7 +31,7 @@ FLOORS = [
     "ui/metrics ui/sound/plugin",
     "ui/panels ui/sound",
     "ui/dialogs",
-    "ui/course",
+    "ui/course ui/code",
     "ui/window",
     "app/cli",
     "app/bench",

@@ -23,7 +23,7 @@ struct Definition {
 };
 
 const Definition definitions[] = {
-    {Act::Open, "open", "&Open data or a lesson…", "Ctrl+O"},
+    {Act::Open, "open", "&Open CUDA, data or a lesson…", "Ctrl+O"},
     {Act::SaveLesson, "saveLesson", "&Save lesson", "Ctrl+S"},
     {Act::SaveLessonAs, "saveLessonAs", "Save lesson &as…", "Ctrl+Shift+S"},
     {Act::Export, "export", "&Export…", "Ctrl+E"},
@@ -43,6 +43,22 @@ const Definition definitions[] = {
     {Act::Sweep, "sweep", "&Size sweep…", "", {}, "Size sweep…"},
     {Act::UseGpu, "useGpu", "Run on the &GPU"},
     {Act::UseCpu, "useCpu", "Run on the &CPU"},
+
+    {Act::RunProgram, "runProgram", "&Run the program", "Ctrl+R; Ctrl+Return", Glyph::Play, "Run"},
+    {Act::StopProgram, "stopProgram", "S&top the program", "Ctrl+.", Glyph::Stop, "Stop"},
+    {Act::NextFinding, "nextFinding", "Go to the &next finding", "F8"},
+    {Act::PreviousFinding, "previousFinding", "Go to the &previous finding", "Shift+F8"},
+    {Act::CorrectKeys, "correctKeys", "&Keys and arrays…", "", {}, "Keys and arrays…"},
+    {Act::CompareEdit, "compareEdit", "Compare with the run &before the edit"},
+    {Act::CompareOrder, "compareOrder", "Run in another thread or&der, and compare", "", {}, "Run in another order"},
+    {Act::ProgramOptions, "programOptions", "Program &options…", "", Glyph::Settings},
+    {Act::EditKernel, "editKernel", "&Edit this kernel", "Shift+E", Glyph::Edit, "Edit this kernel"},
+    {Act::FindText, "findText", "&Find in the code…", "Ctrl+F"},
+    // These two take the keys of the lesson's while the user works on code.
+    {Act::SaveCode, "saveCode", "&Save the code"},
+    {Act::SaveCodeAs, "saveCodeAs", "Save the code &as…"},
+    {Act::CloseCode, "closeCode", "&Close the code", "", Glyph::Close},
+    {Act::LineCosts, "lineCosts", "Show each &line's costs"},
 
     {Act::Play, "play", "&Play or pause", "Space", Glyph::Play},
     {Act::Forward, "forward", "Step &forward", "Right; PgDown", Glyph::Forward},
@@ -79,7 +95,7 @@ const Definition definitions[] = {
     {Act::Warp32, "warp32", "&32 lanes, as on the GPU", "", {}, "32"},
     {Act::Totals, "showTotals", "Totals of a comparison", "7"},
     {Act::PassList, "showPassList", "Pass l&ist", "F9"},
-    {Act::Inspector, "showInspector", "Source and c&ounters", "F10"},
+    {Act::Inspector, "showInspector", "Source, code and c&ounters", "F10"},
     {Act::Legend, "legend", "&Legend", "L"},
     {Act::TunedKernel, "tunedKernel", "Show the tuned &kernel", "K"},
     {Act::NextTheme, "nextTheme", "&Next theme", "T"},
@@ -114,7 +130,8 @@ std::vector<MenuPlan> menuPlans() {
     return {
         {MenuId::File,
          "&File",
-         {Open, MenuId::Lessons, gap, SaveLesson, SaveLessonAs, gap, Export, CopyPicture, gap, Quit}},
+         {Open, MenuId::Lessons, gap, SaveLesson, SaveLessonAs, SaveCode, SaveCodeAs, gap, Export, CopyPicture, gap,
+          Quit}},
         {MenuId::Run,
          "&Run",
          {PickAlgorithm, MenuId::Input, Descending, PreviousRun, NextRun, gap, Compare, PickRival, Sweep, gap,
@@ -128,6 +145,10 @@ std::vector<MenuPlan> menuPlans() {
          {Present,      gap,           Bars,       Cells,       Dots,          NextMainView, MenuId::SecondView,
           MenuId::Zoom, MenuId::Warp,  gap,        PassList,    Inspector,     Legend,       TunedKernel,
           gap,          MenuId::Theme, LargerType, SmallerType, ReducedMotion, Sound}},
+        {MenuId::Code,
+         "C&ode",
+         {EditKernel, gap, RunProgram, StopProgram, ProgramOptions, gap, NextFinding, PreviousFinding, CorrectKeys, gap,
+          CompareEdit, CompareOrder, gap, FindText, LineCosts, SaveCode, CloseCode}},
         {MenuId::Course, "&Course", {}},
         {MenuId::Help, "&Help", {Shortcuts, Describe, About}},
         {MenuId::Input, "&Input", {TypeKeys, Paste, Open, Generate, gap, Shuffle}},

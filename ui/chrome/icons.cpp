@@ -35,6 +35,8 @@ const char* outlineOf(Glyph glyph) {
     case Glyph::Settings: return "M3 6.5h14M3 13.5h14M7.5 4v5M12.5 11v5";
     case Glyph::Close: return "M5.5 5.5l9 9M14.5 5.5l-9 9";
     case Glyph::Chip: return "M5.5 5.5h9v9h-9zM8 3v2M12 3v2M8 15v2M12 15v2M3 8h2M3 12h2M15 8h2M15 12h2";
+    case Glyph::Stop: return "M5.5 5.5h9v9h-9z";
+    case Glyph::Edit: return "M4 16l.8-3.6 8.7-8.7 2.8 2.8-8.7 8.7zM11.5 5.7l2.8 2.8";
     case Glyph::Warning: return "M10 3.5 17.5 16.5h-15zM10 8.5v3.5M10 14.2v.1";
     }
     return "";

@@ -29,6 +29,8 @@ enum class Glyph {
     Close,
     Chip,
     Warning,
+    Stop,
+    Edit,
 };
 
 /// A line icon that is sharp at any pixel density and follows the theme. Play and Pause are drawn for an accent fill.

@@ -52,7 +52,13 @@ QList<SheetSection> sheetSections(const QMenuBar& menus) {
                      {{QObject::tr("Wheel"), QObject::tr("Zoom")},
                       {QObject::tr("Drag"), QObject::tr("Pan")},
                       {QObject::tr("Click"), QObject::tr("Follow a key, or go to a pass")},
-                      {QObject::tr("Double click"), QObject::tr("Edit a key")}}});
+                      {QObject::tr("Double click"), QObject::tr("Edit a key")},
+                      {QObject::tr("Click a line"), QObject::tr("Go to where it next runs")}}});
+    sections.append({QObject::tr("While typing code"),
+                     {{"Ctrl+S", QObject::tr("Save the code, and run it again")},
+                      {"Ctrl+/", QObject::tr("Comment lines out, or in")},
+                      {QObject::tr("Tab or Shift+Tab"), QObject::tr("Indent lines more, or less")},
+                      {"Esc", QObject::tr("Give the keys back to the picture")}}});
     return sections;
 }
 

@@ -18,6 +18,8 @@ QMenu* makeAlgorithmMenu(QWidget* parent, std::function<std::string()> current,
     }
     QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, current = std::move(current)] {
         for (QAction* action : menu->actions()) {
+            if (!action->isCheckable())
+                continue;
             action->setChecked(action->objectName() == qs(current()));
             if (action->isChecked())
                 QMetaObject::invokeMethod(

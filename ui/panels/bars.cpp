@@ -72,9 +72,13 @@ public:
         QToolButton* direction = actionButton(actions[Act::Descending], true);
         QToolButton* compare = actionButton(actions[Act::Compare], true);
         QToolButton* present = actionButton(actions[Act::Present], true);
+        QLabel* emulated = named(plainLabel(tr("Emulated on the CPU"), "hint"), "emulated");
+        emulated->setToolTip(tr("No GPU ran this program, so it has no times."));
+        emulated->setContentsMargins(8, 0, 6, 0);
+        emulated->hide();
         row(this,
             {algorithm, input, actionButton(actions[Act::Shuffle]), direction, nullptr, views, nullptr, lessons,
-             compare, present, exports, backendBadge(workspace, actions)},
+             compare, present, exports, backendBadge(workspace, actions), emulated},
             {10, 4, 8, 8}, 4);
         named_ = {direction, exports, lessons, present, compare};
         setMinimumWidth(640);
@@ -84,14 +88,20 @@ public:
             algorithm->menu()->popup(algorithm->isVisible() ? algorithm->mapToGlobal(QPoint(0, algorithm->height()))
                                                             : window->mapToGlobal(QPoint(20, 20)));
         });
-        connect(&workspace.session, &Session::opened, this, [algorithm, input, &session = workspace.session] {
-            const Outline& outline = *session.outline();
-            const Dataset& data = outline.data();
-            algorithm->setText(qs(outline.title));
-            input->setText(shortened(input, qs(data.name), 190));
-            input->setToolTip(
-                plainTip(tr("%1\n%2 of type %3").arg(qs(data.name), counted(data.size(), "key"), qs(data.typeName()))));
-        });
+        connect(&workspace.session, &Session::opened, this,
+                [algorithm, input, emulated, &actions, &session = workspace.session] {
+                    const Outline& outline = *session.outline();
+                    const Dataset& data = outline.data();
+                    algorithm->setText(shortened(algorithm, qs(outline.title), 260));
+                    emulated->setVisible(outline.program != nullptr);
+                    if (outline.program)
+                        input->menu()->insertAction(actions[Act::TypeKeys], actions[Act::CorrectKeys]);
+                    else
+                        input->menu()->removeAction(actions[Act::CorrectKeys]);
+                    input->setText(shortened(input, qs(data.name), 190));
+                    input->setToolTip(plainTip(
+                        tr("%1\n%2 of type %3").arg(qs(data.name), counted(data.size(), "key"), qs(data.typeName()))));
+                });
         connect(&workspace.session, &Session::opened, this, &TopBar::fit, Qt::QueuedConnection);
         connect(&workspace.backends, &BackendSwitch::changed, this, &TopBar::fit, Qt::QueuedConnection);
     }

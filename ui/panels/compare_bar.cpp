@@ -47,12 +47,23 @@ QWidget* makeCompareBar(Workspace& workspace, const Actions& actions) {
         workspace.attempt([&] { workspace.session.compareWith(rival); });
     };
 
-    const auto current = [&session] { return session.rival().value_or(Contender{}).algorithm; };
+    const auto current = [&session] {
+        const Contender rival = session.rival().value_or(Contender{});
+        return rival.title.empty() ? rival.algorithm : "";
+    };
     QMenu* menu = named(makeAlgorithmMenu(bar, current,
                                           [compare](const std::string& name) {
                                               compare({name, {}});
                                           }),
                         "rivalMenu");
+    QObject::connect(&session, &Session::opened, menu, [menu, &session, &actions] {
+        for (const Act act : {Act::CompareEdit, Act::CompareOrder}) {
+            if (session.outline()->program)
+                menu->addAction(actions[act]);
+            else
+                menu->removeAction(actions[act]);
+        }
+    });
     QToolButton* picker = menuButton(QObject::tr("Algorithm to compare with"), menu, "picker");
     QObject::connect(actions[Act::PickRival], &QAction::triggered, bar, [bar, picker, &workspace] {
         if (!workspace.session.rival())
@@ -96,12 +107,18 @@ QWidget* makeCompareBar(Workspace& workspace, const Actions& actions) {
             return;
         title->setText(qs(session.outline()->title));
         leftSettings->setText(settingsText(*session.outline()));
-        picker->setText(qs(rival->title));
+        picker->setText(withoutMnemonics(rivalTitle(session)));
         rightSettings->setText(settingsText(*rival));
         tuneButton->setHidden(rival->settings.empty());
-        form->present(rival->spec);
+        if (!rival->program)
+            form->present(rival->spec);
     });
     return bar;
+}
+
+QString rivalTitle(const Session& session) {
+    const auto& rival = session.rival();
+    return qs(rival && !rival->title.empty() ? rival->title : session.outline(Pane::Rival)->title);
 }
 
 void setComparing(Workspace& workspace, bool comparing) {
@@ -113,9 +130,17 @@ void setComparing(Workspace& workspace, bool comparing) {
         return;
     }
     const auto& reference = session.run().reference;
+    const bool isProgram = session.run().program != nullptr;
+    if (isProgram && session.spec().data->size() == 0) {
+        workspace.notify(QObject::tr("No keys were found, so there is nothing for a built-in sort to do."));
+        return;
+    }
+    // A program first meets the built-in sort that it seems to be.
+    const bool meetsItsOwn =
+        reference || (isProgram && session.spec().data->size() <= findAlgorithm(session.spec().algorithm).maxN);
     workspace.attempt([&] {
         session.compareWith(
-            Contender{reference ? session.spec().algorithm : firstRival(session.spec()).name, {}, reference});
+            Contender{meetsItsOwn ? session.spec().algorithm : firstRival(session.spec()).name, {}, reference});
     });
 }
 

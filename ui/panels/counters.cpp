@@ -1,6 +1,7 @@
 #include "ui/panels/counters.h"
 
 #include "ui/chrome/widgets.h"
+#include "ui/panels/compare_bar.h"
 #include "ui/session/workspace.h"
 
 #include <QLocale>
@@ -55,11 +56,19 @@ QString ratioText(std::optional<double> first, std::optional<double> second) {
     return *first > 0 ? QString::number(*second / *first, 'f', 2) + QChar(u'×') : QStringLiteral("–");
 }
 
+/// What is still unknown when all is measured will stay so: a program's log was full.
+QList<QStringList> withLastingGaps(QList<QStringList> rows, const Session& session) {
+    if (session.isMeasured())
+        for (QStringList& cells : rows)
+            std::ranges::replace(cells, unmeasuredText, QObject::tr("not known"));
+    return rows;
+}
+
 void showCounters(FactTable* table, const Workspace& workspace) {
     const auto& data = workspace.session.data(Pane::Main);
     if (!data)
         return;
-    if (!data->outline->backend)
+    if (!RunKeeper::isCounted(*data->outline))
         return table->setRows({});
     const u32 pass = lesser(workspace.mainPass(), data->outline->lastPass());
     const bool secret = workspace.player.withholdsOutcome();
@@ -76,10 +85,11 @@ void showCounters(FactTable* table, const Workspace& workspace) {
     addCount(QObject::tr("Moves"), &Counts::moves, true);
     addCount(QObject::tr("Global memory"), &Counts::globalBytes, true);
     addCount(QObject::tr("Active threads"), &Counts::activeThreads, false);
-    const BackendInfo& backend = *data->outline->backend;
-    rows.append({QObject::tr("Kernel on %1").arg(processorOf(backend)), measuredTime(own.kernelMs),
-                 measuredTime(total.kernelMs)});
-    if (backend.kind == BackendKind::Cuda)
+    const std::optional<BackendInfo>& backend = data->outline->backend;
+    if (backend)
+        rows.append({QObject::tr("Kernel on %1").arg(processorOf(*backend)), measuredTime(own.kernelMs),
+                     measuredTime(total.kernelMs)});
+    if (backend && backend->kind == BackendKind::Cuda)
         rows.append({QObject::tr("Copy back"), measuredTime(own.copyMs), measuredTime(total.copyMs)});
 
     const auto& recorded = workspace.notebook.recorded();
@@ -93,13 +103,13 @@ void showCounters(FactTable* table, const Workspace& workspace) {
     // Nothing has run yet, and a time of 0 would read as a measured one.
     for (qsizetype line = 1; pass == 0 && line < rows.size(); ++line)
         std::fill(rows[line].begin() + 1, rows[line].end(), QStringLiteral("–"));
-    table->setRows(rows);
+    table->setRows(withLastingGaps(rows, workspace.session));
 }
 
 void showTotals(FactTable* table, const Workspace& workspace) {
     const auto& left = workspace.session.data(Pane::Main);
     const auto& right = workspace.session.data(Pane::Rival);
-    if (!left || !right || !left->outline->backend)
+    if (!left || !right || !RunKeeper::isCounted(*left->outline) || !workspace.session.outline(Pane::Rival))
         return;
     const u32 leftPasses = left->outline->lastPass();
     const u32 rightPasses = right->outline->lastPass();
@@ -107,7 +117,8 @@ void showTotals(FactTable* table, const Workspace& workspace) {
     const PassMetrics second = totalUpTo(right->metrics, rightPasses);
 
     QList<QStringList> rows = {
-        {QObject::tr("Whole run"), qs(left->outline->title), qs(right->outline->title), QObject::tr("Right ÷ left")},
+        {QObject::tr("Whole run"), qs(left->outline->title), rivalTitle(workspace.session),
+         QObject::tr("Right ÷ left")},
         {QObject::tr("Launches"), grouped(leftPasses), grouped(rightPasses), ratioText(leftPasses, rightPasses)}};
     const auto addCount = [&](const QString& name, u64 Counts::*member) {
         const auto value = [&](const PassMetrics& metrics) {
@@ -120,10 +131,11 @@ void showTotals(FactTable* table, const Workspace& workspace) {
     addCount(QObject::tr("Work, in comparisons"), &Counts::comparisons);
     addCount(QObject::tr("Moves"), &Counts::moves);
     addCount(QObject::tr("Global memory traffic"), &Counts::globalBytes);
-    rows.append({QObject::tr("Kernel time on the %1").arg(processorOf(*left->outline->backend)),
-                 measuredTime(first.kernelMs), measuredTime(second.kernelMs),
-                 ratioText(first.kernelMs, second.kernelMs)});
-    table->setRows(rows);
+    if (left->outline->backend && right->outline->backend)
+        rows.append({QObject::tr("Kernel time on the %1").arg(processorOf(*left->outline->backend)),
+                     measuredTime(first.kernelMs), measuredTime(second.kernelMs),
+                     ratioText(first.kernelMs, second.kernelMs)});
+    table->setRows(withLastingGaps(rows, workspace.session));
 }
 
 } // namespace

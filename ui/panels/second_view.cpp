@@ -22,7 +22,8 @@ public:
           totals_(makeComparisonTotals(workspace)),
           totalsPage_(scrolling(columnWidget({totals_, nullptr}, {16, 10, 16, 4}))), warpPicker_(new QWidget),
           sweepButton_(actionButton(actions[Act::Sweep], true)),
-          tunedButton_(actionButton(actions[Act::TunedKernel], true)) {
+          tunedButton_(actionButton(actions[Act::TunedKernel], true)),
+          editButton_(actionButton(actions[Act::EditKernel], true)) {
         setRole(this, "paper");
         tabs_->setAccessibleName(tr("Second view"));
         tabs_->setFocusPolicy(Qt::TabFocus);
@@ -35,7 +36,8 @@ public:
         pages_->addWidget(canvas_);
         pages_->addWidget(totalsPage_);
         column(this, {pages_}, {}, 0)
-            ->insertLayout(0, row(nullptr, {tabs_, nullptr, warpPicker_, sweepButton_, tunedButton_}, {7, 2, 8, 0}));
+            ->insertLayout(
+                0, row(nullptr, {tabs_, nullptr, warpPicker_, sweepButton_, editButton_, tunedButton_}, {7, 2, 8, 0}));
 
         connect(tabs_, &QTabBar::currentChanged, this, &SecondView::choose);
         connect(&workspace.look, &Look::changed, this, &SecondView::refresh);
@@ -58,7 +60,7 @@ private:
             look.change([](Preferences& preferences) { preferences.secondView = ViewKind::Passes; });
             return;
         }
-        const bool comparing = workspace_.session.outline(Pane::Rival) && outline->backend;
+        const bool comparing = workspace_.session.outline(Pane::Rival) && RunKeeper::isCounted(*outline);
         const bool totals = comparing && look->showTotals;
         QList<QVariant> wanted;
         for (const ViewInfo& view : views()) {
@@ -74,7 +76,9 @@ private:
         pages_->setCurrentWidget(totals ? totalsPage_ : charts ? metrics() : canvas_);
         warpPicker_->setVisible(!totals && look->secondView == ViewKind::Threads);
         sweepButton_->setVisible(charts && !look->presenting);
-        tunedButton_->setVisible(!totals && look->secondView == ViewKind::Source && !look->presenting);
+        const bool source = !totals && look->secondView == ViewKind::Source && !look->presenting;
+        editButton_->setVisible(source);
+        tunedButton_->setVisible(source && !(outline && outline->program));
         tabs_->setHidden(look->presenting);
     }
 
@@ -116,6 +120,7 @@ private:
     QWidget* warpPicker_;
     QWidget* sweepButton_;
     QWidget* tunedButton_;
+    QWidget* editButton_;
     QWidget* metrics_ = nullptr;
 };
 

@@ -36,7 +36,9 @@ QWidget* descriptionPage(Session& session) {
     QWidget* text = columnWidget({title, summary, facts, paper, nullptr}, {14, 12, 14, 12}, 10);
     QObject::connect(&session, &Session::opened, text, [=, &session] {
         const Algorithm& algorithm = algorithmOf(*session.outline());
-        title->setText(qs(algorithm.titleFor(session.outline()->spec)));
+        const QString name = qs(algorithm.titleFor(session.outline()->spec));
+        title->setText(session.outline()->program ? QObject::tr("A built-in sort to compare with: %1").arg(name)
+                                                  : name);
         summary->setText(qs(algorithm.summary));
         facts->setText(factsAbout(algorithm));
         paper->setText(qs(algorithm.paper));
@@ -80,7 +82,8 @@ QWidget* makePassPanel(Workspace& workspace, const std::function<void(const Sett
 
     QObject::connect(form, &SettingsForm::edited, panel, settingsEdited);
     QObject::connect(&workspace.session, &Session::opened, panel, [&session = workspace.session, form, settings] {
-        form->present(session.spec());
+        if (!session.outline()->program)
+            form->present(session.spec());
         settings->setVisible(!session.outline()->settings.empty());
     });
     return panel;
@@ -101,7 +104,10 @@ QWidget* makeDetailPanel(Workspace& workspace, const Actions& actions) {
     QWidget* source =
         columnWidget({named(new Canvas(workspace, Pane::Listing), "listing", QObject::tr("Kernel source"))}, {}, 0);
     qobject_cast<QBoxLayout*>(source->layout())
-        ->addLayout(row(nullptr, {actionButton(actions[Act::TunedKernel], true), nullptr}, {8, 2, 8, 0}));
+        ->addLayout(
+            row(nullptr,
+                {actionButton(actions[Act::EditKernel], true), nullptr, actionButton(actions[Act::TunedKernel], true)},
+                {8, 2, 8, 0}));
     pages->addWidget(source);
     pages->addWidget(descriptionPage(workspace.session));
     pages->addWidget(lessonPage(*actions.menu(MenuId::Lessons)));

@@ -10,7 +10,8 @@ namespace {
 constexpr std::array rememberedSwitches = {
     std::pair{"secondView/shown", &Preferences::showSecond}, std::pair{"passList", &Preferences::showPassList},
     std::pair{"inspector", &Preferences::showInspector},     std::pair{"legend", &Preferences::showLegend},
-    std::pair{"reducedMotion", &Preferences::reducedMotion}, std::pair{"sound", &Preferences::sound}};
+    std::pair{"reducedMotion", &Preferences::reducedMotion}, std::pair{"sound", &Preferences::sound},
+    std::pair{"lineCosts", &Preferences::showCosts}};
 
 } // namespace
 

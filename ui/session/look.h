@@ -18,6 +18,7 @@ struct Preferences {
     bool showPassList = true;
     bool showInspector = true;
     bool showLegend = true;
+    bool showCosts = true;
     bool reducedMotion = false;
     bool sound = false;
     u32 warpSize = 32;

@@ -13,6 +13,10 @@ constexpr double dwellShare = 0.2;
 /// How many elements are left in view when stepping into a summary.
 constexpr u32 elementsToStepInto = 32;
 
+Grain grainOf(Cursor cursor) {
+    return cursor.event ? Grain::Event : cursor.step ? Grain::Step : Grain::Pass;
+}
+
 double stillPhase(double phase) {
     return phase <= 0.3 ? pairsShownPhase : phase <= 0.65 ? verdictsShownPhase : 1;
 }
@@ -39,6 +43,16 @@ void Player::seek(u32 pass) {
         resumeAt_ = Cursor{pass};
     else
         land({lesser(pass, session_.lastPass())});
+    announce();
+}
+
+void Player::jump(Cursor cursor) {
+    if (session_.isOpening())
+        return resume(cursor);
+    commands_.clear();
+    playing_ = false;
+    grain_ = grainOf(cursor);
+    land(cursor);
     announce();
 }
 
@@ -250,7 +264,7 @@ void Player::runOpened(bool isNew) {
     if (isNew || resumeAt_ || head_.cursor.pass != session_.pass()) {
         const Cursor cursor = resumeAt_.value_or(Cursor{session_.pass()});
         resumeAt_.reset();
-        grain_ = cursor.event ? Grain::Event : cursor.step ? Grain::Step : Grain::Pass;
+        grain_ = grainOf(cursor);
         land({lesser(cursor.pass, session_.lastPass()), cursor.step, cursor.event});
     }
     announce();

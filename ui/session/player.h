@@ -35,6 +35,8 @@ public:
     void stepOut() { enqueue(&Player::out); }
     /// Goes to the end of a pass at once.
     void seek(u32 pass);
+    /// Goes to any position of the run on screen at once, and takes its grain.
+    void jump(Cursor cursor);
     /// Goes to any position once the run that is opening has arrived.
     void resume(Cursor cursor);
     /// Pausing freezes the change where it is.

@@ -1,5 +1,7 @@
 #include "ui/session/run_history.h"
 
+#include "core/recorded/play/program_run.h"
+
 #include <atomic>
 #include <set>
 
@@ -39,7 +41,9 @@ void RunHistory::trim() {
     u64 keys = 0;
     for (auto visit = behind_.rbegin(); visit != behind_.rend(); ++visit) {
         const Dataset* input = visit->run.spec.data.get();
-        const u32 more = inputs.contains(input) ? 0 : input->size();
+        // In the size of keys.
+        const u64 log = visit->run.program ? visit->run.program->capture->accesses.size() * sizeof(Access) / 4 : 0;
+        const u64 more = inputs.contains(input) ? 0 : input->size() + log;
         // However often the keys are shuffled, that must not push out what cannot be made again.
         const bool isUnique = visit->isUnseen || (visit->hasOwnKeys && more > 0);
         if (kept.empty() || isUnique || (kept.size() < mostVisits && keys + more <= mostRememberedKeys)) {

@@ -102,15 +102,19 @@ Measured RunKeeper::measureSome(u32 pass, const Progress& progress) {
     Measured measured{.complete = true};
     for (const Pane pane : {Pane::Main, Pane::Rival}) {
         Run* run = runOf(pane);
-        if (!run || !run->outline()->backend)
+        if (!run || !isCounted(*run->outline()))
             continue;
         const u32 shown = lesser(pass, run->outline()->lastPass());
-        if (shown > 0 && !run->metrics()[shown].counts)
+        // What a program's log lacks will never be counted.
+        const bool isLogged = run->outline()->program != nullptr;
+        if (isLogged)
+            run->measure(none, progress);
+        else if (shown > 0 && !run->metrics()[shown].counts)
             run->measure(shown, progress);
         else
             measureUntil(*run, QDeadlineTimer(measuringSliceMs), progress);
         (pane == Pane::Main ? measured.main : measured.rival) = run->metrics();
-        measured.complete = measured.complete && firstUnmeasured(*run) == none;
+        measured.complete = measured.complete && (isLogged || firstUnmeasured(*run) == none);
     }
     return measured;
 }

@@ -51,6 +51,9 @@ public:
     /// So little work that measuring all of it, or gathering one more view, holds nothing up.
     static bool isSmall(const Outline& outline);
 
+    /// Its passes have counts, though perhaps no times.
+    static bool isCounted(const Outline& outline) { return outline.backend || outline.program; }
+
     /// A pane stays empty if its view does not apply. A pass beyond a run's last is taken as the last.
     PaneData gather(const PaneRequests& requests, const Progress& progress);
 

@@ -47,14 +47,15 @@ Session::Session(BackendFactory backend, u64 memoryBudget) : memoryBudget_(memor
 
 void Session::open(RunOpener run, u32 pass) {
     const RunSpec& spec = run.spec;
-    resolveSettings(spec);
+    if (!run.program)
+        resolveSettings(spec);
     if (!wanted_.run.spec.data || spec.data->size() != wanted_.run.spec.data->size()) {
         range_ = {0, none};
         selected_ = none;
     }
     if (run.reference)
         wanted_.rival = Contender{spec.algorithm, spec.settings, run.reference};
-    else if (wanted_.rival && wanted_.rival->reference)
+    else if (wanted_.rival && (wanted_.rival->reference || (run.program && spec.data->size() == 0)))
         wanted_.rival.reset();
     wanted_.run = std::move(run);
     wanted_.serial = ++lastSerial_;
@@ -384,7 +385,7 @@ void Session::startMeasuring() {
 void Session::takeMetrics(Measured measured) {
     measured_ = measured.complete;
     for (const Pane pane : {Pane::Main, Pane::Rival}) {
-        if (!data_[pane] || !outline(pane)->backend)
+        if (!data_[pane] || !RunKeeper::isCounted(*outline(pane)))
             continue;
         auto updated = std::make_shared<ViewData>(*data_[pane]);
         updated->metrics = std::move(pane == Pane::Main ? measured.main : measured.rival);

@@ -16,6 +16,12 @@ struct Contender {
 
     /// Set for the reference that came with the first run, and goes with it.
     std::shared_ptr<const RunOpener> reference;
+    /// What to call it, where its own title would not tell it from the first run.
+    std::string title;
+
+    static Contender of(const std::shared_ptr<const RunOpener>& run, std::string title) {
+        return {run->spec.algorithm, {}, run, std::move(title)};
+    }
 
     /// The same input and direction as `spec`.
     RunSpec on(RunSpec spec) const;
@@ -74,6 +80,8 @@ public:
     /// Where the followed element stands after a pass, or `none` while that is not known.
     u32 followedAt(u32 pass) const { return trail_.contains(pass) ? trail_.at(pass) : none; }
     bool runsOn(BackendKind kind) const { return outline() && outline()->backend && outline()->backend->kind == kind; }
+    /// Null unless the main run is of a user's program.
+    const ProgramRecording* shownRecording() const { return shown_.run.program.get(); }
     /// For a job that needs runs of its own: the main one, then its rival.
     std::vector<RunOpener> shownRuns() const;
     /// The outline with the most passes, which sets the length of the timeline.

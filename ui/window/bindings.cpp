@@ -172,6 +172,7 @@ void bindViews(const Actions& actions, Workspace& workspace) {
     bindSwitch(actions[Act::PassList], look, &Preferences::showPassList);
     bindSwitch(actions[Act::Inspector], look, &Preferences::showInspector);
     bindSwitch(actions[Act::Legend], look, &Preferences::showLegend);
+    bindSwitch(actions[Act::LineCosts], look, &Preferences::showCosts);
     bindSwitch(actions[Act::TunedKernel], look, &Preferences::showTuned);
     QObject::connect(&workspace.session, &Session::opened, &actions, [&actions, &session = workspace.session] {
         actions[Act::TunedKernel]->setEnabled(session.outline()->source && session.outline()->source->tuned());
@@ -215,6 +216,11 @@ void bindRun(const Actions& actions, Workspace& workspace, RunEditor& editor) {
         const bool descending = session.outline()->spec.descending;
         direction->setIconText(descending ? QObject::tr("Descending") : QObject::tr("Ascending"));
         direction->setIcon(icon(descending ? Glyph::Descending : Glyph::Ascending));
+    });
+    // A program makes its own keys, and picks its own direction.
+    QObject::connect(&session, &Session::opened, &actions, [&session, &actions] {
+        for (const Act act : {Act::Shuffle, Act::Descending, Act::EditValue})
+            actions[act]->setEnabled(!session.outline()->program);
     });
     bindBackends(actions, workspace);
 }

@@ -1,6 +1,8 @@
 #include "ui/window/importer.h"
 
+#include "core/recorded/program/sources.h"
 #include "ui/chrome/widgets.h"
+#include "ui/code/code_desk.h"
 #include "ui/dialogs/import_dialog.h"
 #include "ui/session/workspace.h"
 #include "ui/window/run_editor.h"
@@ -17,21 +19,39 @@ void verifyOn(const Lesson& lesson, const std::shared_ptr<Backend>& backend, con
     verifyLesson(lesson, *lesson.run().opener().open(backend, 0, progress), progress);
 }
 
+bool areProgram(const QStringList& paths) {
+    return std::ranges::all_of(paths, [](const QString& path) { return isProgramFile(path.toStdString()); });
+}
+
+/// One that is not on this machine is empty.
+QStringList pathsIn(const QMimeData& content) {
+    QStringList paths;
+    for (const QUrl& url : content.urls())
+        paths << url.toLocalFile();
+    return paths;
+}
+
 } // namespace
 
 void Importer::askForFile() {
-    const QString path = QFileDialog::getOpenFileName(
-        &window_, tr("Open data or a lesson"), folder_,
-        tr("Data and lessons (*.%1 *.txt *.csv *.tsv *.json *.jsonl *.md *.npy *.dat *.in);;All files (*)")
+    const QStringList paths = QFileDialog::getOpenFileNames(
+        &window_, tr("Open CUDA, data or a lesson"), folder_,
+        tr("CUDA, data and lessons (*.cu *.cuh *.cpp *.c *.h *.%1 *.txt *.csv *.tsv *.json *.jsonl *.md *.npy *.dat "
+           "*.in);;All files (*)")
             .arg(qs(Lesson::extension)));
-    if (path.isEmpty())
+    if (paths.isEmpty())
         return;
-    folder_ = QFileInfo(path).path();
-    openFile(path);
+    folder_ = QFileInfo(paths.front()).path();
+    openFiles(paths);
 }
 
-void Importer::openFile(const QString& path) {
-    open([path] { return RawInput::file(path.toStdString()); }, path);
+void Importer::openFiles(const QStringList& paths) {
+    if (areProgram(paths))
+        code_.openFiles(paths);
+    else if (paths.size() > 1)
+        workspace_.notify(tr("Open one file at a time, or the source files of one program."));
+    else
+        open([path = paths.front()] { return RawInput::file(path.toStdString()); }, paths.front());
 }
 
 void Importer::openBuiltIn(const QString& path) {
@@ -39,14 +59,16 @@ void Importer::openBuiltIn(const QString& path) {
 }
 
 bool Importer::canTake(const QMimeData& content) {
-    return content.hasUrls() ? content.urls().size() == 1 && content.urls().front().isLocalFile() : content.hasText();
+    const QStringList paths = pathsIn(content);
+    return content.hasUrls() ? !paths.empty() && !paths.contains(QString()) && (paths.size() == 1 || areProgram(paths))
+                             : content.hasText();
 }
 
 void Importer::take(const QMimeData& content, const std::string& name) {
     if (!canTake(content))
-        workspace_.notify(tr("That is neither keys nor a single file."));
+        workspace_.notify(tr("That is neither keys, nor a single file, nor the source files of a program."));
     else if (content.hasUrls())
-        openFile(content.urls().front().toLocalFile());
+        openFiles(pathsIn(content));
     else
         open([text = content.text(), name] { return RawInput::memory(text.toStdString(), name); }, {});
 }

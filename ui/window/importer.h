@@ -11,24 +11,26 @@ class QWidget;
 namespace sortscope {
 
 struct ImportQuestion;
+class CodeDesk;
 class RunEditor;
 class Workspace;
 
-/// Brings in data and lessons from files, drops and the clipboard. The reading is done in jobs.
+/// Brings in programs, data and lessons from files, drops and the clipboard. The reading is done in jobs.
 class Importer {
     Q_DECLARE_TR_FUNCTIONS(Importer)
 
 public:
-    Importer(QWidget& window, Workspace& workspace, RunEditor& editor)
-        : window_(window), workspace_(workspace), editor_(editor) {}
+    Importer(QWidget& window, Workspace& workspace, RunEditor& editor, CodeDesk& code)
+        : window_(window), workspace_(workspace), editor_(editor), code_(code) {}
 
     void askForFile();
-    void openFile(const QString& path);
+    /// One file of any kind, or the files of one program.
+    void openFiles(const QStringList& paths);
     /// A lesson inside the program.
     void openBuiltIn(const QString& path);
 
     static bool canTake(const QMimeData& content);
-    /// A file or some text, which messages will call by `name`.
+    /// Files or some text, which messages will call by `name`.
     void take(const QMimeData& content, const std::string& name);
 
     /// Shows a lesson at once, and checks its recording in the background.
@@ -48,6 +50,7 @@ private:
     QWidget& window_;
     Workspace& workspace_;
     RunEditor& editor_;
+    CodeDesk& code_;
     QString folder_;
 };
 

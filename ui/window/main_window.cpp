@@ -4,6 +4,7 @@
 #include "ui/chrome/dialog_keeper.h"
 #include "ui/chrome/style.h"
 #include "ui/chrome/widgets.h"
+#include "ui/code/code_desk.h"
 #include "ui/course/tools.h"
 #include "ui/dialogs/export_dialog.h"
 #include "ui/dialogs/help.h"
@@ -38,11 +39,16 @@ namespace sortscope {
 struct MainWindow::Parts {
     Parts(MainWindow& window, const WindowStart& start)
         : settingsPath(start.settingsPath), workspace(start.backends, start.memoryBudget), saver(window, workspace),
-          editor(window, workspace, saver, start.recoveryFolder), importer(window, workspace, editor),
-          actions(window, *window.menuBar(), algorithmMenu(window)) {}
+          editor(window, workspace, saver, start.recoveryFolder),
+          actions(window, *window.menuBar(), algorithmMenu(window)),
+          code(window, workspace, actions, std::bind_front(&MainWindow::load, &window),
+               std::bind_front(&RunEditor::revise, &editor), start.recoveryFolder),
+          importer(window, workspace, editor, code) {}
 
     QMenu* algorithmMenu(QWidget& window) {
-        const auto current = [this] { return workspace.session.spec().algorithm; };
+        const auto current = [this] {
+            return workspace.session.run().program ? "" : workspace.session.spec().algorithm;
+        };
         return makeAlgorithmMenu(&window, current, std::bind_front(&RunEditor::chooseAlgorithm, &editor));
     }
 
@@ -50,8 +56,9 @@ struct MainWindow::Parts {
     Workspace workspace;
     LessonSaver saver;
     RunEditor editor;
-    Importer importer;
     Actions actions;
+    CodeDesk code;
+    Importer importer;
     std::optional<Sound> sound;
 
     QWidget* topBar = nullptr;
@@ -59,6 +66,9 @@ struct MainWindow::Parts {
     PictureArea* pictures = nullptr;
     QWidget* inspector = nullptr;
     QSplitter* columns = nullptr;
+    /// The columns or the cover, and the code beside them.
+    QSplitter* stage = nullptr;
+    QWidget* transport = nullptr;
     Toasts* toasts = nullptr;
     ExportDialog* exportDialog = nullptr;
 };
@@ -88,15 +98,20 @@ MainWindow::MainWindow(const WindowStart& start) : parts_(std::make_unique<Parts
     if (start.lesson)
         parts_->importer.startOnLesson(*start.lesson, start.lessonPath);
     if (!start.dataPath.isEmpty())
-        parts_->importer.openFile(start.dataPath);
+        parts_->importer.openFiles({start.dataPath});
+    if (!start.programPaths.isEmpty())
+        parts_->importer.openFiles(start.programPaths);
+    else if (!start.lesson)
+        parts_->code.recover();
 }
 
 MainWindow::~MainWindow() {
     // The widgets refer to the parts, so they go first, and nothing may call back into them meanwhile.
     hide();
     Workspace& workspace = parts_->workspace;
-    for (QObject* model : std::initializer_list<QObject*>{&workspace, &workspace.look, &workspace.session,
-                                                          &workspace.player, &workspace.jobs, &workspace.notebook})
+    for (QObject* model :
+         std::initializer_list<QObject*>{&workspace, &workspace.look, &workspace.session, &workspace.player,
+                                         &workspace.jobs, &workspace.notebook, &parts_->code})
         model->blockSignals(true);
     workspace.jobs.cancelIf([](const Jobs::Entry&) { return true; });
     delete centralWidget();
@@ -124,10 +139,18 @@ void MainWindow::buildLayout() {
     for (const auto& [place, stretch] : {std::pair(0, 0), std::pair(1, 2), std::pair(2, 1)})
         parts.columns->setStretchFactor(place, stretch);
 
-    QWidget* body = columnWidget({parts.columns});
+    parts.stage = named(new QSplitter, "stage");
+    parts.stage->setHandleWidth(1);
+    parts.stage->setChildrenCollapsible(false);
+    parts.stage->addWidget(rowWidget({parts.columns, parts.code.cover()}, {}, 0));
+    parts.stage->addWidget(parts.code.pane());
+    parts.stage->setSizes({5400, 4600});
+
+    QWidget* body = columnWidget({parts.stage});
     parts.toasts = new Toasts(parts.workspace, body);
     setCentralWidget(new QWidget);
-    column(centralWidget(), {parts.topBar, body, makeTransport(parts.workspace, parts.actions)}, {}, 0)
+    column(centralWidget(), {parts.topBar, body, parts.transport = makeTransport(parts.workspace, parts.actions)}, {},
+           0)
         ->setStretch(1, 1);
 
     menuBar()->setFont(QApplication::font());
@@ -140,6 +163,8 @@ void MainWindow::buildLayout() {
     setMinimumSize(QSize(800, 440).boundedTo(roomOnScreen(*this)));
     connect(&parts.workspace.look, &Look::changed, this, &MainWindow::arrange);
     connect(parts.pictures, &PictureArea::crowdingChanged, this, &MainWindow::arrange);
+    connect(&parts.code, &CodeDesk::changed, this, &MainWindow::arrange);
+    connect(&parts.code, &CodeDesk::changed, this, &MainWindow::showTitle);
     connect(&parts.workspace.session, &Session::opened, this, &MainWindow::showTitle);
     connect(&parts.workspace.notebook, &Notebook::changed, this, &MainWindow::showTitle);
     arrange();
@@ -196,9 +221,23 @@ void MainWindow::bindWindow() {
 void MainWindow::arrange() {
     const Look& look = parts_->workspace.look;
     menuBar()->setHidden(look->presenting);
-    parts_->topBar->setHidden(look->presenting);
-    parts_->passPanel->setVisible(!look->presenting && look->showPassList);
-    parts_->inspector->setVisible(!look->presenting && look->showInspector && !parts_->pictures->isCrowded());
+    const CodeDesk& code = parts_->code;
+    const bool showsCode = code.covers() || (code.isOpen() && look->showInspector);
+    // The code takes the inspector's place, and on a small screen that of the pass list too.
+    const bool isNarrow = showsCode && width() < (parts_->pictures->isCrowded() ? 2200 : 1500);
+    parts_->topBar->setHidden(look->presenting || code.covers());
+    parts_->transport->setHidden(code.covers());
+    parts_->columns->setHidden(code.covers());
+    code.cover()->setVisible(code.covers());
+    code.pane()->setVisible(showsCode);
+    parts_->passPanel->setVisible(!look->presenting && look->showPassList && !isNarrow);
+    parts_->inspector->setVisible(!look->presenting && look->showInspector && !showsCode &&
+                                  !parts_->pictures->isCrowded());
+}
+
+void MainWindow::resizeEvent(QResizeEvent* event) {
+    QMainWindow::resizeEvent(event);
+    arrange();
 }
 
 void MainWindow::showTitle() {
@@ -206,10 +245,14 @@ void MainWindow::showTitle() {
     const auto& outline = parts_->workspace.session.outline();
     if (!outline)
         return;
-    const QString subject =
-        notebook.title().empty() ? qs(outline->title + ", " + outline->data().name) : qs(notebook.title());
-    setWindowTitle(
-        tr("%1%2 – sortscope").arg(subject, notebook.hasUnsavedNotes() ? tr(" (unsaved notes)") : QString()));
+    const CodeDesk& code = parts_->code;
+    const QString subject = code.covers()              ? code.title()
+                            : notebook.title().empty() ? qs(outline->title + ", " + outline->data().name)
+                                                       : qs(notebook.title());
+    setWindowTitle(tr("%1%2 – sortscope")
+                       .arg(subject, notebook.hasUnsavedNotes() ? tr(" (unsaved notes)")
+                                     : code.hasEdits()          ? tr(" (unsaved code)")
+                                                                : QString()));
 }
 
 /// Presenting is the full screen, whether a key or the window manager asked for it, so the two cannot disagree.
@@ -227,7 +270,7 @@ void MainWindow::changeEvent(QEvent* event) {
 
 void MainWindow::escape() {
     Workspace& workspace = parts_->workspace;
-    if (focusWidget() != focusProxy())
+    if (focusWidget() != focusProxy() && !parts_->code.covers())
         setFocus();
     else if (parts_->toasts->dismiss())
         return;
@@ -243,12 +286,13 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         !jobs.empty() &&
         QMessageBox::question(this, tr("Quit"), tr("%1 is not finished. Quit anyway?").arg(jobs.front().title),
                               QMessageBox::Yes | QMessageBox::No, QMessageBox::No) != QMessageBox::Yes;
-    if (keepsWorking || !parts_->saver.mayDropNotes()) {
+    if (keepsWorking || !parts_->code.mayDropEdits() || !parts_->saver.mayDropNotes()) {
         event->ignore();
         return;
     }
     remember();
     parts_->editor.finish();
+    parts_->code.finish();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

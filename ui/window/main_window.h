@@ -17,6 +17,8 @@ struct WindowStart {
     QString lessonPath;
     /// A file to open after the first picture, as if the user had chosen it.
     QString dataPath;
+    /// The files of a program, to show ready to run.
+    QStringList programPaths;
     BackendPlan backends;
     u64 memoryBudget = defaultMemoryBudget;
     /// The INI file that remembers the layout and the preferences. If empty, nothing is remembered.
@@ -39,6 +41,7 @@ public:
 protected:
     void changeEvent(QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 

@@ -52,8 +52,14 @@ bool RunEditor::change(RunOpener run, Cursor cursor, Notebook::Contents lesson) 
     return enter({std::move(run), cursor, std::move(lesson), hasOwnKeys});
 }
 
-bool RunEditor::enter(Visit next, void (RunHistory::*remember)(Visit)) {
-    if (!workspace_.attempt([&] { resolveSettings(next.run.spec); }) || !saver_.mayDropNotes())
+void RunEditor::revise(const RunOpener& run) {
+    const Visit before = currentVisit();
+    enter({run, before.cursor, before.lesson}, &RunHistory::leave, true);
+}
+
+bool RunEditor::enter(Visit next, void (RunHistory::*remember)(Visit), bool keepsNotes) {
+    if ((!next.run.program && !workspace_.attempt([&] { resolveSettings(next.run.spec); })) ||
+        (!keepsNotes && !saver_.mayDropNotes()))
         return false;
     if (!workspace_.session.isChangingRun())
         shown_ = {currentVisit(), history_};
@@ -127,7 +133,7 @@ void RunEditor::chooseAlgorithm(const std::string& name) {
     if (name == current().algorithm && (!shown || shown->can.rerun))
         return;
     const RunSpec spec = Contender{name, {}}.on(current());
-    if (isOnExample())
+    if (isOnExample() || (workspace_.session.run().program && spec.data->size() == 0))
         changeToExample(spec);
     else
         change(builtInRun(spec));

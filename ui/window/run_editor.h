@@ -22,6 +22,8 @@ public:
 
     /// False if it was refused, or the user chose to keep unsaved notes.
     bool change(RunOpener run, Cursor cursor = {}, Notebook::Contents lesson = {});
+    /// See ReviseRun.
+    void revise(const RunOpener& run);
     /// `path` is empty for a lesson that cannot be saved in place.
     void adopt(const Lesson& lesson, const QString& path);
 
@@ -40,7 +42,7 @@ public:
     void finish() { recovery_.finish(); }
 
 private:
-    bool enter(Visit next, void (RunHistory::*remember)(Visit) = &RunHistory::leave);
+    bool enter(Visit next, void (RunHistory::*remember)(Visit) = &RunHistory::leave, bool keepsNotes = false);
     Visit currentVisit() const;
     void mirrorWork();
     void offerRecovered(std::vector<Visit> visits);

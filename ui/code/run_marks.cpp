@@ -1,0 +1,92 @@
+#include "ui/code/run_marks.h"
+
+#include "core/recorded/play/program_run.h"
+
+namespace sortscope {
+namespace {
+
+/// "Thread 1 writes tile[1]".
+QString deedOf(const ProgramRecording& recording, const Finding& finding, const Witness& witness) {
+    if (witness.thread == none)
+        return titleOf(finding);
+    const Capture& capture = *recording.capture;
+    QString who = QObject::tr("Thread %1").arg(witness.thread);
+    if (finding.witness.block > 0 || (finding.other.block > 0 && finding.other.block != none))
+        who += QObject::tr(" of block %1").arg(witness.block);
+    if (finding.array == none || !finding.index)
+        return who + ": " + titleOf(finding).toLower();
+    const QString cell = QString("%1[%2]").arg(qs(recording.report.arrayNames[finding.array])).arg(*finding.index);
+    const Access* access = witness.access == none ? nullptr : &capture.accesses[witness.access];
+    return (!access || !access->touchesMemory() ? QObject::tr("%1 uses %2")
+            : access->kind == AccessKind::Store ? QObject::tr("%1 writes %2")
+                                                : QObject::tr("%1 reads %2"))
+        .arg(who, cell);
+}
+
+} // namespace
+
+FileLines litLines(const Workspace& workspace) {
+    const Cursor cursor = workspace.settledCursor();
+    const Outline& outline = *workspace.session.outline();
+    const auto span = [](SourceLine first, u32 last, bool isKernel = false) {
+        return first.isKnown() ? FileLines{first.file, {first.number, greater(first.number, last) + 1}, isKernel}
+                               : FileLines();
+    };
+    if (cursor.step) {
+        const Frame& frame = *workspace.session.frameOf(cursor.pass);
+        const Step& step = frame.steps[*cursor.step];
+        return cursor.event ? span(outline.program->sites[frame.events[step.events.begin + *cursor.event].site], 0)
+                            : span(step.firstLine, step.lastLineNumber);
+    }
+    const auto& launch = outline.passes[cursor.pass].origin;
+    return launch ? span(launch->firstLine, launch->lastLineNumber, true) : FileLines();
+}
+
+FileLines linesOf(const Finding& finding) {
+    const SourceLine line = finding.witness.line;
+    const u32 other = finding.other.line.file == line.file ? finding.other.line.number : line.number;
+    return line.isKnown() ? FileLines{line.file, {lesser(line.number, other), greater(line.number, other) + 1}}
+                          : FileLines();
+}
+
+RunMarks marksFor(const Workspace& workspace, u32 file, u32 finding) {
+    const ProgramRecording& recording = *workspace.session.shownRecording();
+    RunMarks marks;
+    if (const FileLines lit = litLines(workspace); lit.file == file)
+        marks = {lit.lines, lit.isKernel};
+    for (const LineCost& cost : recording.report.lines)
+        if (cost.line.file == file)
+            marks.costs[cost.line.number] = cost;
+    for (u32 number = 0; number < recording.report.findings.size(); ++number) {
+        const Finding& each = recording.report.findings[number];
+        for (const Witness* witness : {&each.other, &each.witness}) {
+            if (witness->line.file != file)
+                continue;
+            if (each.isError)
+                marks.flagged.insert(witness->line.number);
+            if (number == finding)
+                marks.notes.emplace(witness->line.number, deedOf(recording, each, *witness));
+        }
+    }
+    return marks;
+}
+
+QString titleOf(const Finding& finding) {
+    switch (finding.kind) {
+    case FindingKind::RaceInBlock: return QObject::tr("Race in a block");
+    case FindingKind::RaceAcrossBlocks: return QObject::tr("Race across blocks");
+    case FindingKind::OutOfBounds: return QObject::tr("Out of bounds");
+    case FindingKind::UninitialisedRead: return QObject::tr("Read before any write");
+    case FindingKind::UseAfterFree: return QObject::tr("Use after free");
+    case FindingKind::DivergentBarrier: return QObject::tr("Divergent barrier");
+    case FindingKind::InvalidLaunch: return QObject::tr("Invalid launch");
+    case FindingKind::HostAccess: return QObject::tr("Host and device memory mixed up");
+    case FindingKind::LostKey: return QObject::tr("Lost key");
+    case FindingKind::Unsorted: return QObject::tr("Not sorted");
+    case FindingKind::Timeout: return QObject::tr("Does not end");
+    case FindingKind::Crash: break;
+    }
+    return QObject::tr("Crash");
+}
+
+} // namespace sortscope
