@@ -19,6 +19,7 @@
   <provides>
     <binary>sortscope</binary>
     <mediatype>application/x-sortscope-lesson</mediatype>
+    <mediatype>text/x-cuda</mediatype>
   </provides>
   <content_rating type="oars-1.1"/>
   <releases>

@@ -123,6 +123,9 @@ void CodeDesk::enableActions() {
         actions_[act]->setEnabled(isOpen());
     for (const Act act : {Act::CorrectKeys, Act::CompareOrder, Act::NextFinding, Act::PreviousFinding})
         actions_[act]->setEnabled(showsProgram);
+    // They would act on the run behind the cover.
+    for (const Act act : {Act::Export, Act::CopyPicture, Act::SaveLesson, Act::SaveLessonAs, Act::Compare, Act::Note})
+        actions_[act]->setEnabled(!covers_);
     actions_[Act::StopProgram]->setEnabled(runner_.isRunning());
     actions_[Act::CompareEdit]->setEnabled(runner_.hasEarlier());
     actions_[Act::EditKernel]->setEnabled(outline && !covers_ && (outline->can.rerun || outline->program));

@@ -51,13 +51,12 @@ void unindent(QTextCursor line, const QString& unit) {
 
 } // namespace
 
-CodeEditor::CodeEditor(SourceDocument& source, QPlainTextDocumentLayout* layout)
-    : source_(source), highlighter_(new CudaHighlighter(this, theme_)) {
+CodeEditor::CodeEditor(SourceDocument& source) : source_(source), highlighter_(new CudaHighlighter(this, theme_)) {
     named(this, "code", source.title());
-    source.setDocumentLayout(layout);
+    source.setDocumentLayout(new CodeLayout(&source));
     setDocument(&source);
     highlighter_->setDocument(&source);
-    setLineWrapMode(NoWrap);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     // Dropped files are for the window.
     setAcceptDrops(false);
 
@@ -66,13 +65,13 @@ CodeEditor::CodeEditor(SourceDocument& source, QPlainTextDocumentLayout* layout)
     connect(&source, &SourceDocument::replacing, this, [this, before] {
         const QTextCursor cursor = textCursor();
         *before = {cursor.block().text(), cursor.blockNumber(), cursor.positionInBlock(),
-                   cursor.blockNumber() - verticalScrollBar()->value()};
+                   cursor.block().firstLineNumber() - verticalScrollBar()->value()};
     });
     connect(&source, &SourceDocument::replaced, this, [this, before] {
         const auto& [text, line, column, fromTop] = *before;
         if (textCursor().block().text() != text || textCursor().positionInBlock() != column)
             moveTo(line, column);
-        verticalScrollBar()->setValue(textCursor().blockNumber() - fromTop);
+        verticalScrollBar()->setValue(textCursor().block().firstLineNumber() - fromTop);
     });
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "ui/code/code_layout.h"
 #include "ui/code/source_document.h"
 #include "ui/scene/theme.h"
-
-#include <QPlainTextEdit>
 
 class QSyntaxHighlighter;
 
@@ -14,8 +13,7 @@ class CodeEditor : public QPlainTextEdit {
     Q_OBJECT
 
 public:
-    /// It takes over `layout`.
-    CodeEditor(SourceDocument& source, QPlainTextDocumentLayout* layout);
+    explicit CodeEditor(SourceDocument& source);
 
     SourceDocument& source() const { return source_; }
     void setLook(const Theme& theme, int typeSize);
@@ -29,6 +27,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
     const Theme& colors() const { return *theme_; }
+    CodeLayout& codeLayout() const { return static_cast<CodeLayout&>(*source_.documentLayout()); }
     int typeSize() const { return typeSize_; }
 
 private:

@@ -21,7 +21,7 @@ CodePane::CodePane(Workspace& workspace, const Actions& actions, OpenProgram& pr
       tabs_(named(new QTabBar, "files", tr("Files"))), editors_(new QStackedWidget),
       status_(named(paragraph(), "codeStatus")), conflict_(named(new QFrame, "conflict")),
       sought_(named(new QLineEdit, "sought", tr("Find"))), findBar_(makeFindBar()),
-      report_(new ReportPanel(workspace, actions, runner, seeker_)) {
+      report_(new ReportPanel(workspace, actions, runner, seeker_)), halves_(new QSplitter(Qt::Vertical)) {
     named(this, "codePane");
     setAttribute(Qt::WA_StyledBackground);
     setRole(this, "side");
@@ -45,16 +45,16 @@ CodePane::CodePane(Workspace& workspace, const Actions& actions, OpenProgram& pr
         {14, 4, 8, 6})
         ->setStretch(0, 1);
     status_->setContentsMargins(14, 6, 10, 6);
-    auto* halves = new QSplitter(Qt::Vertical);
-    halves->setHandleWidth(1);
-    halves->setChildrenCollapsible(false);
+    halves_->setHandleWidth(1);
+    halves_->setChildrenCollapsible(false);
     QWidget* upper = columnWidget({conflict_, editors_, findBar_, status_}, {}, 0);
     static_cast<QBoxLayout*>(upper->layout())->setStretch(1, 1);
-    halves->addWidget(upper);
-    halves->addWidget(report_);
-    halves->setSizes({7000, 3000});
-    column(this, {header, halves}, {}, 0)->setStretch(1, 1);
+    halves_->addWidget(upper);
+    halves_->addWidget(report_);
+    column(this, {header, halves_}, {}, 0)->setStretch(1, 1);
 
+    connect(halves_, &QSplitter::splitterMoved, this, [this] { isDivided_ = true; });
+    connect(report_, &ReportPanel::listChanged, this, &CodePane::fitReport, Qt::QueuedConnection);
     connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) {
         if (tab >= 0)
             showDocument(*program_.documents()[tab]);
@@ -194,7 +194,7 @@ void CodePane::applyLook() {
     const Look& look = workspace_.look;
     // Where there is room, the type grows until a line of 80 characters and its costs fill the pane.
     const int fitting = std::clamp(width() / 60, 12, 15);
-    const int size = qRound(look->typeScale * (look->presenting ? std::max(fitting, width() / 50) : fitting));
+    const int size = qRound(look->typeScale * (look->presenting ? std::max(fitting, width() / 44) : fitting));
     if (MarkedEditor* shown = editor()) {
         shown->setLook(look.colors(), size);
         shown->setCostsShown(look->showCosts && !look->presenting && width() > 40 * size);
@@ -207,6 +207,13 @@ void CodePane::applyLook() {
                               .arg(size);
     if (sheet != styleSheet())
         setStyleSheet(sheet);
+    fitReport();
+}
+
+void CodePane::fitReport() {
+    const int report = std::min(report_->wantedHeight(), halves_->height() * 2 / 5);
+    if (!isDivided_)
+        halves_->setSizes({halves_->height() - report, report});
 }
 
 void CodePane::showErrors() {

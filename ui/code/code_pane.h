@@ -4,6 +4,7 @@
 #include "ui/code/run_marks.h"
 
 class QLineEdit;
+class QSplitter;
 
 namespace sortscope {
 
@@ -29,6 +30,7 @@ private:
     void showDocument(const SourceDocument& document);
     void showTabs();
     void applyLook();
+    void fitReport();
     void showErrors();
     void showMarks();
     void showStatus();
@@ -50,6 +52,9 @@ private:
     QLineEdit* sought_;
     QWidget* findBar_;
     ReportPanel* report_;
+    QSplitter* halves_;
+    /// The user has chosen how high the report is.
+    bool isDivided_ = false;
     std::vector<Diagnostic> errors_;
     /// What was last scrolled to, so that the text stays where the user puts it.
     FileLines followed_;

@@ -28,24 +28,10 @@ QString shortCount(u64 count) {
     return QString::number(count) + *unit;
 }
 
-/// Leaves room below each line for its notes.
-class NoteLayout : public QPlainTextDocumentLayout {
-public:
-    using QPlainTextDocumentLayout::QPlainTextDocumentLayout;
-
-    QRectF blockBoundingRect(const QTextBlock& block) const override {
-        const QRectF rect = QPlainTextDocumentLayout::blockBoundingRect(block);
-        return rect.adjusted(0, 0, 0, static_cast<double>(lines.count(block.blockNumber() + 1)) * noteHeight);
-    }
-
-    std::multiset<u32> lines;
-    int noteHeight = 0;
-};
-
 } // namespace
 
 MarkedEditor::MarkedEditor(SourceDocument& source)
-    : CodeEditor(source, new NoteLayout(&source)), numbers_(addMargin("lineNumbers", &MarkedEditor::paintNumbers)),
+    : CodeEditor(source), numbers_(addMargin("lineNumbers", &MarkedEditor::paintNumbers)),
       costs_(addMargin("lineCosts", &MarkedEditor::paintCosts)),
       headings_(addMargin("costHeadings", &MarkedEditor::paintHeadings)) {
     connect(this, &QPlainTextEdit::blockCountChanged, this, &MarkedEditor::arrange);
@@ -125,12 +111,19 @@ void MarkedEditor::setCostsShown(bool shown) {
 void MarkedEditor::reveal(Range lines) {
     if (lines.empty())
         return;
+    const auto blockOf = [this](u32 line) { return source().findBlockByNumber(static_cast<int>(line) - 1); };
+    const auto heightOf = [&](u32 line) { return blockBoundingRect(blockOf(line)).height(); };
+    double spare = viewport()->height();
+    for (u32 line = lines.begin; line < lines.end && spare > 0; ++line)
+        spare -= heightOf(line);
     QScrollBar& bar = *verticalScrollBar();
-    const int rows = viewport()->height() / fontMetrics().lineSpacing() - static_cast<int>(notes_.size()) * 3 / 2;
-    const int first = static_cast<int>(lines.begin) - 1;
-    const int spare = rows - static_cast<int>(lines.size());
-    if (first < bar.value() || first > bar.value() + std::max(spare, 0))
-        bar.setValue(first - std::max(spare, 0) / 2);
+    const int rowsAbove = blockOf(lines.begin).firstLineNumber() - bar.value();
+    if (rowsAbove >= 0 && rowsAbove < bar.pageStep() && lineRect(lines.begin).top() <= std::max(spare, 0.0))
+        return;
+    u32 top = lines.begin;
+    for (spare /= 2; top > 1 && heightOf(top - 1) <= spare; --top)
+        spare -= heightOf(top - 1);
+    bar.setValue(blockOf(top).firstLineNumber());
 }
 
 QRect MarkedEditor::lineRect(u32 line) const {
@@ -203,16 +196,14 @@ void MarkedEditor::placeNotes() {
         waves.back().format.setUnderlineStyle(QTextCharFormat::WaveUnderline);
         waves.back().format.setUnderlineColor(colors().action);
     }
-    auto& layout = static_cast<NoteLayout&>(*source().documentLayout());
-    if (std::exchange(layout.noteHeight, typeSize() * 7 / 4) == typeSize() * 7 / 4 && notes == notes_)
+    if (codeLayout().noteHeight() == typeSize() * 7 / 4 && notes == notes_)
         return;
     notes_ = std::move(notes);
-    layout.lines.clear();
+    std::multiset<int> lines;
     for (const auto& [line, note] : notes_)
-        layout.lines.insert(line);
+        lines.insert(static_cast<int>(line));
     setExtraSelections(waves);
-    emit layout.documentSizeChanged(layout.documentSize());
-    layout.requestUpdate();
+    codeLayout().setNotes(lines, typeSize() * 7 / 4);
 }
 
 u32 MarkedEditor::lineAt(int y) const {
@@ -222,7 +213,7 @@ u32 MarkedEditor::lineAt(int y) const {
 
 void MarkedEditor::paintLines(QPainter& painter, int width, const std::function<void(u32, QRect)>& paint) const {
     const Theme& theme = colors();
-    const int noteHeight = static_cast<NoteLayout&>(*source().documentLayout()).noteHeight;
+    const int noteHeight = codeLayout().noteHeight();
     for (int number = firstVisibleBlock().blockNumber() + 1; number <= blockCount(); ++number) {
         const auto line = static_cast<u32>(number);
         QRect row = lineRect(line);
@@ -245,7 +236,7 @@ void MarkedEditor::paintEvent(QPaintEvent* event) {
     painter.setFont(sceneFont(Face::Bold, typeSize() - 1));
     const QFontMetrics metrics = painter.fontMetrics();
     paintLines(painter, viewport()->width(), [&](u32 line, QRect row) {
-        const int height = typeSize() * 7 / 4;
+        const int height = codeLayout().noteHeight();
         QTextCursor start(source().findBlockByNumber(static_cast<int>(line) - 1));
         int top = row.bottom() + 1;
         for (auto [note, end] = notes_.equal_range(line); note != end; ++note, top += height) {
@@ -274,6 +265,7 @@ void MarkedEditor::paintNumbers(QPainter& painter) {
         const bool isLit = marks_.lit.contains(line);
         if (isLit)
             painter.fillRect(QRect(0, row.top(), 3, row.height()), marks_.isKernel ? theme.faint : theme.focus);
+        row.setHeight(fontMetrics().lineSpacing());
         if (marks_.flagged.contains(line) || notes_.contains(line)) {
             painter.setPen(Qt::NoPen);
             painter.setBrush(theme.action);
@@ -291,6 +283,7 @@ void MarkedEditor::paintCosts(QPainter& painter) {
         if (cost == marks_.costs.end())
             return;
         const bool isLit = marks_.lit.contains(line) && !marks_.isKernel;
+        row.setHeight(fontMetrics().lineSpacing());
         painter.setFont(sceneFont(isLit ? Face::Bold : Face::Regular, smallType() + 1));
         for (const std::size_t column : columns_) {
             const auto member = costColumns[column].second;
@@ -319,8 +312,8 @@ void MarkedEditor::paintHeadings(QPainter& painter) {
 
 int MarkedEditor::widthOfColumn(std::size_t column) const {
     return static_cast<int>(std::max(textWidth(tr(costColumns[column].first), Face::Regular, smallType()),
-                                     textWidth("999M", Face::Bold, smallType() + 1))) +
-           6;
+                                     textWidth("9999", Face::Bold, smallType() + 1))) +
+           5;
 }
 
 } // namespace sortscope

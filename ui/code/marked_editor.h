@@ -10,7 +10,7 @@ namespace sortscope {
 
 /// What a run says about a file. Lines count from 1.
 struct RunMarks {
-    Range lit;
+    std::set<u32> lit;
     /// The lit lines are a whole kernel, and not a step or an event of it.
     bool isKernel = false;
     std::map<u32, LineCost> costs;

@@ -71,6 +71,14 @@ ReportPanel::ReportPanel(Workspace& workspace, const Actions& actions, ProgramRu
     connect(&poll_, &QTimer::timeout, this, &ReportPanel::showOutput);
 }
 
+int ReportPanel::wantedHeight() const {
+    const auto* card = list_->widget()->findChild<QFrame*>("card");
+    if (card)
+        card->ensurePolished();
+    return std::max(card ? card->heightForWidth(parentWidget()->width() - 26) + 14 : 0, 100) +
+           tabs_->sizeHint().height() + 2;
+}
+
 void ReportPanel::refresh() {
     const ProgramRecording* recording = runner_.shown();
     const auto findings = recording ? std::optional(recording->report.findings) : std::nullopt;
@@ -121,6 +129,7 @@ void ReportPanel::fillList() {
     else if (count == 0 && tabs_->currentIndex() == FindingsTab)
         tabs_->setCurrentIndex(OutputTab);
     markCard();
+    emit listChanged();
 }
 
 QWidget* ReportPanel::addCard(const QString& title, const QString& place, const QString& text, bool isError,
@@ -175,8 +184,8 @@ void ReportPanel::markCard() {
 void ReportPanel::showOutput() {
     const std::string live = runner_.liveOutput();
     const ProgramRecording* recording = runner_.shown();
-    const bool isLive = !live.empty() || runner_.wasStopped() || !recording;
     // A quick run must not make the last one's output flicker.
+    const bool isLive = !live.empty() || runner_.wasStopped() || !recording;
     if (const QString text = outputText(isLive ? live : recording->report.output); text != output_->toPlainText())
         output_->setPlainText(text);
 }

@@ -24,8 +24,11 @@ public:
     ReportPanel(Workspace& workspace, const Actions& actions, ProgramRunner& runner, Seeker& seeker);
 
     bool hasReport() const { return hasReport_; }
+    /// Enough for its first finding or error.
+    int wantedHeight() const;
 
 signals:
+    void listChanged();
     void errorChosen(const sortscope::Diagnostic& error);
 
 private:

@@ -23,7 +23,30 @@ QString deedOf(const ProgramRecording& recording, const Finding& finding, const 
         .arg(who, cell);
 }
 
+/// A step that runs only in the kernel's helpers has their lines, without all that lies between them.
+std::set<u32> linesThatRan(const Workspace& workspace, const FileLines& lit) {
+    const Cursor cursor = workspace.settledCursor();
+    const Outline& outline = *workspace.session.outline();
+    std::set<u32> lines;
+    if (cursor.step && !cursor.event && !isInKernel(*outline.passes[cursor.pass].origin, {lit.file, lit.lines.begin})) {
+        const Frame& frame = *workspace.session.frameOf(cursor.pass);
+        const Range events = frame.steps[*cursor.step].events;
+        for (const Event& event : std::span(frame.events).subspan(events.begin, events.size()))
+            if (const SourceLine line = outline.program->sites[event.site]; line.file == lit.file)
+                lines.insert(line.number);
+    }
+    if (lines.empty())
+        for (u32 line = lit.lines.begin; line < lit.lines.end; ++line)
+            lines.insert(line);
+    return lines;
+}
+
 } // namespace
+
+bool isInKernel(const PassInfo::Origin& launch, SourceLine line) {
+    return line.file == launch.firstLine.file && line.number >= launch.firstLine.number &&
+           line.number <= launch.lastLineNumber;
+}
 
 FileLines litLines(const Workspace& workspace) {
     const Cursor cursor = workspace.settledCursor();
@@ -53,7 +76,7 @@ RunMarks marksFor(const Workspace& workspace, u32 file, u32 finding) {
     const ProgramRecording& recording = *workspace.session.shownRecording();
     RunMarks marks;
     if (const FileLines lit = litLines(workspace); lit.file == file)
-        marks = {lit.lines, lit.isKernel};
+        marks = {linesThatRan(workspace, lit), lit.isKernel};
     for (const LineCost& cost : recording.report.lines)
         if (cost.line.file == file)
             marks.costs[cost.line.number] = cost;

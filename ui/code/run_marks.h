@@ -14,15 +14,15 @@ struct FileLines {
     bool operator==(const FileLines&) const = default;
 };
 
-// All of these are for a program's run on screen.
+bool isInKernel(const PassInfo::Origin& launch, SourceLine line);
 
-/// At the cursor: a pass's kernel, a step's lines, or an event's line.
+/// At the cursor of a program's run on screen: a pass's kernel, a step's lines, or an event's line.
 FileLines litLines(const Workspace& workspace);
 
 /// From one of a finding's lines to the other, if they are in one file.
 FileLines linesOf(const Finding& finding);
 
-/// The marks for one of its files. `finding` may be `none`.
+/// The marks for one of that run's files. `finding` may be `none`.
 RunMarks marksFor(const Workspace& workspace, u32 file, u32 finding);
 
 /// "Race in a block".

@@ -1,5 +1,7 @@
 #include "ui/code/seeker.h"
 
+#include "ui/code/run_marks.h"
+
 #include <algorithm>
 
 namespace sortscope {
@@ -36,22 +38,28 @@ std::optional<Cursor> nextOnLine(const Frame& frame, SourceLine line, const std:
     return std::nullopt;
 }
 
-bool isInKernel(const PassInfo::Origin& launch, SourceLine line) {
-    return line.file == launch.firstLine.file && line.number >= launch.firstLine.number &&
-           line.number <= launch.lastLineNumber;
-}
-
-/// Where the line runs, or else the nearest line below it in its kernel that does.
+/// Where the line runs. For a line of the kernel that touches no memory, the nearest below it that does; but between
+/// the kernel's own steps, a step in the helpers that it calls.
 std::optional<Cursor> nextFromLine(const Frame& frame, SourceLine line, const std::optional<Cursor>& from) {
-    if (!frame.info().origin)
+    if (!frame.info().origin || (from && !from->step))
         return std::nullopt;
     const PassInfo::Origin& launch = *frame.info().origin;
-    if (nextOnLine(frame, line, std::nullopt))
+    if (!isInKernel(launch, line) || nextOnLine(frame, line, std::nullopt))
         return nextOnLine(frame, line, from);
     const auto below = std::ranges::lower_bound(launch.lines, line);
-    return isInKernel(launch, line) && below != launch.lines.end() && isInKernel(launch, *below)
-               ? nextOnLine(frame, *below, from)
-               : std::nullopt;
+    const bool hasBelow = below != launch.lines.end() && isInKernel(launch, *below);
+    const bool hasAbove = below != launch.lines.begin() && isInKernel(launch, below[-1]);
+    const auto holdsLine = [&](const Step& step) {
+        return isInKernel(launch, step.firstLine) && step.firstLine <= line && line.number <= step.lastLineNumber;
+    };
+    const auto isInHelpers = [&](const Step& step) { return !isInKernel(launch, step.firstLine); };
+    if (hasBelow &&
+        (!hasAbove || std::ranges::any_of(frame.steps, holdsLine) || std::ranges::none_of(frame.steps, isInHelpers)))
+        return nextOnLine(frame, *below, from);
+    for (u32 step = from ? *from->step + 1 : 0; step < frame.steps.size(); ++step)
+        if (isInHelpers(frame.steps[step]) || holdsLine(frame.steps[step]))
+            return Cursor{frame.pass, step};
+    return std::nullopt;
 }
 
 const FindingMark* markOf(const Frame& frame, u32 finding) {

@@ -69,6 +69,9 @@ struct MainWindow::Parts {
     /// The columns or the cover, and the code beside them.
     QSplitter* stage = nullptr;
     QWidget* transport = nullptr;
+    /// The code has taken the pass list's room, and the user has asked for it back.
+    bool squeezesPassList = false;
+    bool keepsPassList = false;
     Toasts* toasts = nullptr;
     ExportDialog* exportDialog = nullptr;
 };
@@ -144,7 +147,7 @@ void MainWindow::buildLayout() {
     parts.stage->setChildrenCollapsible(false);
     parts.stage->addWidget(rowWidget({parts.columns, parts.code.cover()}, {}, 0));
     parts.stage->addWidget(parts.code.pane());
-    parts.stage->setSizes({5400, 4600});
+    parts.stage->setSizes({5100, 4900});
 
     QWidget* body = columnWidget({parts.stage});
     parts.toasts = new Toasts(parts.workspace, body);
@@ -204,6 +207,13 @@ void MainWindow::bindWindow() {
     Workspace& workspace = parts_->workspace;
     onTrigger(actions[Act::Quit], [this] { close(); });
     onTrigger(actions[Act::Present], [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+    onTrigger(actions[Act::PassList], [this, &workspace] {
+        if (!parts_->squeezesPassList)
+            return;
+        parts_->keepsPassList = true;
+        workspace.look.change([](Preferences& look) { look.showPassList = true; });
+        arrange();
+    });
     onTrigger(actions[Act::Escape], [this] { escape(); });
     onTrigger(actions[Act::Shortcuts], [this] { showShortcutSheet(this, *menuBar()); });
     onTrigger(actions[Act::Sweep], [this, &workspace] { showSweepDialog(this, workspace); });
@@ -224,13 +234,14 @@ void MainWindow::arrange() {
     const CodeDesk& code = parts_->code;
     const bool showsCode = code.covers() || (code.isOpen() && look->showInspector);
     // The code takes the inspector's place, and on a small screen that of the pass list too.
-    const bool isNarrow = showsCode && width() < (parts_->pictures->isCrowded() ? 2200 : 1500);
+    parts_->squeezesPassList =
+        showsCode && !parts_->keepsPassList && width() < (parts_->pictures->isCrowded() ? 2200 : 1500);
     parts_->topBar->setHidden(look->presenting || code.covers());
     parts_->transport->setHidden(code.covers());
     parts_->columns->setHidden(code.covers());
     code.cover()->setVisible(code.covers());
     code.pane()->setVisible(showsCode);
-    parts_->passPanel->setVisible(!look->presenting && look->showPassList && !isNarrow);
+    parts_->passPanel->setVisible(!look->presenting && look->showPassList && !parts_->squeezesPassList);
     parts_->inspector->setVisible(!look->presenting && look->showInspector && !showsCode &&
                                   !parts_->pictures->isCrowded());
 }

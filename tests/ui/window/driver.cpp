@@ -4,9 +4,11 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QMimeData>
 #include <QProcess>
 
 namespace sortscope::test {
@@ -161,6 +163,28 @@ void Driver::chooseAlgorithm(const QString& name) {
 void Driver::paste(const QString& text) {
     QApplication::clipboard()->setText(text);
     perform("Ctrl+V");
+}
+
+void Driver::drop(const QStringList& paths) {
+    QList<QUrl> urls;
+    for (const QString& path : paths)
+        urls << QUrl::fromLocalFile(path);
+    QMimeData content;
+    content.setUrls(urls);
+    QDragEnterEvent enter({400, 300}, Qt::CopyAction | Qt::MoveAction, &content, {}, {});
+    QCoreApplication::sendEvent(&window, &enter);
+    QVERIFY(enter.isAccepted());
+    QDropEvent event({400, 300}, Qt::CopyAction | Qt::MoveAction, &content, {}, {});
+    QCoreApplication::sendEvent(&window, &event);
+    QCOMPARE(event.dropAction(), Qt::CopyAction);
+    settle();
+}
+
+void Driver::pickFile(const QString& path) {
+    onDialog([path](QWidget& dialog) {
+        child<QLineEdit>(dialog, "fileNameEdit").setText(path);
+        static_cast<QDialog&>(dialog).accept();
+    });
 }
 
 QString Driver::keys() const {

@@ -73,6 +73,9 @@ public:
     /// Picks an entry from the algorithm menu.
     void chooseAlgorithm(const QString& name);
     void paste(const QString& text);
+    void drop(const QStringList& paths);
+    /// In the next file dialog.
+    void pickFile(const QString& path);
 
     template <class Widget = QWidget>
     Widget& find(const QString& name = {}) const {

@@ -7,12 +7,10 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QComboBox>
-#include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMessageBox>
-#include <QMimeData>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSpinBox>
@@ -28,25 +26,6 @@ class FilesTest : public QObject {
     QString fileWith(const QString& name, std::string_view bytes) const {
         writeFile(folder_.filePath(name).toStdString(), bytes);
         return folder_.filePath(name);
-    }
-
-    static void drop(Driver& user, const QString& path) {
-        QMimeData content;
-        content.setUrls({QUrl::fromLocalFile(path)});
-        QDragEnterEvent enter({400, 300}, Qt::CopyAction | Qt::MoveAction, &content, {}, {});
-        QCoreApplication::sendEvent(&user.window, &enter);
-        QVERIFY(enter.isAccepted());
-        QDropEvent event({400, 300}, Qt::CopyAction | Qt::MoveAction, &content, {}, {});
-        QCoreApplication::sendEvent(&user.window, &event);
-        QCOMPARE(event.dropAction(), Qt::CopyAction);
-        user.settle();
-    }
-
-    static void pickFile(Driver& user, const QString& path) {
-        user.onDialog([path](QWidget& dialog) {
-            child<QLineEdit>(dialog, "fileNameEdit").setText(path);
-            static_cast<QDialog&>(dialog).accept();
-        });
     }
 
     static QWidget& exportTo(Driver& user, const QString& path) {
@@ -110,7 +89,7 @@ private slots:
             child<QComboBox>(dialog, "labelColumn").setCurrentText("Town");
             user.press("Down Return");
         });
-        drop(user, path);
+        user.drop({path});
         user.perform("End");
         QCOMPARE(user.keys(), "2.25 3.5 7.5");
         QCOMPARE(user.session.outline()->data().labels, (std::vector<std::string>{"Oslo", "Rome", "York"}));
@@ -118,7 +97,7 @@ private slots:
 
     void aFileIsOpened() {
         Driver user;
-        pickFile(user, fileWith("list.txt", "4\n2\n6\n"));
+        user.pickFile(fileWith("list.txt", "4\n2\n6\n"));
         user.perform("Ctrl+O");
         QCOMPARE(user.keys(), "4 2 6");
     }
@@ -213,7 +192,7 @@ private slots:
 
         user.perform("Left");
         user.answer(QMessageBox::Save);
-        pickFile(user, path);
+        user.pickFile(path);
         user.paste("7 5");
         QCOMPARE(user.keys(), "7 5");
         QVERIFY(!user.find("note").isVisible());
@@ -221,7 +200,7 @@ private slots:
         user.perform("Alt+Left");
         QCOMPARE(user.find<QPlainTextEdit>("note").toPlainText(), "a <b>note</b>");
         user.perform("Alt+Left");
-        drop(user, path);
+        user.drop({path});
         QCOMPARE(user.shown(), Cursor{2});
         QCOMPARE(user.find<QPlainTextEdit>("note").toPlainText(), "a <b>note</b>");
         QVERIFY(user.window.close());
@@ -237,7 +216,7 @@ private slots:
                    {path.toStdString()});
 
         Driver user;
-        drop(user, path);
+        user.drop({path});
         QVERIFY(user.find<FactTable>("counters").rows().contains(QStringList{"Recorded on GPU", "4.1 µs", "4.1 µs"}));
         user.perform("N X Esc Ctrl+S");
         const Lesson saved = readLesson(RawInput::file(path.toStdString()));
@@ -277,7 +256,7 @@ private slots:
 
     void aDamagedLessonIsRefused() {
         Driver user(startOn(specOf({2, 1})));
-        drop(user, fileWith("cut.sortscope", R"({"sortscope": 1, "algorithm": )"));
+        user.drop({fileWith("cut.sortscope", R"({"sortscope": 1, "algorithm": )")});
         QVERIFY(user.message().contains("cut.sortscope"));
         QCOMPARE(user.keys(), "2 1");
     }

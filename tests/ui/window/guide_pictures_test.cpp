@@ -1,5 +1,5 @@
 #include "core/course/check/check.h"
-#include "tests/ui/window/driver.h"
+#include "tests/ui/window/coder.h"
 #include "ui/dialogs/scene_preview.h"
 
 #include <QApplication>
@@ -83,6 +83,16 @@ private slots:
         user.settle();
         QCOMPARE(user.keys(), "17 24 83 52 61 96 61 0");
         keep(user, "check");
+    }
+
+    void aRace() {
+        const SourceFolder folder;
+        Coder user({folder.write("sort.cu", racySort)});
+        user.workspace.look.change([](Preferences& look) { look.showSecond = false; });
+        user.perform("Ctrl+R");
+        user.perform("F8");
+        QCOMPARE(user.editor().notes().size(), 2U);
+        keep(user, "race");
     }
 
     void exporting() {
