@@ -75,6 +75,12 @@ CodeEditor::CodeEditor(SourceDocument& source) : source_(source), highlighter_(n
     });
 }
 
+CodeEditor::~CodeEditor() {
+    // Taking the colours off counts as a change, which nobody is to hear of.
+    const QSignalBlocker quiet(source_);
+    delete highlighter_;
+}
+
 void CodeEditor::setLook(const Theme& theme, int typeSize) {
     if (std::exchange(typeSize_, typeSize) != typeSize) {
         const QFont font = sceneFont(Face::Mono, typeSize);

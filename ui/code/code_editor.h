@@ -14,6 +14,7 @@ class CodeEditor : public QPlainTextEdit {
 
 public:
     explicit CodeEditor(SourceDocument& source);
+    ~CodeEditor() override;
 
     SourceDocument& source() const { return source_; }
     void setLook(const Theme& theme, int typeSize);

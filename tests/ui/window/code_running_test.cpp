@@ -40,7 +40,8 @@ private slots:
         user.settle();
         QVERIFY(!QFile::exists(folder.path("ran")));
 
-        user.perform("Ctrl+R Esc");
+        user.perform("Ctrl+R");
+        user.press("Esc");
         user.perform("End");
         QVERIFY(QFile::exists(folder.path("ran")));
         QCOMPARE(user.keys(), sorted);
@@ -56,7 +57,8 @@ private slots:
         const QByteArray source = "#include \"inc/word.h\"\n" + withMain("printf(WORD \" first \");\n");
         folder.write("inc/word.h", "#define WORD \"a\"\n");
         Coder user({folder.write("a.cu", source)});
-        user.perform("Ctrl+R Esc");
+        user.perform("Ctrl+R");
+        user.press("Esc");
         user.perform("Right Down Right Right Down Right V");
         user.session.setRange({0, 8});
         user.settle();
@@ -95,7 +97,8 @@ private slots:
         const SourceFolder folder;
         const QByteArray source = mendedSort();
         Coder user({folder.write("a.cu", source)});
-        user.perform("Ctrl+R Esc");
+        user.perform("Ctrl+R");
+        user.press("Esc");
         user.perform("Right");
         const RunMarks& marks = user.editor().marks();
         const u32 load = lineWith(source, "tile[t] = keys[t]");
