@@ -17,14 +17,13 @@ QMenu* makeAlgorithmMenu(QWidget* parent, std::function<std::string()> current,
         action->setCheckable(true);
     }
     QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, current = std::move(current)] {
+        QAction* active = menu->actions().front();
         for (QAction* action : menu->actions()) {
-            if (!action->isCheckable())
-                continue;
             action->setChecked(action->objectName() == qs(current()));
-            if (action->isChecked())
-                QMetaObject::invokeMethod(
-                    menu, [menu, action] { menu->setActiveAction(action); }, Qt::QueuedConnection);
+            active = action->isChecked() ? action : active;
         }
+        QMetaObject::invokeMethod(
+            menu, [menu, active] { menu->setActiveAction(active); }, Qt::QueuedConnection);
     });
     return menu;
 }

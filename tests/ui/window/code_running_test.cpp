@@ -165,7 +165,8 @@ private slots:
         Coder user({folder.write("a.cu", R"(#include <cstdlib>
 __global__ void sortPhase(int* a, int phase, int n, int stray) {
   int i = 2 * (blockIdx.x * blockDim.x + threadIdx.x) + phase % 2;
-  if (i + 1 < n + stray && a[i] > a[i + 1]) { int t = a[i]; a[i] = a[i + 1]; a[i + 1] = t; }
+  if (stray && a[i + 1] < 0) return;
+  if (i + 1 < n && a[i] > a[i + 1]) { int t = a[i]; a[i] = a[i + 1]; a[i + 1] = t; }
 }
 int main() {
   for (int n : {8, 128}) {
@@ -260,21 +261,21 @@ int main(int argc, char** argv) {
         QVERIFY(user.editor().isVisible() && user.shown().event);
     }
 
-    void anotherWindowsRunShowsItsSourceAndLeavesTheDiskAlone() {
+    void aLessonShowsItsSourceAndLeavesTheDiskAlone() {
         const SourceFolder folder;
         folder.write("inc/word.h", "#define WORD \"kept\"\n");
         const QByteArray source = "#include \"inc/word.h\"\n" + withMain("printf(WORD);\n");
-        RunOpener run;
         {
             Coder author({folder.write("a.cu", source)});
             author.perform("Ctrl+R");
-            run = author.session.run();
+            author.perform("Esc Right");
+            author.pickFile(folder.path("a.sortscope"));
+            author.perform("Ctrl+S");
         }
         folder.write("a.cu", "other");
         QVERIFY(QDir(folder.path("inc")).removeRecursively());
         Coder user;
-        user.window.load(run, 1);
-        user.settle();
+        user.drop({folder.path("a.sortscope")});
         QCOMPARE(user.editor().toPlainText(), source);
         QVERIFY(!user.editor().marks().lit.empty() && user.status().contains("no sandbox"));
         user.retype("(WORD", "(\"re\" WORD");
