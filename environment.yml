@@ -18,6 +18,10 @@ dependencies:
   - nlohmann_json
   - tbb-devel
   - zstd
+  # For `sortscope run`.
+  - clangxx
+  - llvmdev
+  - libboost-devel
   # For the tests, and for MP4 export.
   - numpy
   - poppler

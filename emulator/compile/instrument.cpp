@@ -60,6 +60,7 @@ public:
         // Before the tags, which would count as registers that change.
         for (std::size_t loop = 0; loop < loops.size(); ++loop)
             watchLoop(module_, loops[loop], loopSites[loop]);
+        countRounds(module_, loops);
         for (const auto& [instruction, site] : users)
             passTags(instruction, site);
     }

@@ -44,6 +44,23 @@ void addToBody(LLVMBasicBlockRef block, Loop& loop) {
             addToBody(earlier, loop);
 }
 
+bool isBarrier(Value instruction) {
+    Value callee = calleeOf(instruction);
+    return callee && (nameOf(callee) == "__sortscope_syncBlock" || nameOf(callee) == "__sortscope_syncGrid");
+}
+
+Value buildCounter(const Module& module, const Loop& loop, u32 step) {
+    LLVMPositionBuilderBefore(module.builder(), LLVMGetFirstInstruction(loop.head));
+    Value counter = LLVMBuildPhi(module.builder(), module.integer(32), "");
+    LLVMPositionBuilderBefore(module.builder(), LLVMGetBasicBlockTerminator(loop.head));
+    Value next = LLVMBuildAdd(module.builder(), counter, module.number(step), "");
+    for (LLVMBasicBlockRef from : predecessorsOf(loop.head)) {
+        Value incoming = loop.latches.contains(from) ? next : module.number(0);
+        LLVMAddIncoming(counter, &incoming, &from, 1);
+    }
+    return counter;
+}
+
 /// At the end of a latch: whether each register comes back to the head as it left.
 Value buildRepeats(const Module& module, const std::vector<Value>& registers, LLVMBasicBlockRef latch) {
     LLVMBuilderRef builder = module.builder();
@@ -87,10 +104,29 @@ bool onlyWaits(const Loop& loop) {
     return std::ranges::none_of(loop.body, [](LLVMBasicBlockRef block) {
         return std::ranges::any_of(instructionsOf(block), [](Value instruction) {
             if (Value callee = calleeOf(instruction))
-                return !LLVMIsDeclaration(callee) || nameOf(callee).ends_with("_syncBlock");
+                return !LLVMIsDeclaration(callee) || isBarrier(instruction);
             return LLVMIsAStoreInst(instruction) && !LLVMIsAAllocaInst(baseOf(LLVMGetOperand(instruction, 1)));
         });
     });
+}
+
+void countRounds(const Module& module, const std::vector<Loop>& loops) {
+    std::map<Value, Value> hashes;
+    u32 step = 1;
+    for (const Loop& loop : loops) {
+        Value counter = nullptr;
+        step *= 0x9E37'79B1;
+        for (LLVMBasicBlockRef block : loop.body) {
+            for (Value barrier : instructionsOf(block)) {
+                if (!isBarrier(barrier))
+                    continue;
+                counter = counter ? counter : buildCounter(module, loop, step);
+                LLVMPositionBuilderBefore(module.builder(), barrier);
+                Value& hash = hashes.try_emplace(barrier, module.number(0)).first->second;
+                module.store("rounds", hash = LLVMBuildAdd(module.builder(), hash, counter, ""));
+            }
+        }
+    }
 }
 
 void watchLoop(const Module& module, const Loop& loop, u32 site) {

@@ -37,11 +37,9 @@ void MachineCode::resolve(Value global) const {
     if (!LLVMIsDeclaration(global) || use == nullptr || name.starts_with("llvm."))
         return;
     // LLVM has its own atexit(), which would wait until it unloads the program.
-    static const std::map<std::string, std::string> replaced = {{"atexit", "atExit"},
-                                                                {"__cxa_atexit", "atExit"},
-                                                                {"malloc", "hostMalloc"},
-                                                                {"_Znwm", "hostNew"},
-                                                                {"_Znam", "hostNew"}};
+    static const std::map<std::string, std::string> replaced = {
+        {"atexit", "atExit"},   {"__cxa_atexit", "atExit"}, {"_exit", "exit"},    {"_Exit", "exit"},
+        {"quick_exit", "exit"}, {"malloc", "hostMalloc"},   {"_Znwm", "hostNew"}, {"_Znam", "hostNew"}};
     if (const auto own = replaced.find(name); own != replaced.end()) {
         LLVMReplaceAllUsesWith(global, module_.function(own->second, LLVMGlobalGetValueType(global)));
     } else if (name == "__dso_handle") {

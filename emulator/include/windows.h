@@ -33,6 +33,12 @@ inline DWORD GetTickCount() {
 
 inline void Sleep(DWORD) {}
 
+struct SYSTEM_INFO {
+    DWORD dwNumberOfProcessors = 1;
+};
+
+inline void GetSystemInfo(SYSTEM_INFO*) {}
+
 inline int fopen_s(FILE** file, const char* name, const char* mode) {
     return (*file = fopen(name, mode)) == nullptr;
 }

@@ -125,6 +125,11 @@ int __sortscope_printf(const char* format, ...) {
     return length;
 }
 
+/// In place of the ways to exit that would leave the log unfinished.
+void __sortscope_exit(int status) {
+    std::exit(status);
+}
+
 int __sortscope_atExit(void (*function)(void*), void* argument) {
     return abi::__cxa_atexit(function, argument, nullptr);
 }

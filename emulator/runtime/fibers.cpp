@@ -5,6 +5,8 @@
 #include <boost/context/fiber.hpp>
 #include <sys/mman.h>
 
+#include <cstring>
+
 namespace sortscope::emulated {
 
 /// It runs one thread after the other, and never ends.
@@ -12,6 +14,7 @@ struct Fiber {
     boost::context::fiber self;
     boost::context::fiber scheduler;
     char* top = nullptr;
+    const void* firstFrame = nullptr;
 };
 
 namespace {
@@ -41,6 +44,7 @@ void select(Thread& thread) {
 }
 
 [[noreturn]] void runThreads(Fiber& fiber) {
+    fiber.firstFrame = __builtin_frame_address(0);
     for (;;) {
         machine.thread->acquired = 0;
         machine.thread->hasFenced = false;
@@ -109,6 +113,15 @@ void waitIn(u32 Warp::*lanes) {
     machine.warp->*lanes |= thread.bit();
     thread.fiber->scheduler = std::move(thread.fiber->scheduler).resume();
     __sortscope_site = site;
+}
+
+u64 hashOfCalls(const void* frame) {
+    // The program is compiled with frame pointers: each frame starts with the one before, and the return address.
+    u64 hash = 0;
+    for (const auto* link = static_cast<const std::uintptr_t*>(frame);
+         link != machine.thread->fiber->firstFrame && isOnStack(link); std::memcpy(&link, link, sizeof link))
+        hash = hash * 0x9E37'79B9'7F4A'7C15 + link[1];
+    return hash;
 }
 
 void keepInStep(u32 site, const void* frame) {

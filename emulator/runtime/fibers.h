@@ -33,6 +33,9 @@ void runReadyLanes();
 /// Called by the running thread: joins a set of its warp, and returns once it has been made ready again.
 void waitIn(u32 Warp::*lanes);
 
+/// A hash of the places from which the running thread has made the calls that it is in.
+u64 hashOfCalls(const void* frame);
+
 /// Lets the lanes of the warp that are behind the running thread catch up. `frame` is that of the emulator's entry.
 [[gnu::noinline]] void keepInStep(u32 site, const void* frame);
 

@@ -35,6 +35,14 @@ Party partyOf(const Block& block, const Thread& thread) {
     return {program.sites[thread.site].record.line, block.number, thread.number};
 }
 
+int waitAtBarrier(bool vote, const void* frame) {
+    Thread& thread = *machine.thread;
+    thread.offered = vote;
+    thread.way = hashOfCalls(frame) + std::exchange(__sortscope_rounds, 0);
+    waitIn(&Warp::atBarrier);
+    return static_cast<int>(thread.received);
+}
+
 } // namespace
 
 Grid::Grid(const Launch& launch) : launch_(launch), sharedArrays_(launch.kernel->sharedArrays) {
@@ -148,7 +156,7 @@ void Grid::gatherAtBarrier(Block& block) {
     u32 arrived = 0;
     forEachAlive(block, [&](const Thread& thread) {
         ++arrived;
-        if (astray == nullptr && thread.site != first.site)
+        if (astray == nullptr && (thread.site != first.site || thread.way != first.way))
             astray = &thread;
     });
     if (astray != nullptr)
@@ -229,13 +237,7 @@ void Grid::stopAsEndless() {
 extern "C" {
 
 int __sortscope_syncBlock(bool vote) {
-    if (machine.thread == nullptr)
-        return vote;
-    Thread& thread = *machine.thread;
-    thread.offered = vote;
-    waitIn(&Warp::atBarrier);
-    __sortscope_tag = 0;
-    return static_cast<int>(thread.received);
+    return machine.thread == nullptr ? vote : waitAtBarrier(vote, __builtin_frame_address(0));
 }
 
 void __sortscope_syncGrid() {
@@ -243,7 +245,7 @@ void __sortscope_syncGrid() {
         report({.cause = Cause::InvalidLaunch, .party = {machine.launch->record.launchLine}, .other = currentParty()},
                "This kernel calls grid.sync(), which fails unless it is started with cudaLaunchCooperativeKernel()");
     machine.block->wantsGridBarrier = true;
-    __sortscope_syncBlock(false);
+    waitAtBarrier(false, __builtin_frame_address(0));
 }
 }
 

@@ -201,6 +201,7 @@ void report(FaultRecord fault, std::string_view detail) {
         stamp(fault);
         knownFaults[key] = &faults.emplace_back(fault, detail).first;
         logRecord(RecordKind::Fault, fault, detail);
+        flushLog();
     }
 }
 

@@ -23,6 +23,9 @@ struct Thread {
     u32 site = 0;
     std::int32_t frame = 0;
 
+    /// A hash of the calls and the rounds that led it to its block's barrier.
+    u64 way = 0;
+
     Meeting meeting = Meeting::Barrier;
     u8 bytes = 0;
     u32 mask = 0;

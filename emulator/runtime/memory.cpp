@@ -21,8 +21,9 @@ std::vector<Array*> hiddenArrays;
 
 /// Each new place halves one of the largest gaps.
 char* nextPlace() {
+    // Far from all other mappings, since the program's code and data must not lie on either side of it.
     if (memory.addresses == nullptr)
-        memory.addresses = reserveAddresses(u64{slotCount} << slotShift, PROT_NONE);
+        memory.addresses = reserveAddresses(u64{slotCount} << slotShift, PROT_NONE, u64{1} << 40);
     if (placesUsed + 1 == slotCount) {
         if (freedPlaces.empty())
             return nullptr;
@@ -53,8 +54,9 @@ Array& addArray(ArraySpace space, u32 bytes, std::string name, char* address) {
 
 } // namespace
 
-char* reserveAddresses(u64 bytes, int protection) {
-    void* const begin = mmap(nullptr, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+char* reserveAddresses(u64 bytes, int protection, std::uintptr_t near) {
+    void* const hint = reinterpret_cast<void*>(near); // NOLINT(performance-no-int-to-ptr)
+    void* const begin = mmap(hint, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (begin == MAP_FAILED) {
         std::perror("the emulator cannot reserve address space (is `ulimit -v` set?)");
         std::_Exit(EXIT_FAILURE);

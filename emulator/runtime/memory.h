@@ -123,7 +123,7 @@ inline Array* arrayAt(const void* address) {
 }
 
 /// Maps addresses that take no memory until they are used.
-char* reserveAddresses(u64 bytes, int protection);
+char* reserveAddresses(u64 bytes, int protection, std::uintptr_t near = 0);
 
 /// Null if the card is full.
 Array* allocateArray(ArraySpace space, u64 bytes, std::string name);

@@ -106,6 +106,8 @@ inline u32 __sortscope_site = 0;
 /// Of the last load, or of what a function returns.
 inline u32 __sortscope_tag = 0;
 inline std::array<u32, 16> __sortscope_argumentTags{};
+/// Before a barrier: a hash of how often each loop around it has gone round.
+inline u32 __sortscope_rounds = 0;
 /// Counts all that could make a loop go another way.
 inline u32 __sortscope_progress = 0;
 }

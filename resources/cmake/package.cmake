@@ -24,11 +24,13 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The sortscope project")
 set(CPACK_PACKAGE_DESCRIPTION "sortscope runs a sort one kernel launch at a time, on an NVIDIA GPU or on the
 CPU, and shows what each pass, barrier and thread did. It exports pictures,
-animations and data, checks students' kernels and writes worksheets.")
+animations and data, and writes worksheets. It also runs your own CUDA with
+no GPU, and finds its races and overruns.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Qt loads its plugins at run time, so the scan of libraries misses them. Early releases have SVG's in its library.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-wayland, qt6-svg-plugins | libqt6svg6 (<< 6.7)")
+string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", clang-${SORTSCOPE_LLVM_VERSION}")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS ffmpeg)
 include(CPack)

@@ -127,7 +127,8 @@ private slots:
             write("my project/main.cpp",
                   "#include <conio.h>\n#include <iostream>\n#include \"Include\\Sizes.h\"\nextern \"C\" void start();\n"
                   "extern \"C\" int twice(int);\nvoid main(int, char** words) { int n; std::cin >> n; start();\n"
-                  "std::cout << words[1] << words[2] << twice(n); _getch(); exit(3); }");
+                  "if (n < 0) goto Error; int m = twice(n); std::unique_ptr<int>();\n"
+                  "std::cout << words[1] << words[2] << m; Error: _getch(); exit(3); }");
         const ProgramResult result =
             runSortscope({"run", main, kernel, helper, "-I" + folder_.filePath("my project/Include"), "-D", "HALF=2",
                           "--", "--set", "-x"},

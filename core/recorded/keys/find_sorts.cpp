@@ -18,6 +18,8 @@ namespace sortscope {
 namespace {
 
 constexpr std::size_t mostEndings = 16;
+constexpr u32 mostParts = 6;
+constexpr u32 mostPooledKeys = 1 << 22;
 
 /// An array as the host fetched it, or as it was left.
 struct Ending {
@@ -153,8 +155,51 @@ private:
         return endings;
     }
 
+    /// One allocation may be several arrays of one size, such as keys, values and room for both.
     std::optional<SortGuess> bestGuess(const Arrival& arrival) const {
         const std::vector<Ending> endings = endingsOf(arrival);
+        std::optional<SortGuess> whole = bestGuess(arrival, endings);
+        const auto own = std::ranges::find(endings, arrival.array, &Ending::array);
+        if (!whole || own == endings.end() || whole->sort.isPermutation || whole->sort.n() > mostPooledKeys)
+            return whole;
+        const u32 cell = whole->sort.field.stride;
+        for (u32 parts = 2; parts <= mostParts; ++parts) {
+            const u32 bytes = arrival.bytes.size() / parts;
+            if (arrival.bytes.size() % (parts * cell) != 0 || bytes < 4 * cell)
+                continue;
+            std::vector<Ending> pieces;
+            for (u32 begin = own->bytes.begin; begin + bytes <= own->bytes.end && pieces.size() < mostParts;
+                 begin += bytes)
+                pieces.push_back({own->array, {begin, begin + bytes}, own->time, own->download});
+            for (Arrival part = {arrival.array,
+                                 {arrival.bytes.begin, arrival.bytes.begin + bytes},
+                                 arrival.time,
+                                 arrival.replacedAt};
+                 part.bytes.end <= arrival.bytes.end; part.bytes = {part.bytes.end, part.bytes.end + bytes})
+                if (std::optional<SortGuess> guess = findSorted(*whole, part, pieces))
+                    return guess;
+        }
+        return whole;
+    }
+
+    /// A stretch that is merely sorted where it lies may be all that a faulty sort has done.
+    std::optional<SortGuess> findSorted(const SortGuess& whole, const Arrival& part,
+                                        const std::vector<Ending>& pieces) const {
+        const KeyField& field = whole.sort.field;
+        const auto keysOf = [&](Range bytes, u32 time) {
+            return field.read(history_.read(part.array, bytes, time).bytes);
+        };
+        const u64 hash = unorderedHash(keysOf(part.bytes, part.time));
+        for (const Ending& piece : pieces) {
+            if (piece.bytes == part.bytes || unorderedHash(keysOf(piece.bytes, piece.time)) != hash)
+                continue;
+            if (std::optional<SortGuess> guess = bestGuess(part, {piece}); guess && guess->sortsUnsorted())
+                return guess;
+        }
+        return std::nullopt;
+    }
+
+    std::optional<SortGuess> bestGuess(const Arrival& arrival, const std::vector<Ending>& endings) const {
         std::optional<SortGuess> best;
         const auto merit = [&](const SortGuess& guess) {
             const CapturedSort& sort = guess.sort;
@@ -278,7 +323,8 @@ private:
         // Chance gives about as many falls as rises, give or take the root of n / 3.
         const double lean = std::abs(static_cast<double>(falls) - static_cast<double>(rises)) / std::sqrt(n / 3.0);
         const bool wasOrdered = guess.wasSorted || findDescents(sort.field, sort.keys, true).empty();
-        const bool showsOrder = !wasOrdered && lean > 3.5 && guess.kept >= 0.75;
+        const bool showsOrder =
+            !wasOrdered && lean > 3.5 && (sort.isPermutation || (guess.kept >= 0.75 && guess.wasCompared));
         const bool comparesMuch =
             comparisons_[sort.input.array] >= lesser(n + n / 2, mostAccesses / 64) && guess.kept >= 0.75;
         sort.isMeantToSort = speaksOfSorting_ || showsOrder || comparesMuch;

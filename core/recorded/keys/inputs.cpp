@@ -66,23 +66,30 @@ std::vector<Arrival> findArrivals(const Capture& capture, const ArrayHistory& hi
         if (const std::span writes = history.writes(array); !writes.empty())
             lastUses[array] = greater(lastUses[array], writes.back().time);
     std::vector<UploadRun> found;
+    std::size_t made = 0;
+    u32 lastDownload = 0;
     for (u32 pass = 0; pass < capture.launches.size() + capture.launches.empty(); ++pass) {
         for (const Stretch& change :
              pass > 0 ? std::span(capture.launches[pass - 1].changes) : std::span<const Stretch>()) {
             const std::span earlier = history.writes(change.array, 0, launchTime(pass) - 1);
-            if (found.size() < mostArrivals && std::ranges::all_of(earlier, &ArrayHistory::Write::isFill))
+            if (std::ranges::all_of(earlier, &ArrayHistory::Write::isFill) && ++made <= mostArrivals / 4)
                 found.push_back({{change.array,
                                   {change.offset, change.offset + static_cast<u32>(change.bytes.size())},
                                   launchTime(pass)}});
         }
+        for (const Transfer& copy : transfersAfter(capture, pass))
+            if (copy.kind == Transfer::Kind::Download)
+                lastDownload = hostTime(pass);
         for (const UploadRun& upload : joinUploads(transfersAfter(capture, pass))) {
             bool isNew = true;
             for (auto& [earlier, line] : found) {
                 const bool overwrites =
                     earlier.array == upload.arrival.array && earlier.bytes.overlaps(upload.arrival.bytes);
-                // A function that allocates and sorts, called again.
-                const bool repeats =
-                    line.isKnown() && line == upload.line && lastUses[earlier.array] <= upload.arrival.time;
+                // The program goes on to another sort, in a new array.
+                const bool wasFetched = lastDownload > earlier.time + 1;
+                const bool isAlike = (line.isKnown() && line == upload.line) ||
+                                     (wasFetched && earlier.bytes.size() == upload.arrival.bytes.size());
+                const bool repeats = isAlike && lastUses[earlier.array] <= upload.arrival.time;
                 if (earlier.replacedAt != none || earlier.time == upload.arrival.time || !(overwrites || repeats))
                     continue;
                 if (continues(history, earlier, upload.arrival))

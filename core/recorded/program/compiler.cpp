@@ -1,11 +1,11 @@
 #include "core/recorded/program/compiler.h"
 
-#include "core/base/text.h"
 #include "core/recorded/program/child.h"
 #include "core/recorded/program/diagnostics.h"
 
 #include <QCryptographicHash>
 #include <QDir>
+#include <QRegularExpression>
 #include <QSaveFile>
 #include <QStandardPaths>
 #include <QThread>
@@ -28,52 +28,48 @@ Words operator+(Words words, const Words& more) {
     return words;
 }
 
+Words split(const char* options) {
+    Words words;
+    for (const QString& word : QString(options).split(' '))
+        words.push_back(word.toStdString());
+    return words;
+}
+
 /// Those that a precompiled header must share with its users.
-Words languageOptions(const ProgramJob& job, SourceUnit::Language language) {
+Words languageOptions(const ProgramJob& job, const SourceUnit& unit) {
     // Not optimised, so that every access in the source stays one; as lenient as nvcc and GCC are.
-    const Words always = {"-O0",
-                          "-Xclang",
-                          "-disable-O0-optnone",
-                          "-fPIC",
-                          "-gline-tables-only",
-                          "-fdebug-compilation-dir=.",
-                          "-fno-discard-value-names",
-                          "-fno-stack-protector",
-                          "-fno-caret-diagnostics",
-                          "-fno-color-diagnostics",
-                          "-w",
-                          "-Wno-narrowing",
-                          "-Wno-register",
-                          "-Wno-return-type",
-                          "-Wno-reserved-user-defined-literal",
-                          "-Wno-non-pod-varargs",
-                          "-Wno-address-of-temporary",
-                          "-Wno-dynamic-exception-spec",
-                          "-isystem",
-                          emulatorFolder() / "include"};
-    if (language == SourceUnit::Language::C)
-        return always + Words{"-std=gnu11",
-                              "-fcommon",
-                              "-Wno-implicit-function-declaration",
-                              "-Wno-implicit-int",
-                              "-Wno-int-conversion",
-                              "-Wno-incompatible-pointer-types"};
-    const Words cpp =
-        always + Words{"-std=gnu" + job.standard.substr(1), "-fno-strict-return", "-fno-threadsafe-statics"};
+    Words words = split("-O0 -Xclang -disable-O0-optnone -fPIC -gline-tables-only -fdebug-compilation-dir=. "
+                        "-fno-discard-value-names -fno-stack-protector -fno-omit-frame-pointer -fno-caret-diagnostics "
+                        "-fno-color-diagnostics -w -Wno-return-type -isystem");
+    words.push_back(emulatorFolder() / "include");
+    if (unit.language == SourceUnit::Language::C)
+        return words + split("-std=gnu11 -fcommon -Wno-implicit-function-declaration -Wno-implicit-int "
+                             "-Wno-int-conversion -Wno-incompatible-pointer-types");
+    words.push_back("-std=gnu" + job.standard.substr(1));
+    words = words + split("-fno-strict-return -fno-threadsafe-statics -Wno-narrowing -Wno-register "
+                          "-Wno-reserved-user-defined-literal -Wno-non-pod-varargs -Wno-address-of-temporary "
+                          "-Wno-dynamic-exception-spec");
+    if (unit.isFromVisualStudio)
+        words = words + split("-fms-compatibility -fms-compatibility-version=19.29 -fgnuc-version=4.2.1 "
+                              "-fno-delayed-template-parsing -D__STDC__");
     // Both sides are one program, and where they differ the kernels' is shown.
-    return language == SourceUnit::Language::Cpp
-               ? cpp
-               : cpp + Words{"-D__CUDACC__", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=12", "-D__CUDA_ARCH__=900"};
+    return unit.language == SourceUnit::Language::Cpp
+               ? words
+               : words + split("-D__CUDACC__ -D__NVCC__ -D__CUDACC_VER_MAJOR__=12 -D__CUDA_ARCH__=900");
 }
 
 /// Reading the library's headers is most of a build, so each set of them is compiled once, into the user's cache.
 class Preamble {
 public:
-    Preamble(const ProgramJob& job, const SourceUnit& unit) : options_(languageOptions(job, unit.language)) {
+    Preamble(const ProgramJob& job, const SourceUnit& unit) : options_(languageOptions(job, unit)) {
         if (unit.language == SourceUnit::Language::Cuda)
             text_ = fmt::format("#include \"{}\"\n", (emulatorFolder() / "include/cuda_runtime.h").string());
         for (const std::string& header : unit.libraryHeaders)
             text_ += fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", header);
+        if (unit.isFromVisualStudio)
+            for (const char* header : {"algorithm", "cstdint", "cstring", "ctime", "functional", "iterator", "limits",
+                                       "memory", "numeric", "optional", "stdexcept", "string"})
+                text_ += fmt::format("#include <{}>\n", header);
         // These change what the library's headers mean.
         for (const std::string& define : job.defines)
             if (define.starts_with('_') || define.starts_with("NDEBUG"))
@@ -93,7 +89,8 @@ public:
         // The ones that were used last stay.
         if (compiled.open(QIODevice::ReadOnly))
             compiled.setFileTime(QDateTime::currentDateTime(), QFileDevice::FileModificationTime);
-        return options_ + Words{"-include-pch", compiled.fileName().toStdString()};
+        return options_ +
+               Words{"-Xclang", "-fmodules-validate-system-headers", "-include-pch", compiled.fileName().toStdString()};
     }
 
 private:
@@ -129,7 +126,7 @@ std::string bitcodeOf(const SourceUnit& unit) {
 void startCompiling(ChildProcess& clang, const ProgramJob& job, const ProgramSources& sources, const SourceUnit& unit,
                     bool isStale, const Progress& progress) {
     const bool isC = unit.language == SourceUnit::Language::C;
-    Words words = isC ? languageOptions(job, unit.language) : Preamble(job, unit).prepare(isStale, progress);
+    Words words = isC ? languageOptions(job, unit) : Preamble(job, unit).prepare(isStale, progress);
     for (const std::string& define : job.defines)
         words.push_back("-D" + define);
     // For a header whose name comes from a macro.
@@ -153,12 +150,19 @@ std::vector<std::string> compileUnits(const ProgramJob& job, const ProgramSource
         }
         ChildProcess* clang = &compilers[paths.size()];
         clang->wait(compileSeconds, progress);
-        ChildProcess again;
-        if (contains(clang->output(), "precompiled header") || contains(clang->output(), "PCH file") ||
-            contains(clang->output(), "AST file")) {
-            startCompiling(*(clang = &again), job, sources, unit, true, progress);
+        std::deque<ChildProcess> again;
+        const auto retryOn = [&](const char* errors, const SourceUnit& changed, bool isStale) {
+            if (!QString::fromStdString(clang->output()).contains(QRegularExpression(errors)))
+                return;
+            startCompiling(*(clang = &again.emplace_back()), job, sources, changed, isStale, progress);
             clang->wait(compileSeconds, progress);
-        }
+        };
+        constexpr const char* staleErrors = "precompiled|PCH file|AST file";
+        retryOn(staleErrors, unit, true);
+        SourceUnit lenient = unit;
+        lenient.isFromVisualStudio = true;
+        retryOn("cannot jump from this goto|in namespace 'std'", lenient, false);
+        retryOn(staleErrors, lenient, true);
         if (clang->limitReached())
             printed += "error: the compiler was stopped, since it needed more than 2 minutes or 4 GiB\n";
         if (clang->exitStatus() != 0)

@@ -61,7 +61,7 @@ std::optional<Diagnostic> missedLibrary(const std::vector<Diagnostic>& errors, c
 
 void explain(Diagnostic& error) {
     static const QRegularExpression toolkitName(
-        R"((undeclared identifier|unknown type name|no template named) '((cuda|cu|CU|nvtx)[A-Z_]\w*|cublas\w+|curand\w+|tex[123]D\w*|texture|__half\w*|half2?)')");
+        R"((undeclared identifier|unknown type name|no template named) '((cuda|cu|nvtx)[A-Z]\w*|CU[a-z_]\w*|cublas\w+|curand\w+|tex[123]D\w*|texture|__half\w*|half2?)')");
     if (contains(error.message, "inline PTX"))
         error.message = fmt::format("this is inline PTX, {}", useRecord);
     else if (error.message.ends_with("file not found"))

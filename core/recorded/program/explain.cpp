@@ -85,16 +85,7 @@ public:
                 "cudaMalloc(), and copy the data there first.",
                 who(fault_.party, true), verb(),
                 fault_.amount < 1 << 20 ? "through a null pointer" : "the host's memory");
-        case Cause::DivergentBarrier:
-            return !fault_.other.line.isKnown()
-                       ? fmt::format("{} waits here for the whole grid, but other blocks have ended. Every thread must "
-                                     "reach grid.sync().",
-                                     who(fault_.party, true))
-                       : fmt::format(
-                             "{} waits at this barrier, while {} waits at the one on {}. A GPU may hang or go wrong. "
-                             "All "
-                             "threads of a block must reach the same __syncthreads(): move it out of the branch.",
-                             who(fault_.party, true), who(fault_.other), otherLine());
+        case Cause::DivergentBarrier: return divergence();
         case Cause::DivergentWarp:
             return fmt::format(
                 "{} waits here for the lanes in its mask {:#x}, but {} waits on {}. A GPU may hang. Let all "
@@ -197,7 +188,27 @@ private:
         if (fault_.party.block != fault_.other.block)
             return fmt::format(
                 "__syncthreads() holds only one block: end the kernel between the two, and launch again.{}", orElse);
-        return fmt::format("Put __syncthreads() between the two, or let only one thread use the cell.{}", orElse);
+        const auto skipped = std::ranges::find_if(log_.faults, [&](const ProgramFault& note) {
+            return note.cause == emulated::Cause::BarrierAfterExit && note.pass == fault_.pass;
+        });
+        return fmt::format("Put __syncthreads() between the two, or let only one thread use the cell.{}{}", orElse,
+                           skipped == log_.faults.end()
+                               ? ""
+                               : fmt::format(" The barrier on line {} holds only the threads that reach it.",
+                                             skipped->party.line.number));
+    }
+
+    std::string divergence() const {
+        const std::string first = who(fault_.party, true);
+        if (!fault_.other.line.isKnown())
+            return first +
+                   " waits here for the whole grid, but other blocks have ended. Every thread must reach grid.sync().";
+        return fmt::format(
+            "{} waits at this barrier, while {} {}. A GPU may hang or go wrong. All threads of a block must reach the "
+            "same __syncthreads() together: move it out of the branch.",
+            first, who(fault_.other),
+            fault_.other.line == fault_.party.line ? "comes to this line in another round of a loop, or by another call"
+                                                   : "waits at the one on " + otherLine());
     }
 
     std::string extent() const {

@@ -94,11 +94,13 @@ private:
                                     cause.cause == Cause::WrongSide || cause.cause == Cause::Crash;
         const bool racesThere = (cause.cause == Cause::Race || cause.cause == Cause::StreamRace) &&
                                 onOneArray(cause, effect) && inOneKernel(cause, effect);
+        const bool divergesThere = cause.cause == Cause::DivergentBarrier && inOneKernel(cause, effect);
         switch (effect.cause) {
         case Cause::Unwritten:
             return (leftWorkUndone && cause.number < effect.number) || (racesThere && shareLine(cause, effect));
-        case Cause::HarmlessRace: return racesThere;
-        case Cause::BarrierAfterExit: return cause.cause == Cause::DivergentBarrier && shareLine(cause, effect);
+        case Cause::Race: return divergesThere && effect.party.block == effect.other.block;
+        case Cause::HarmlessRace: return racesThere || divergesThere;
+        case Cause::BarrierAfterExit: return divergesThere;
         // After an allocation that failed.
         case Cause::WrongSide:
         case Cause::KernelTouchesHost: return cause.cause == Cause::Crash && cause.number < effect.number;
@@ -107,6 +109,8 @@ private:
     }
 
     bool haveOneCause(const ProgramFault& a, const ProgramFault& b) const {
+        if (a.cause == Cause::HarmlessRace && b.cause == a.cause && onOneArray(a, b))
+            return true;
         if (kindOf(a) != kindOf(b) || isNote(a.cause) != isNote(b.cause))
             return false;
         // A key and its value go wrong together.

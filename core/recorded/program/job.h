@@ -11,7 +11,7 @@
 
 namespace sortscope {
 
-inline constexpr double defaultProgramSeconds = 20;
+inline constexpr double defaultProgramSeconds = 30;
 inline constexpr u64 mostProgramMemory = u64{4} << 30;
 inline constexpr u64 mostProgramOutput = u64{32} << 20;
 inline constexpr u64 mostSourceBytes = u64{8} << 20;

@@ -5,11 +5,15 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <vector>
 
 namespace sortscope {
 namespace {
+
+constexpr std::array<std::string_view, 6> allocators = {"cudaMalloc",     "cudaMallocAsync", "cudaMallocManaged",
+                                                        "cudaMallocHost", "cudaMallocPitch", "cudaHostAlloc"};
 
 struct CudaToken {
     /// The spaces and comments before it.
@@ -158,7 +162,7 @@ private:
             rewriteLaunch(at);
         else if (has(at, {"#", "include"}) && tokens_[at].directive != 0 && tokens_[at + 2].text.size() > 2)
             rewriteInclude(at);
-        else if (text.starts_with("cudaMalloc") || text == "cudaHostAlloc")
+        else if (std::ranges::find(allocators, text) != allocators.end())
             removeCast(at + 1);
         else if (text == "asm" || text == "__asm" || text == "__asm__")
             rewriteAssembly(at);

@@ -113,12 +113,10 @@ private:
             }
         }
         static const QRegularExpression standard(
-            "^((?!cassert)[a-z_]+|bits/stdc\\+\\+\\.h|helper_(cuda|functions)\\.h)$");
+            "^((?!cassert)[a-z_]+|bits/"
+            "stdc\\+\\+\\.h|(helper_cuda|helper_functions|cooperative_groups|curand|curand_kernel)\\.h)$");
         if (matches(standard, name))
             details_[file].libraryHeaders.insert(name);
-        // Visual Studio's library brings these along, and programs count on that.
-        if (name == "iostream" || name == "vector" || name == "algorithm")
-            details_[file].libraryHeaders.insert({"iterator", "limits", "string"});
         return inclusion.isQuoted ? '"' + name + '"' : '<' + name + '>';
     }
 

@@ -16,6 +16,8 @@ struct SourceUnit {
     std::filesystem::path copy;
     /// The standard library's headers that it or its own headers include.
     std::set<std::string> libraryHeaders;
+    /// It counts on what only Visual Studio allows: a goto past a declaration, or headers that bring others along.
+    bool isFromVisualStudio = false;
 };
 
 struct ProgramSources {

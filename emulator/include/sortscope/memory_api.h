@@ -40,6 +40,9 @@ struct Typed {
     void* pointer = nullptr;
 
     Typed(decltype(nullptr)) {}
+    template <class T, class = std::enable_if_t<std::is_class_v<std::remove_reference_t<T>> &&
+                                                std::is_convertible_v<T, const void*>>>
+    Typed(T&& convertible) : pointer(const_cast<void*>(static_cast<const void*>(convertible))) {}
     template <class T>
     __SORTSCOPE_INLINE Typed(T* typed) : pointer((void*)typed) {
         constexpr Cell cell = cellOf<T>();

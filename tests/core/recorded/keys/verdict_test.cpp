@@ -108,6 +108,11 @@ private slots:
             "int r[n]; for (int m = 8; m <= n; m += 8) { send(m); sortAll(d_keys, m); down(r, d_keys, m); }");
         add("timed twice", "24 int32 in d_keys; 24 int32 in d_keys",
             "int r[n]; for (int i = 0; i < 2; ++i) { send(n); sortAll(d_keys, n); down(r, d_keys, n); }");
+        add("two arrays in one allocation", "16 int32 in d_keys",
+            "send(32); rank<<<1, 16>>>(d_keys, d_keys + 16, 16, 0); down(h, d_keys, 32);");
+        add("again in a new array", "24 int32 in d_keys; 24 int32 in d_out",
+            "int r[n]; send(n); sortAll(d_keys, n); down(r, d_keys, n);\ncudaMemcpy(d_out, h, sizeof r, "
+            "cudaMemcpyHostToDevice); sortAll(d_out, n); down(r, d_out, n);");
         add("a batch", "24 int32 in d_keys",
             "send(n); for (int batch = 0; batch < 3; ++batch) sortAll(d_keys + 8 * batch, 8); down(h, d_keys, n);");
         add("finished on the host", "24 int32 in d_keys",

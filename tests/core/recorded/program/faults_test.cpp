@@ -108,6 +108,12 @@ private slots:
 
         addRow("a barrier in a branch", "divergent-barrier", "thread 16",
                "if (t < 16)\n__syncthreads(); // fault\n__syncthreads();");
+        addRow(
+            "a barrier in other rounds", "divergent-barrier", "another round",
+            "for (int p = 0; p < 4; ++p)\nif (t % 2 == p % 2) {\na[t ^ 1] = a[t] + 1;\n__syncthreads(); // fault\n}");
+        addRow(
+            "a barrier by other calls", "divergent-barrier", "another call",
+            "struct F { static void wait() { __syncthreads(); } }; // fault\nif (t < 16) F::wait(); else F::wait();");
         addRow("lanes of a mask stay away", "divergent-barrier", "mask",
                "if (t < 16)\n__syncwarp(); // fault\n__syncthreads();");
         addRow("too many threads", "invalid-launch", "1089 threads", "", "k<<<1, dim3(33, 33)>>>(d_a, // fault\nd_b);");
@@ -140,6 +146,7 @@ private slots:
                "struct R { static int f(int n) { return n < 0 ? 0 : 1 + f(n + 1); } }; // fault\nb[t] = R::f(t);");
         addRow("a misaligned vector", "crash", "misaligned", "if (t == 0) *(int4*)b = *(int4*)(a + 1); // fault");
         addRow("a null pointer", "crash", "null pointer", "", "int* p = nullptr;\n*p = 1; // fault");
+        addRow("too much host memory", "crash", "4 GiB", "", "for (;;) memset(malloc(1 << 26), 1, 1 << 26); // fault");
         addRow("too much device memory", "crash", "1 GiB", "b[t] = a[t];",
                "cudaMalloc(&d_b, 1ULL << 40); // fault\nk<<<1, 32>>>(d_a, d_b);");
     }
@@ -155,6 +162,10 @@ private slots:
         addRow("from half to half", "", "",
                "if (t == 0) a[0] = 100;\nif (t < 2) __syncwarp(3);\nif (t == 1 || t == 2) __syncwarp(6);\nif (t == 2) "
                "b[0] = a[0];");
+        addRow("a barrier after loops of any length", "", "",
+               "for (int p = 0; p < 3; ++p) {\nfor (int i = 0; i < t; ++i) b[t] = i;\n__syncthreads();\n}");
+        addRow("a large static array", "", "", "__shared__ int s[32];\ns[t] = a[t];",
+               "static int large[1 << 25];\nlarge[h[1] << 20] = 1;\nk<<<1, 32>>>(d_a, d_b);\n_Exit(0);");
         addRow("neighbouring bytes", "", "", "((char*)a)[t] = t + 100;");
         addRow("a struct with padding", "", "",
                "struct P { char c; int i; };\n__shared__ P ps[32];\nps[t].c = 1; ps[t].i = t;\nP own = ps[t];\nb[t] = "
