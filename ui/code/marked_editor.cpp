@@ -313,7 +313,7 @@ void MarkedEditor::paintHeadings(QPainter& painter) {
 int MarkedEditor::widthOfColumn(std::size_t column) const {
     return static_cast<int>(std::max(textWidth(tr(costColumns[column].first), Face::Regular, smallType()),
                                      textWidth("9999", Face::Bold, smallType() + 1))) +
-           5;
+           7;
 }
 
 } // namespace sortscope

@@ -7,6 +7,7 @@
 #include "ui/panels/element_panel.h"
 
 #include <QAction>
+#include <QKeyEvent>
 #include <QStackedWidget>
 #include <QTabBar>
 
@@ -49,13 +50,21 @@ ReportPanel::ReportPanel(Workspace& workspace, const Actions& actions, ProgramRu
     output_->setReadOnly(true);
     output_->setAcceptDrops(false);
     output_->setPlaceholderText(tr("The program printed nothing."));
+    // Qt leaves these keys to the window where the text cannot be edited.
+    filterEvents(output_, this, [](QObject*, QEvent* event) {
+        const bool copies =
+            event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->matches(QKeySequence::Copy);
+        if (copies)
+            event->accept();
+        return copies;
+    });
     notices_->setContentsMargins(14, 4, 14, 6);
     auto* pages = new QStackedWidget;
     pages->addWidget(list_);
-    pages->addWidget(columnWidget({output_, notices_}, {}, 0));
+    pages->addWidget(output_);
     pages->addWidget(scrolling(
         columnWidget({makeCounters(workspace), makeElementPanel(workspace, actions), nullptr}, {14, 8, 14, 8}, 8)));
-    column(this, {pages}, {}, 0)
+    column(this, {pages, notices_}, {}, 0)
         ->insertLayout(0, row(nullptr, {tabs_, nullptr, actionButton(actions[Act::CorrectKeys], true)}, {5, 2, 8, 0}));
 
     connect(tabs_, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
@@ -76,7 +85,8 @@ int ReportPanel::wantedHeight() const {
     if (card)
         card->ensurePolished();
     return std::max(card ? card->heightForWidth(parentWidget()->width() - 26) + 14 : 0, 100) +
-           tabs_->sizeHint().height() + 2;
+           tabs_->sizeHint().height() + 2 +
+           (notices_->isHidden() ? 0 : notices_->heightForWidth(parentWidget()->width()));
 }
 
 void ReportPanel::refresh() {
@@ -93,7 +103,11 @@ void ReportPanel::refresh() {
     else
         poll_.stop();
     showOutput();
-    notices_->setText(recording ? qsEach(recording->report.notices).join('\n') : QString());
+    if (const QString notices = recording ? qsEach(recording->report.notices).join('\n') : QString();
+        notices != notices_->text()) {
+        notices_->setText(notices);
+        emit listChanged();
+    }
     notices_->setHidden(notices_->text().isEmpty());
     tabs_->setTabEnabled(CountersTab, recording != nullptr);
 }

@@ -13,6 +13,10 @@ QString deedOf(const ProgramRecording& recording, const Finding& finding, const 
     QString who = QObject::tr("Thread %1").arg(witness.thread);
     if (finding.witness.block > 0 || (finding.other.block > 0 && finding.other.block != none))
         who += QObject::tr(" of block %1").arg(witness.block);
+    if (finding.kind == FindingKind::DivergentBarrier)
+        return QObject::tr("%1 waits here").arg(who);
+    if (finding.kind == FindingKind::Timeout)
+        return QObject::tr("%1 is still here").arg(who);
     if (finding.array == none || !finding.index)
         return who + ": " + titleOf(finding).toLower();
     const QString cell = QString("%1[%2]").arg(qs(recording.report.arrayNames[finding.array])).arg(*finding.index);

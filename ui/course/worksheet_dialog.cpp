@@ -70,7 +70,7 @@ void WorksheetDialog::showEvent(QShowEvent* event) {
 
 void WorksheetDialog::followWindow() {
     const Outline& outline = *workspace_.session.outline();
-    title_->setPlaceholderText(qs(outline.title));
+    title_->setPlaceholderText(qs(outline.program ? algorithmOf(outline).title : outline.title));
     if (std::exchange(algorithm_, outline.spec.algorithm) != outline.spec.algorithm) {
         const QSignalBlocker quiet(keys_);
         keys_->setValue(static_cast<int>(defaultWorksheetKeys(outline.spec)));

@@ -172,7 +172,7 @@ void ExportDialog::begin() {
     if (span() != Span::Range)
         to_->setValue(to_->maximum());
     if (const QFileInfo file(path_->text()); path_->text().isEmpty() || file.completeBaseName() == proposedName_) {
-        proposedName_ = qs(outline.spec.algorithm);
+        proposedName_ = outline.program ? QFileInfo(qs(outline.title)).completeBaseName() : qs(outline.spec.algorithm);
         const QDir folder = path_->text().isEmpty() ? QDir::current() : file.dir();
         path_->setText(QDir::toNativeSeparators(folder.filePath(proposedName_ + '.' + extension())));
     }

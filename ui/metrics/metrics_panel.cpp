@@ -127,9 +127,12 @@ private:
         std::vector<Curve> curves;
         const bool comparing = workspace_.session.data(Pane::Rival) != nullptr;
         for (const Pane pane : {Pane::Main, Pane::Rival}) {
-            if (const auto& data = workspace_.session.data(pane); data && data->outline->backend) {
-                MetricSeries series = metricSeries(data->metrics, *data->outline->backend)[metric_];
-                const QString owner = comparing ? qs(data->outline->title) + ": " : QString();
+            if (const auto& data = workspace_.session.data(pane); data && RunKeeper::isCounted(*data->outline)) {
+                MetricSeries series =
+                    metricSeries(data->metrics, data->outline->backend.value_or(BackendInfo()))[metric_];
+                const auto& rival = workspace_.session.rival();
+                const bool isNamed = pane == Pane::Rival && rival && !rival->title.empty();
+                const QString owner = comparing ? qs(isNamed ? rival->title : data->outline->title) + ": " : QString();
                 curves.push_back({owner + series.title, std::move(series)});
             }
         }
@@ -241,6 +244,17 @@ QWidget* makeMetricsPanel(Workspace& workspace) {
         if (chosen)
             chart->choose(metric);
     });
+    // A program has no times, which are the first two.
+    const auto offerTimes = [group, &session = workspace.session] {
+        constexpr int firstCount = 2;
+        const bool isTimed = !session.outline() || session.outline()->backend;
+        for (int metric = 0; metric < firstCount; ++metric)
+            group->button(metric)->setVisible(isTimed);
+        if (!isTimed && group->checkedId() < firstCount)
+            group->button(firstCount)->setChecked(true);
+    };
+    QObject::connect(&workspace.session, &Session::opened, panel, offerTimes);
+    offerTimes();
     return panel;
 }
 

@@ -57,7 +57,9 @@ private:
         const auto& outline = workspace_.session.outline();
         const auto applies = [&](ViewKind kind) { return !outline || viewApplies(kind, *outline); };
         if (!applies(look->secondView) && !workspace_.session.isOpening()) {
-            look.change([](Preferences& preferences) { preferences.secondView = ViewKind::Passes; });
+            // A program without keys has no passes to draw, but it has its source.
+            const ViewKind other = applies(ViewKind::Passes) ? ViewKind::Passes : ViewKind::Source;
+            look.change([other](Preferences& preferences) { preferences.secondView = other; });
             return;
         }
         const bool comparing = workspace_.session.outline(Pane::Rival) && RunKeeper::isCounted(*outline);

@@ -8,6 +8,8 @@
 #include <QTextBlock>
 #include <QToolButton>
 
+#include <random>
+
 namespace sortscope::test {
 
 /// A user's program in the window, from Run to its findings.
@@ -240,6 +242,40 @@ int main(int argc, char** argv) {
         user.window.setFocus();
         user.perform("Alt+Left");
         QCOMPARE(user.report().output, "two words 42 7\n");
+    }
+
+    void aUserWithNoPlanNeverSeesWrongLines() {
+        const SourceFolder folder;
+        Coder user({folder.write("a.cu", racySort)});
+        user.perform("Ctrl+R");
+        const QStringList keys = QString("Right Right Left Down Down Up Home End F8 F8 C V + 0 1 2 4 5 6 7 F9 F10 "
+                                         "Alt+Left Alt+Right Shift+E Ctrl+F . P")
+                                     .split(' ');
+        const QList<QByteArray> texts = {racySort, "\n\n" + mendedSort(), "int main() {}", "int main() { no }"};
+        std::mt19937 random(qEnvironmentVariableIntValue("SORTSCOPE_TEST_SEED"));
+        for (int action = 0; action < 160; ++action) {
+            const auto choice = random() % 100;
+            user.window.setFocus();
+            if (choice < 6) {
+                folder.replace("a.cu", texts[static_cast<qsizetype>(random() % texts.size())]);
+                QTest::qWait(40);
+            } else if (choice < 9) {
+                user.find<QAction>(choice < 8 ? "compareEdit" : "compareOrder").trigger();
+            } else if (choice < 25) {
+                emit user.editor().lineClicked(1 + random() % 30, true);
+            } else if (const QString& key = keys[static_cast<qsizetype>(random() % keys.size())];
+                       key != "Shift+E" || user.session.run().program) {
+                user.press(key);
+            }
+            if (random() % 3 != 0)
+                continue;
+            user.settle();
+            const auto& report = user.session.outline()->program;
+            if (!report || qs(report->files.front().text) != user.editor().toPlainText())
+                QVERIFY(user.editor().marks() == RunMarks());
+            else
+                QCOMPARE(user.editor().marks().lit.empty(), user.workspace.mainPass() == 0);
+        }
     }
 
     void aLecturerDeletesABarrier() {
