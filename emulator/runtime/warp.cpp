@@ -25,7 +25,7 @@ void passWarpBarrier(Warp& warp, u32 group) {
     // What one of them knew to be done, all of them now know.
     std::array<u32, hardwareWarp> metAt{};
     forEachLane(group, [&](u32 lane) {
-        std::ranges::transform(metAt, warp.lanes[lane].metAt, metAt.begin(), greater);
+        std::ranges::transform(metAt, warp.lanes[lane].metAt, metAt.begin(), std::ranges::max);
         metAt[lane] = clock;
     });
     forEachLane(group, [&](u32 lane) { warp.lanes[lane].metAt = metAt; });

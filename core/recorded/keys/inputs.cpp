@@ -36,14 +36,24 @@ std::vector<UploadRun> joinUploads(std::span<const Transfer> transfers) {
     return runs;
 }
 
-/// Whether an upload only goes on with earlier data: it has the same words in another order, or changes a few of them.
-bool continues(const ArrayHistory& history, const Arrival& earlier, const Arrival& later) {
+/// Whether an upload only goes on with earlier data: it changes a few cells, or sends back the same ones that the host
+/// has fetched before they were sorted.
+bool continues(const Capture& capture, const ArrayHistory& history, const Arrival& earlier, const Arrival& later,
+               const Transfer* fetched) {
     if (later.bytes.size() != earlier.bytes.size())
         return later.array == earlier.array && 4 * later.bytes.size() <= earlier.bytes.size();
-    const std::string first = history.read(earlier.array, earlier.bytes, earlier.time).bytes;
-    const std::string second = history.read(later.array, later.bytes, later.time).bytes;
-    const KeyField words{KeyType::UInt8, 1};
-    return first != second && unorderedHash(words.read(first)) == unorderedHash(words.read(second));
+    if (fetched == nullptr || fetched->bytes != later.bytes.size() || hostTime(fetched->afterPass) <= earlier.time)
+        return false;
+    const CapturedArray& array = capture.arrays[earlier.array];
+    const KeyField field = array.type ? KeyField{*array.type, array.cellBytes} : KeyField();
+    const auto keysOf = [&](u32 number, u32 offset, u32 time) {
+        return field.read(history.read(number, {offset, offset + fetched->bytes}, time).bytes);
+    };
+    const KeyBits first = keysOf(earlier.array, earlier.bytes.begin, earlier.time);
+    const KeyBits sent = keysOf(later.array, later.bytes.begin, later.time);
+    const KeyBits back = keysOf(fetched->stretch.array, fetched->stretch.offset, launchTime(fetched->afterPass));
+    return sent == back || (sent != first && unorderedHash(sent) == unorderedHash(first) &&
+                            !findDescents(field, back, false).empty() && !findDescents(field, back, true).empty());
 }
 
 /// Small integers would be denormal as floats, and floats of ordinary size huge as integers.
@@ -67,7 +77,8 @@ std::vector<Arrival> findArrivals(const Capture& capture, const ArrayHistory& hi
             lastUses[array] = greater(lastUses[array], writes.back().time);
     std::vector<UploadRun> found;
     std::size_t made = 0;
-    u32 lastDownload = 0;
+    // By their size.
+    std::map<u32, const Transfer*> latestDownloads;
     for (u32 pass = 0; pass < capture.launches.size() + capture.launches.empty(); ++pass) {
         for (const Stretch& change :
              pass > 0 ? std::span(capture.launches[pass - 1].changes) : std::span<const Stretch>()) {
@@ -79,20 +90,21 @@ std::vector<Arrival> findArrivals(const Capture& capture, const ArrayHistory& hi
         }
         for (const Transfer& copy : transfersAfter(capture, pass))
             if (copy.kind == Transfer::Kind::Download)
-                lastDownload = hostTime(pass);
+                latestDownloads[copy.bytes] = &copy;
         for (const UploadRun& upload : joinUploads(transfersAfter(capture, pass))) {
             bool isNew = true;
             for (auto& [earlier, line] : found) {
                 const bool overwrites =
                     earlier.array == upload.arrival.array && earlier.bytes.overlaps(upload.arrival.bytes);
                 // The program goes on to another sort, in a new array.
-                const bool wasFetched = lastDownload > earlier.time + 1;
+                const Transfer* const fetched = latestDownloads[earlier.bytes.size()];
+                const bool wasFetched = fetched != nullptr && hostTime(fetched->afterPass) > earlier.time;
                 const bool isAlike = (line.isKnown() && line == upload.line) ||
                                      (wasFetched && earlier.bytes.size() == upload.arrival.bytes.size());
                 const bool repeats = isAlike && lastUses[earlier.array] <= upload.arrival.time;
                 if (earlier.replacedAt != none || earlier.time == upload.arrival.time || !(overwrites || repeats))
                     continue;
-                if (continues(history, earlier, upload.arrival))
+                if (continues(capture, history, earlier, upload.arrival, fetched))
                     isNew = false;
                 else
                     earlier.replacedAt = upload.arrival.time;

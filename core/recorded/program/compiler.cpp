@@ -106,8 +106,8 @@ private:
         }
         const std::string header = header_.toStdString();
         ChildProcess clang;
-        clang.start(SORTSCOPE_CLANG,
-                    options_ + Words{"-fpch-instantiate-templates", "-x", "c++-header", header, "-o", header + ".pch"});
+        clang.start(SORTSCOPE_CLANG, options_ + Words{"-fpch-instantiate-templates", "-c", "-x", "c++-header", header,
+                                                      "-o", header + ".pch"});
         clang.wait(compileSeconds, progress);
         if (clang.exitStatus() != 0)
             throw SystemError(fmt::format("{} cannot compile the standard library's headers: {}", SORTSCOPE_CLANG,

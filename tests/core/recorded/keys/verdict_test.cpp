@@ -113,6 +113,9 @@ private slots:
         add("again in a new array", "24 int32 in d_keys; 24 int32 in d_out",
             "int r[n]; send(n); sortAll(d_keys, n); down(r, d_keys, n);\ncudaMemcpy(d_out, h, sizeof r, "
             "cudaMemcpyHostToDevice); sortAll(d_out, n); down(r, d_out, n);");
+        add("shuffled anew", "24 int32 in d_keys; 24 int32 in d_keys",
+            "for (int i = 0; i < 2; ++i) { send(n); sortAll(d_keys, n); down(h, d_keys, n); std::swap(h[0], h[n - 1]); "
+            "}");
         add("a batch", "24 int32 in d_keys",
             "send(n); for (int batch = 0; batch < 3; ++batch) sortAll(d_keys + 8 * batch, 8); down(h, d_keys, n);");
         add("finished on the host", "24 int32 in d_keys",
