@@ -8,6 +8,7 @@
 #include <QAction>
 #include <QApplication>
 #include <QLineEdit>
+#include <QScrollBar>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
@@ -47,7 +48,7 @@ CodePane::CodePane(Workspace& workspace, const Actions& actions, OpenProgram& pr
     status_->setContentsMargins(14, 6, 10, 6);
     halves_->setHandleWidth(1);
     halves_->setChildrenCollapsible(false);
-    QWidget* upper = columnWidget({conflict_, editors_, findBar_, status_}, {}, 0);
+    QWidget* upper = columnWidget({conflict_, editors_, farLine_, findBar_, status_}, {}, 0);
     static_cast<QBoxLayout*>(upper->layout())->setStretch(1, 1);
     halves_->addWidget(upper);
     halves_->addWidget(report_);
@@ -86,6 +87,9 @@ CodePane::CodePane(Workspace& workspace, const Actions& actions, OpenProgram& pr
             QTimer::singleShot(0, this, revealFinding);
     });
     connect(&seeker_, &Seeker::findingVisited, this, revealFinding);
+    connect(farLine_, &FarLine::chosen, this, [this](SourceLine line) {
+        reveal({line.file, {line.number, line.number + 1}});
+    });
     connect(report_, &ReportPanel::errorChosen, this, [this](const Diagnostic& error) {
         if (const SourceDocument* document = program_.find(error.file))
             edit(*document, static_cast<int>(error.line) - 1, static_cast<int>(error.column) - 1);
@@ -170,6 +174,8 @@ void CodePane::showDocument(const SourceDocument& document) {
         editors_->addWidget(shown);
         shown->setErrors(errors_);
         connect(shown, &MarkedEditor::lineClicked, this, &CodePane::seek);
+        connect(shown->verticalScrollBar(), &QScrollBar::valueChanged, this, &CodePane::showFarLine,
+                Qt::QueuedConnection);
     }
     editors_->setCurrentWidget(shown);
     applyLook();
@@ -197,6 +203,7 @@ void CodePane::applyLook() {
     const int size = qRound(look->typeScale * (look->presenting ? std::max(fitting, width() / 44) : fitting));
     if (MarkedEditor* shown = editor()) {
         shown->setLook(look.colors(), size);
+        farLine_->setLook(look.colors(), size);
         shown->setCostsShown(look->showCosts && !look->presenting && width() > 40 * size);
     }
     const int words = qRound(look->typeScale * (look->presenting ? std::max(13, window()->height() / 52) : 13));
@@ -208,6 +215,12 @@ void CodePane::applyLook() {
     if (sheet != styleSheet())
         setStyleSheet(sheet);
     fitReport();
+    // Once the new sizes have taken effect, the lit lines may be out of view.
+    if (std::exchange(fittedTo_, {this->size(), size}) != std::pair(this->size(), size))
+        QTimer::singleShot(0, this, [this] {
+            followed_ = {};
+            follow();
+        });
 }
 
 void CodePane::fitReport() {
@@ -234,6 +247,27 @@ void CodePane::showMarks() {
         const u32 file = fileOf(shown->source());
         shown->setMarks(file == none ? RunMarks() : marksFor(workspace_, file, seeker_.finding()));
     }
+    showFarLine();
+}
+
+/// Only while the finding's other line is in view.
+void CodePane::showFarLine() {
+    const ProgramRecording* recording = runner_.shown();
+    if (!editor() || !recording || seeker_.finding() >= recording->report.findings.size())
+        return farLine_->present({});
+    const Finding& finding = recording->report.findings[seeker_.finding()];
+    const auto isInView = [&, file = fileOf(editor()->source())](const Witness& witness) {
+        return witness.line.isKnown() && witness.line.file == file && editor()->isInView(witness.line.number);
+    };
+    const Witness& hidden = isInView(finding.witness) ? finding.other : finding.witness;
+    if (!hidden.line.isKnown() || isInView(finding.witness) == isInView(finding.other))
+        return farLine_->present({});
+    const SourceFile& file = recording->report.files[hidden.line.file];
+    const QString name =
+        finding.witness.line.file == finding.other.line.file ? "" : qs(file.name).section('/', -1) + ':';
+    const auto row = static_cast<qsizetype>(hidden.line.number) - 1;
+    farLine_->present({{hidden.line, name + QString::number(hidden.line.number),
+                        qs(file.text).section('\n', row, row).simplified(), deedOf(*recording, finding, hidden)}});
 }
 
 void CodePane::showStatus() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/code/far_line.h"
 #include "ui/code/report_panel.h"
 #include "ui/code/run_marks.h"
 
@@ -33,6 +34,7 @@ private:
     void fitReport();
     void showErrors();
     void showMarks();
+    void showFarLine();
     void showStatus();
     void follow();
     void reveal(const FileLines& place);
@@ -47,6 +49,7 @@ private:
     Seeker seeker_;
     QTabBar* tabs_;
     QStackedWidget* editors_;
+    FarLine* farLine_ = new FarLine;
     QLabel* status_;
     QWidget* conflict_;
     QLineEdit* sought_;
@@ -58,6 +61,8 @@ private:
     std::vector<Diagnostic> errors_;
     /// What was last scrolled to, so that the text stays where the user puts it.
     FileLines followed_;
+    /// The pane's size, and its type's.
+    std::pair<QSize, int> fittedTo_;
 };
 
 } // namespace sortscope

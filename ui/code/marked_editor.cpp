@@ -30,6 +30,20 @@ QString shortCount(u64 count) {
 
 } // namespace
 
+QRect paintNote(QPainter& painter, const Theme& theme, int typeSize, const QString& note, int left, QRect row) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setFont(sceneFont(Face::Bold, typeSize - 1));
+    const QString words = painter.fontMetrics().elidedText(note, Qt::ElideRight, row.width() - 24);
+    const int width = painter.fontMetrics().horizontalAdvance(words) + 14;
+    const QRect pill(std::max(4, std::min(left, row.width() - width - 4)), row.top() + 1, width, row.height() - 4);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme.action);
+    painter.drawRoundedRect(pill, 4, 4);
+    painter.setPen(Theme::inkOn(theme.action));
+    painter.drawText(pill, Qt::AlignCenter, words);
+    return pill;
+}
+
 MarkedEditor::MarkedEditor(SourceDocument& source)
     : CodeEditor(source), numbers_(addMargin("lineNumbers", &MarkedEditor::paintNumbers)),
       costs_(addMargin("lineCosts", &MarkedEditor::paintCosts)),
@@ -116,14 +130,19 @@ void MarkedEditor::reveal(Range lines) {
     double spare = viewport()->height();
     for (u32 line = lines.begin; line < lines.end && spare > 0; ++line)
         spare -= heightOf(line);
-    QScrollBar& bar = *verticalScrollBar();
-    const int rowsAbove = blockOf(lines.begin).firstLineNumber() - bar.value();
-    if (rowsAbove >= 0 && rowsAbove < bar.pageStep() && lineRect(lines.begin).top() <= std::max(spare, 0.0))
+    if (isInView(lines.begin) && lineRect(lines.begin).top() <= std::max(spare, 0.0))
         return;
     u32 top = lines.begin;
     for (spare /= 2; top > 1 && heightOf(top - 1) <= spare; --top)
         spare -= heightOf(top - 1);
-    bar.setValue(blockOf(top).firstLineNumber());
+    verticalScrollBar()->setValue(blockOf(top).firstLineNumber());
+}
+
+bool MarkedEditor::isInView(u32 line) const {
+    const int rowsAbove =
+        source().findBlockByNumber(static_cast<int>(line) - 1).firstLineNumber() - verticalScrollBar()->value();
+    return rowsAbove >= 0 && rowsAbove * fontMetrics().lineSpacing() < height() &&
+           lineRect(line).bottom() < viewport()->height();
 }
 
 QRect MarkedEditor::lineRect(u32 line) const {
@@ -232,9 +251,6 @@ void MarkedEditor::paintLines(QPainter& painter, int width, const std::function<
 
 void MarkedEditor::paintEvent(QPaintEvent* event) {
     QPainter painter(viewport());
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setFont(sceneFont(Face::Bold, typeSize() - 1));
-    const QFontMetrics metrics = painter.fontMetrics();
     paintLines(painter, viewport()->width(), [&](u32 line, QRect row) {
         const int height = codeLayout().noteHeight();
         QTextCursor start(source().findBlockByNumber(static_cast<int>(line) - 1));
@@ -242,15 +258,8 @@ void MarkedEditor::paintEvent(QPaintEvent* event) {
         for (auto [note, end] = notes_.equal_range(line); note != end; ++note, top += height) {
             const QString text = start.block().text();
             start.setPosition(start.block().position() + static_cast<int>(text.indexOf(text.trimmed())));
-            const QString words = metrics.elidedText(note->second, Qt::ElideRight, row.width() - 24);
-            const int width = metrics.horizontalAdvance(words) + 14;
-            const QRect pill(std::max(4, std::min(cursorRect(start).left(), row.width() - width - 4)), top + 1, width,
-                             height - 4);
-            painter.setPen(Qt::NoPen);
-            painter.setBrush(colors().action);
-            painter.drawRoundedRect(pill, 4, 4);
-            painter.setPen(Theme::inkOn(colors().action));
-            painter.drawText(pill, Qt::AlignCenter, words);
+            paintNote(painter, colors(), typeSize(), note->second, cursorRect(start).left(),
+                      {0, top, row.width(), height});
         }
     });
     painter.end();

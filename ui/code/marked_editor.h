@@ -22,6 +22,9 @@ struct RunMarks {
     bool operator==(const RunMarks&) const = default;
 };
 
+/// As a label in `row`, which starts at `left` if there is room. Returns its place.
+QRect paintNote(QPainter& painter, const Theme& theme, int typeSize, const QString& note, int left, QRect row);
+
 /// An editor with line numbers on its left, costs on its right, and notes between its lines.
 class MarkedEditor : public CodeEditor {
     Q_OBJECT
@@ -38,6 +41,7 @@ public:
     void setCostsShown(bool shown);
     /// Scrolls as little as it takes to show these lines, and leaves the text cursor where it is.
     void reveal(Range lines);
+    bool isInView(u32 line) const;
     /// Where a line is, in the coordinates of the viewport and the margins.
     QRect lineRect(u32 line) const;
     QString tipFor(u32 line) const;

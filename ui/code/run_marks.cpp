@@ -5,28 +5,6 @@
 namespace sortscope {
 namespace {
 
-/// "Thread 1 writes tile[1]".
-QString deedOf(const ProgramRecording& recording, const Finding& finding, const Witness& witness) {
-    if (witness.thread == none)
-        return titleOf(finding);
-    const Capture& capture = *recording.capture;
-    QString who = QObject::tr("Thread %1").arg(witness.thread);
-    if (finding.witness.block > 0 || (finding.other.block > 0 && finding.other.block != none))
-        who += QObject::tr(" of block %1").arg(witness.block);
-    if (finding.kind == FindingKind::DivergentBarrier)
-        return QObject::tr("%1 waits here").arg(who);
-    if (finding.kind == FindingKind::Timeout)
-        return QObject::tr("%1 is still here").arg(who);
-    if (finding.array == none || !finding.index)
-        return who + ": " + titleOf(finding).toLower();
-    const QString cell = QString("%1[%2]").arg(qs(recording.report.arrayNames[finding.array])).arg(*finding.index);
-    const Access* access = witness.access == none ? nullptr : &capture.accesses[witness.access];
-    return (!access || !access->touchesMemory() ? QObject::tr("%1 uses %2")
-            : access->kind == AccessKind::Store ? QObject::tr("%1 writes %2")
-                                                : QObject::tr("%1 reads %2"))
-        .arg(who, cell);
-}
-
 /// A step that runs only in the kernel's helpers has their lines, without all that lies between them.
 std::set<u32> linesThatRan(const Workspace& workspace, const FileLines& lit) {
     const Cursor cursor = workspace.settledCursor();
@@ -50,6 +28,27 @@ std::set<u32> linesThatRan(const Workspace& workspace, const FileLines& lit) {
 bool isInKernel(const PassInfo::Origin& launch, SourceLine line) {
     return line.file == launch.firstLine.file && line.number >= launch.firstLine.number &&
            line.number <= launch.lastLineNumber;
+}
+
+QString deedOf(const ProgramRecording& recording, const Finding& finding, const Witness& witness) {
+    if (witness.thread == none)
+        return titleOf(finding);
+    const Capture& capture = *recording.capture;
+    QString who = QObject::tr("Thread %1").arg(witness.thread);
+    if (finding.witness.block > 0 || (finding.other.block > 0 && finding.other.block != none))
+        who += QObject::tr(" of block %1").arg(witness.block);
+    if (finding.kind == FindingKind::DivergentBarrier)
+        return QObject::tr("%1 waits here").arg(who);
+    if (finding.kind == FindingKind::Timeout)
+        return QObject::tr("%1 is still here").arg(who);
+    if (finding.array == none || !finding.index)
+        return who + ": " + titleOf(finding).toLower();
+    const QString cell = QString("%1[%2]").arg(qs(recording.report.arrayNames[finding.array])).arg(*finding.index);
+    const Access* access = witness.access == none ? nullptr : &capture.accesses[witness.access];
+    return (!access || !access->touchesMemory() ? QObject::tr("%1 uses %2")
+            : access->kind == AccessKind::Store ? QObject::tr("%1 writes %2")
+                                                : QObject::tr("%1 reads %2"))
+        .arg(who, cell);
 }
 
 FileLines litLines(const Workspace& workspace) {

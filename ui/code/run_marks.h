@@ -25,6 +25,9 @@ FileLines linesOf(const Finding& finding);
 /// The marks for one of that run's files. `finding` may be `none`.
 RunMarks marksFor(const Workspace& workspace, u32 file, u32 finding);
 
+/// "Thread 1 writes tile[1]".
+QString deedOf(const ProgramRecording& recording, const Finding& finding, const Witness& witness);
+
 /// "Race in a block".
 QString titleOf(const Finding& finding);
 

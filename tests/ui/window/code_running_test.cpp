@@ -295,6 +295,12 @@ int main(int argc, char** argv) {
         user.workspace.look.change([](Preferences& look) { look.presenting = true; });
         user.perform("F8");
         QVERIFY(user.editor().isVisible() && user.shown().event);
+        const Finding& race = user.report().findings.front();
+        QVERIFY(user.editor().isInView(race.witness.line.number));
+        // The other line is far above, in a helper.
+        QTRY_VERIFY(user.find("farLine").isVisible());
+        QTest::mouseClick(&user.find("farLine"), Qt::LeftButton);
+        QVERIFY(user.editor().isInView(race.other.line.number));
     }
 
     void aLessonShowsItsSourceAndLeavesTheDiskAlone() {
