@@ -161,8 +161,11 @@ Caption captionAt(const Frame& frame, Cursor cursor, const std::optional<Counts>
     auto [intent, outcome] = EventNarrator(frame, event).tell();
     const std::string who = withNumbers(frame.info().launch.blocks > 1 ? "Thread {} of block {} " : "Thread {} ",
                                         {event.thread, event.block});
-    return {withNumbers("Pass {}, step {}, event {} of {}", {frame.pass, stepIndex + 1, eventIndex + 1, events.size()}),
-            who + intent, std::move(outcome)};
+    const SourceLine line = frame.lineOf(event);
+    return {
+        withNumbers("Pass {}, step {}, event {} of {}", {frame.pass, stepIndex + 1, eventIndex + 1, events.size()}) +
+            (line.isKnown() ? fmt::format(": line {}", line.number) : ""),
+        who + intent, std::move(outcome)};
 }
 
 } // namespace sortscope

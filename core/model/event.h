@@ -34,7 +34,7 @@ struct Event {
     /// Orders the parts of a step that the lanes of a warp run together.
     u8 part = 0;
     EventKind kind = EventKind::Load;
-    /// For a load or a store: it is a further cell of the access before it, as in a load of an int4.
+    /// For a load or a store: it makes no request of its own, like the later cells of an int4.
     bool outcome = false;
     /// Of a load or a store, where that is not the size of a cell.
     u8 bytes = 0;

@@ -23,7 +23,7 @@ struct BufferInfo {
     u32 length = 0;
     /// One for each row of a table; a single empty name for any other buffer.
     std::vector<std::string> rowNames = {""};
-    /// What a table's columns stand for: "block", "task". May be empty.
+    /// What a table's columns stand for: "block", "task", or the bytes of a struct. May be empty.
     std::string columnName;
     u32 cellBytes = 4;
 
@@ -106,6 +106,9 @@ struct Frame {
     const PassInfo& info() const { return outline->passes[pass]; }
     const Row& before() const { return buffers[source].before; }
     const Row& after() const { return buffers[target].after; }
+    SourceLine lineOf(const Event& event) const {
+        return outline->program ? outline->program->sites[event.site] : SourceLine();
+    }
 };
 
 } // namespace sortscope

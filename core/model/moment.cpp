@@ -32,9 +32,13 @@ std::vector<Move> movesByEvents(const Frame& frame, Range range) {
         };
         const auto put = [&](u32 origin, Place place) {
             if (i >= range.begin) {
-                // An element that nobody loaded is an index that was just made up for the key at that index.
-                const auto known = lastSeen.find(origin);
-                const Place from = known != lastSeen.end() ? known->second : Place{frame.source, origin};
+                // An element that nobody loaded is a new copy of a key, or an index that was just made up for the key
+                // at that index. What else a user's program makes up comes from nowhere.
+                const OddElement* odd = frame.outline->odd(origin);
+                const auto known = lastSeen.find(odd && !lastSeen.contains(origin) ? odd->copyOf : origin);
+                const bool isMadeUp = frame.outline->program && origin >= frame.outline->n;
+                const Place from =
+                    known != lastSeen.end() ? known->second : Place{frame.source, isMadeUp ? none : origin};
                 Move& move = journeys.try_emplace(origin, Move{origin, from}).first->second;
                 if (move.thread == none)
                     order.push_back(origin);
@@ -102,9 +106,16 @@ std::vector<Move> movesOfPass(const Frame& frame) {
             move = {move.origin, move.from, {frame.target, event.index}, event.block, event.thread};
     }
 
+    // A user's program may leave a cell of the target as it was, with the key that belongs there.
+    const auto wasThere = [&](const Move& move) {
+        const Row& old = frame.buffers[frame.target].before;
+        return frame.outline->program && !frame.events.empty() && frame.info().shape != PassShape::Unknown &&
+               move.thread == none && old.range.contains(move.to.index) && !old.values.empty() &&
+               old.values[move.to.index - old.range.begin] == move.origin;
+    };
     std::vector<Move> changed;
     for (const auto& [origin, move] : moves)
-        if (move.from != move.to)
+        if (move.from != move.to && !wasThere(move))
             changed.push_back(move);
     std::ranges::sort(changed, {}, [](const Move& move) { return std::pair(move.to.index, move.from.index); });
     return changed;

@@ -128,6 +128,8 @@ struct Outline {
     std::vector<std::string> arrays;
     /// Some pass has samples or tables to draw beside the array, though its shape does not say so.
     bool hasSamples = false;
+    /// In a user's program, whose tables lie below the keys: the most lines of 32 numbers that those of one pass fill.
+    u32 tableLines = 0;
     /// Never empty: pass 0 is the input.
     std::vector<PassInfo> passes;
 

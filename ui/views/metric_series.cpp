@@ -26,10 +26,14 @@ MetricSeries countSeries(std::span<const PassMetrics> metrics, const QString& ti
 
 } // namespace
 
-std::vector<MetricSeries> metricSeries(std::span<const PassMetrics> metrics, const BackendInfo& timedOn) {
-    const QString device = timedOn.kind == BackendKind::Cpu ? "the CPU" : QString::fromStdString(timedOn.device);
-    return {timeSeries(metrics, "Kernel time on " + device, &PassMetrics::kernelMs),
-            timeSeries(metrics, "Copy time", &PassMetrics::copyMs),
+std::vector<MetricSeries> metricSeries(std::span<const PassMetrics> metrics,
+                                       const std::optional<BackendInfo>& timedOn) {
+    const QString device =
+        !timedOn || timedOn->kind == BackendKind::Cpu ? "the CPU" : QString::fromStdString(timedOn->device);
+    return {timedOn ? timeSeries(metrics, "Kernel time on " + device, &PassMetrics::kernelMs)
+                    : countSeries(metrics, "Bytes of global memory", &Counts::globalBytes),
+            timedOn ? timeSeries(metrics, "Copy time", &PassMetrics::copyMs)
+                    : countSeries(metrics, "Steps", &Counts::steps),
             countSeries(metrics, "Comparisons", &Counts::comparisons),
             countSeries(metrics, "Moves", &Counts::moves),
             countSeries(metrics, "Active threads", &Counts::activeThreads),

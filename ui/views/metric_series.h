@@ -19,7 +19,7 @@ struct MetricSeries {
 };
 
 /// Kernel time, copy time, comparisons, moves, active threads and remaining disorder, always in that order. Times are
-/// titled by `timedOn`, the backend that measured them.
-std::vector<MetricSeries> metricSeries(std::span<const PassMetrics> metrics, const BackendInfo& timedOn);
+/// titled by `timedOn`, the backend that measured them. Without one, bytes of global memory and steps take their place.
+std::vector<MetricSeries> metricSeries(std::span<const PassMetrics> metrics, const std::optional<BackendInfo>& timedOn);
 
 } // namespace sortscope

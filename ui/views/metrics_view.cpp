@@ -71,9 +71,12 @@ void drawChart(Sheet& sheet, QRectF space, const MetricSeries& series, bool reco
 struct MetricsContent : ViewContent {
     void draw(Sheet& sheet) const override {
         const std::optional<BackendInfo>& recordedOn = sheet.data.recordedOn;
-        const std::vector<MetricSeries> all =
-            metricSeries(sheet.data.metrics, recordedOn ? *recordedOn : *sheet.outline.backend);
-        const int columns = sheet.area.width() >= sheet.area.height() * 1.3 ? 3 : 2;
+        std::vector<MetricSeries> all =
+            metricSeries(sheet.data.metrics, recordedOn ? recordedOn : sheet.outline.backend);
+        // The other three count keys.
+        if (sheet.outline.n == 0)
+            all = {all[0], all[1], all[4]};
+        const int columns = sheet.area.width() >= sheet.area.height() * 1.3 ? 3 : static_cast<int>(all.size()) / 3;
         const int rows = static_cast<int>(all.size()) / columns;
         const QSizeF gap(22, 10);
         const QSizeF pitch((sheet.area.width() + gap.width()) / columns, (sheet.area.height() + gap.height()) / rows);
@@ -89,6 +92,11 @@ struct MetricsContent : ViewContent {
         }
         sheet.explain(Swatch::Fill, sheet.theme.key(0.5F), "one bar for each pass");
         sheet.explain(Swatch::Fill, sheet.theme.action, "pass " + grouped(sheet.pass()) + ", with its value");
+        if (sheet.outline.program)
+            sheet.remark(
+                std::ranges::all_of(sheet.data.metrics, [](const PassMetrics& pass) { return pass.counts.has_value(); })
+                    ? "no times: the program ran on the CPU"
+                    : "passes that were not logged have no bar");
     }
 };
 

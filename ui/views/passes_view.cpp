@@ -83,6 +83,7 @@ public:
         sheet_.scene.add(Box{outlined, {}, std::min(4.0, pitch_ / 4), {sheet_.theme.focus, 1.5}});
         for (u32 pass = shown_.begin; pass < shown_.end && strengthOf(pass) > 0; ++pass)
             markStrays(sheet_, cellsOf(pass), *history_.after(pass).row, strengthOf(pass));
+        drawFindings();
         drawSelectedPath();
         explain();
     }
@@ -209,6 +210,27 @@ private:
                                                                                                  : 1});
             if (settled)
                 sheet_.explain(Swatch::ThickLine, colors.settled, "done");
+        }
+    }
+
+    /// The cells of a finding, or its whole row if they are not in it.
+    void drawFindings() {
+        const Outline& outline = sheet_.outline;
+        if (!outline.program)
+            return;
+        for (const Finding& finding : outline.program->findings) {
+            if (!finding.isError || !shown_.contains(finding.pass) || strengthOf(finding.pass) == 0)
+                continue;
+            Range cells = axis_.range;
+            if (finding.index && finding.array != none && *finding.index >= 0 && *finding.index < outline.length &&
+                std::ranges::find(outline.arrays, outline.program->arrayNames[finding.array]) != outline.arrays.end())
+                cells = {static_cast<u32>(*finding.index), static_cast<u32>(*finding.index) + finding.cells};
+            if (cells.overlaps(axis_.range))
+                sheet_.scene.add(Box{axis_.span(cells, cellsOf(finding.pass)).adjusted(-1, -1, 1, 1),
+                                     {},
+                                     2,
+                                     {sheet_.theme.action, 2.5}});
+            sheet_.explain(Swatch::Outline, sheet_.theme.action, "a finding");
         }
     }
 

@@ -87,16 +87,65 @@ struct PassSource {
           remark(std::move(remark)), kernel(source.find(frame.info())) {
         std::map<std::string, SourceSpan> found;
         for (const Step& step : frame.steps) {
-            if (!found.contains(step.sourceTitle))
+            if (step.sourceTitle.empty() || !found.contains(step.sourceTitle))
                 found[step.sourceTitle] = source.find(step);
             steps.push_back(found[step.sourceTitle]);
         }
-        found[""] = kernel;
-        for (const auto& [title, span] : found)
-            if (!span.file.empty() && !files.contains(span.file))
-                files[span.file] = qs(source.text(span.file)).split(u'\n');
+        const auto read = [&](const std::string& file) {
+            if (!file.empty() && !files.contains(file))
+                files[file] = qs(source.text(file)).replace(u'\t', "    ").split(u'\n');
+        };
+        read(kernel.file);
+        for (const SourceSpan& span : steps)
+            read(span.file);
+        // Events and findings may lie in any file.
+        for (const SourceFile& file :
+             frame.outline->program ? std::span(frame.outline->program->files) : std::span<const SourceFile>())
+            read(file.name);
     }
 };
+
+SourceSpan spanOfLine(const Outline& outline, SourceLine line) {
+    return line.isKnown() ? SourceSpan{outline.program->files[line.file].name, {line.number - 1, line.number}}
+                          : SourceSpan();
+}
+
+/// In a user's program, the line of the cursor's event.
+SourceSpan eventSpan(const Sheet& sheet) {
+    const Frame& frame = *sheet.data.frame;
+    const Cursor& cursor = sheet.state.cursor;
+    if (!cursor.step || !cursor.event || frame.steps.empty())
+        return {};
+    const Range events = frame.steps[std::min<std::size_t>(*cursor.step, frame.steps.size() - 1)].events;
+    return events.empty()
+               ? SourceSpan()
+               : spanOfLine(sheet.outline,
+                            frame.lineOf(frame.events[events.begin + lesser(*cursor.event, events.size() - 1)]));
+}
+
+/// What the sheet's finding has to say at a line: "T1 writes". Nothing if it is not about that line.
+std::optional<QString> findingAtLine(const Sheet& sheet, const std::string& file, u32 line) {
+    const ShownFinding& shown = sheet.finding;
+    if (!shown || shown.nearness == ShownFinding::Elsewhere)
+        return std::nullopt;
+    QStringList words;
+    for (const auto& [witness, event] :
+         {std::pair(shown.finding->other, shown.mark.otherEvent), std::pair(shown.finding->witness, shown.mark.event)})
+        if (witness.line.number == line + 1 && spanOfLine(sheet.outline, witness.line).file == file)
+            words << (witness.thread == none ? "" : witnessText(sheet, witness, event));
+    return words.isEmpty() ? std::nullopt : std::optional(words.join(", "));
+}
+
+/// The badge is left out where the code leaves it no room.
+void markFindingLine(Sheet& sheet, QRectF band, const QString& words, double codeEnd, int size) {
+    const QColor color = colorOfFinding(sheet, *sheet.finding.finding);
+    sheet.scene.add(Box{band, faded(color, sheet.finding.nearness == ShownFinding::At ? 0.22 : 0.12)});
+    sheet.scene.add(Box{{band.topLeft(), QSizeF(4, band.height())}, color});
+    if (const QRectF badge(codeEnd + size, band.top() + 1, textWidth(words, Face::Bold, size) + size,
+                           band.height() - 2);
+        !words.isEmpty() && badge.right() <= band.right())
+        addBadge(sheet.scene, badge, words, size, color);
+}
 
 struct SourceContent : ViewContent {
     /// The tuned one, if any, is the second.
@@ -110,7 +159,8 @@ struct SourceContent : ViewContent {
         const std::optional<u32>& step = sheet.state.cursor.step;
         const SourceSpan* found =
             step && !steps.empty() ? &steps[lesser(*step, static_cast<u32>(steps.size()) - 1)] : nullptr;
-        const SourceSpan& lit = found && !found->lines.empty() ? *found : kernel;
+        const SourceSpan atEvent = eventSpan(sheet);
+        const SourceSpan& lit = !atEvent.lines.empty() ? atEvent : found && !found->lines.empty() ? *found : kernel;
         QRectF space = sheet.area;
         const int size = std::clamp(static_cast<int>(space.width() / 66), space.width() < 400 ? 10 : 11, 15);
         drawHeading(sheet, space, version, qs(lit.file), size);
@@ -118,25 +168,37 @@ struct SourceContent : ViewContent {
         if (file == version.files.end() || space.height() < 30)
             return;
         const double advance = textWidth(QStringLiteral("0"), Face::Mono, size);
-        const QRectF numbers = takeLeft(space, 3 * advance + 4, 7);
+        const QRectF numbers =
+            takeLeft(space, std::max<qsizetype>(3, QString::number(file->second.size()).size()) * advance + 4, 7);
         const int columns = std::max(10, static_cast<int>(space.width() / advance));
         const auto listing = listings.get({lit.file, columns}, [&] { return setListing(file->second, columns); });
 
         const double pitch = size * 1.42;
         const bool inKernel = lit.file == kernel.file && kernel.lines.contains(lit.lines.begin);
-        const Range shown = scrolled(sheet, *listing, lit.lines, inKernel ? kernel.lines : lit.lines,
-                                     bodyOf(file->second, lit.lines), static_cast<int>(space.height() / pitch));
+        // For the pass as a whole, a finding matters more than the top of the kernel.
+        const SourceSpan fault = sheet.finding && &lit == &kernel
+                                     ? spanOfLine(sheet.outline, sheet.finding.finding->witness.line)
+                                     : SourceSpan();
+        const Range centred = fault.file == lit.file ? fault.lines : lit.lines;
+        const Range shown = scrolled(sheet, *listing, centred,
+                                     inKernel && kernel.lines.contains(centred.begin) ? kernel.lines : centred,
+                                     bodyOf(file->second, centred), static_cast<int>(space.height() / pitch));
         for (u32 index = shown.begin; index < shown.end; ++index) {
             const ListingLine& line = (*listing)[index];
             const QRectF band(QPointF(numbers.left(), space.top() + (index - shown.begin) * pitch),
                               QSizeF(sheet.area.width(), pitch));
-            const bool isLit = lit.lines.contains(line.number);
-            if (isLit) {
+            const std::optional<QString> words = findingAtLine(sheet, lit.file, line.number);
+            const bool isLit = lit.lines.contains(line.number) || words;
+            if (lit.lines.contains(line.number) && !(words && sheet.finding.nearness == ShownFinding::At)) {
                 sheet.scene.add(
                     Box{band, &lit == &kernel ? sheet.theme.panel : sheet.theme.wash(sheet.theme.focus, 0.15)});
                 sheet.scene.add(
                     Box{{band.topLeft(), QSizeF(2.5, pitch)}, &lit == &kernel ? sheet.theme.faint : sheet.theme.focus});
             }
+            if (words && !line.pieces.empty())
+                markFindingLine(sheet, band, line.continues ? "" : *words,
+                                space.left() + (line.pieces.back().column + line.pieces.back().text.size()) * advance,
+                                size);
             const auto addCode = [&](double x, const QString& text, QColor color, Align align) {
                 sheet.scene.add(Text{{x, band.center().y()}, text, size, color, align, Face::Mono});
             };
@@ -195,7 +257,10 @@ GatheredContent gatherSource(const Gathering& gathering) {
     // Only the steps are wanted, and every block of a kernel has them, so a few elements will do.
     const Range zoom = gathering.data.request.range;
     const Range few{zoom.begin, lesser(zoom.end, zoom.begin + 256)};
-    const Frame& frame = gathering.takeFrame(viewportFor(few, 0), Logging::AtLeastOneBlock);
+    // A user's program lights events, which must be numbered as in the other views.
+    const Frame& frame = gathering.takeFrame(
+        gathering.outline().program ? viewportFor(zoom, gathering.size().width() * 4) : viewportFor(few, 0),
+        Logging::AtLeastOneBlock);
     auto content = std::make_shared<SourceContent>();
     const KernelSource& source = *gathering.outline().source;
     content->versions.emplace_back(source, frame, source.tuned() ? "Gives the same passes as the tuned kernel" : "");

@@ -38,8 +38,8 @@ public:
         queues_ = takeRight(plot_, plot_.width() >= 600 ? std::min(plot_.width() * 0.28, 290.0) : 0, 10);
         axis_ = Slots(plot_, content.viewport.range);
         drawRuler(sheet, axis_, axis_.span(axis_.range, ruler));
-        addLabel(sheet.scene, {queues_.left(), ruler.top(), queues_.width(), ruler.height()}, "queues",
-                 {11, sheet.theme.muted});
+        addLabel(sheet.scene, {queues_.left(), ruler.top(), queues_.width(), ruler.height()},
+                 sheet.outline.program ? "launches" : "queues", {11, sheet.theme.muted});
         if (plot_.height() >= 26.0 * depths + 50)
             drawKeys(content.keys, takeTop(plot_, std::min(plot_.height() * 0.16, 56.0), 8));
         const u32 count = greater(1, static_cast<u32>(plot_.height() / 12));
@@ -94,16 +94,21 @@ private:
     }
 
     void drawDepth(u32 depth) {
-        QStringList contents;
+        std::vector<std::pair<std::string, u64>> totals;
         bool current = false;
         u32 folded = 0;
         for (const TaskQueue& queue : tree_.queues) {
             if (queue.depth != depth || !isKnown(queue))
                 continue;
-            contents << grouped(queue.total) + u'×' + u' ' + qs(queue.sorter);
+            // A user's program has a queue for each launch.
+            const auto known = std::ranges::find(totals, queue.sorter, &decltype(totals)::value_type::first);
+            (known == totals.end() ? totals.emplace_back(queue.sorter, 0) : *known).second += queue.total;
             current = current || queue.passes.contains(sheet_.pass());
             folded += queue.folded;
         }
+        QStringList contents;
+        for (const auto& [sorter, total] : totals)
+            contents << grouped(total) + u'×' + u' ' + qs(sorter);
         const QRectF row = rowOf(depth);
         const TextStyle style{11, current ? sheet_.theme.ink : sheet_.theme.muted, Align::Left,
                               current ? Face::Bold : Face::Regular};
@@ -182,7 +187,9 @@ private:
 };
 
 void TasksContent::draw(Sheet& sheet) const {
-    if (!sheet.outline.can.showTasks)
+    if (!sheet.outline.can.showTasks && sheet.outline.program)
+        sheet.notice("No kernel of this program launches another, so there are no tasks.");
+    else if (!sheet.outline.can.showTasks)
         sheet.notice("This algorithm has no tasks: every pass works on the whole array. The quicksorts and the "
                      "top-down merge have a tree of them.");
     else if (tree->queues.empty())

@@ -65,7 +65,9 @@ bool viewApplies(ViewKind kind, const Outline& outline) {
     switch (kind) {
     case ViewKind::Tasks: return outline.can.showTasks;
     case ViewKind::Threads: return outline.can.step;
-    case ViewKind::Metrics: return outline.backend.has_value();
+    case ViewKind::Passes:
+    case ViewKind::Network: return outline.length > 0 || !outline.program;
+    case ViewKind::Metrics: return outline.backend || outline.program;
     case ViewKind::Source: return outline.source != nullptr;
     default: return true;
     }
@@ -114,15 +116,20 @@ Scene buildScene(const ViewData& data, const ViewState& wanted) {
                 .labels = *data.labels,
                 .theme = theme(state.theme),
                 .beats = Beats::at(state.phase),
-                .area = QRectF({}, scene.size).adjusted(side, top, -side, -top)};
+                .area = QRectF({}, scene.size).adjusted(side, top, -side, -top),
+                .finding = findingAt(data, state.cursor)};
     if (state.showCaption && sheet.area.height() >= 150)
         drawCaption(sheet, caption);
     const bool withLegend = state.showLegend && sheet.area.height() >= 130 && data.request.kind != ViewKind::Source;
     const QRectF legendBand = withLegend ? takeBottom(sheet.area, legendHeight, top * 0.6) : QRectF();
-    if (data.outline->length == 0 && data.request.kind != ViewKind::Source)
-        sheet.notice("There are no keys, so there is nothing to sort.");
-    else
+    const QRectF findingBand = takeFindingBand(sheet);
+    if (data.outline->length > 0 || data.request.kind == ViewKind::Source ||
+        (data.outline->program && viewApplies(data.request.kind, *data.outline)))
         data.content->draw(sheet);
+    else
+        sheet.notice(data.outline->program ? "No keys were found. The Array view shows the program's arrays as tables."
+                                           : "There are no keys, so there is nothing to sort.");
+    drawFindingBand(sheet, findingBand);
     if (withLegend)
         drawLegend(sheet, legendBand);
     return scene;

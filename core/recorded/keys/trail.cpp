@@ -39,6 +39,7 @@ KeyTrail::KeyTrail(const Capture& capture, const ArrayHistory& history, const Ca
         followAccesses(pass);
         followValues(pass);
     }
+    findTiles();
     chooseRegions();
     u32 current = 0;
     for (u32 pass = sort.passes.begin; pass < sort.passes.end; ++pass) {
@@ -61,6 +62,14 @@ Range KeyTrail::cellsOf(const KeyRegion& region) const {
 
 Range KeyTrail::keyCellsOf(u32 array) const {
     return keyCells_[array];
+}
+
+u32 KeyTrail::halfOf(u32 array) const {
+    const u32 cells = capture_.arrays[array].bytes / fieldOf(array).stride;
+    const Range tile = tiles_[array];
+    return tile.begin == 0 && tile.end > cells / 2 && cells % 2 == 0 ? cells / 2
+           : tile.size() % 2 == 0                                    ? tile.size() / 2
+                                                                     : 0;
 }
 
 u32 KeyTrail::regionOf(u32 array, u32 cell) const {
@@ -149,6 +158,28 @@ void KeyTrail::followValues(u32 pass) {
             markKeys(change.array, {region.firstCell, region.firstCell + sort_.n()});
         else
             ++misses_[change.array];
+    }
+}
+
+void KeyTrail::findTiles() {
+    for (u32 array = 0; array < keyCells_.size(); ++array)
+        tiles_.push_back(capture_.arrays[array].space == ArraySpace::Shared ? keyCells_[array] : Range());
+    for (u32 pass = sort_.passes.begin; pass < sort_.passes.end; ++pass) {
+        for (const Access& compare : accessesOf(capture_, pass)) {
+            if (compare.kind != AccessKind::Compare)
+                continue;
+            for (const auto& [key, other] :
+                 {std::pair(compare.source, compare.offset), std::pair(compare.offset, compare.source)}) {
+                const Access& load = capture_.accesses[other];
+                if (load.kind != AccessKind::Load || tiles_[load.array].empty() || !carries_[key] ||
+                    capture_.accesses[key].array != load.array)
+                    continue;
+                Range& tile = tiles_[load.array];
+                if (const KeyField::Hit hit = fieldOf(load.array).hitBy(load);
+                    hit.cell != none && isBeyondKeys(load.array, hit.bits))
+                    tile = {lesser(tile.begin, hit.cell), greater(tile.end, hit.cell + 1)};
+            }
+        }
     }
 }
 

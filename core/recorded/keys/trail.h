@@ -38,6 +38,10 @@ public:
     Range cellsOf(const KeyRegion& region) const;
     /// From the first to the last cell of any array that has held a key. Empty for a table.
     Range keyCellsOf(u32 array) const;
+    /// The cells of a shared array that make its tile: those of keys, and of the padding that keys are compared with.
+    Range tileOf(u32 array) const { return tiles_[array]; }
+    /// Where a tile's second buffer would start: half way through the array, or else through the tile. May be 0.
+    u32 halfOf(u32 array) const;
     /// Whether an access loads, stores or shuffles a key, or an index of one.
     bool carriesKey(u32 access) const { return carries_[access]; }
 
@@ -51,6 +55,7 @@ private:
     void followTransfers(u32 afterPass);
     void followAccesses(u32 pass);
     void followValues(u32 pass);
+    void findTiles();
     void chooseRegions();
     u32 regionBefore(u32 pass, u32 current) const;
     u32 regionAfter(u32 pass, u32 current) const;
@@ -65,6 +70,7 @@ private:
     /// By array: which cells have held a key.
     std::vector<std::vector<bool>> marks_;
     std::vector<Range> keyCells_;
+    std::vector<Range> tiles_;
     /// By array: it has been given values from another array that holds no keys, or has been searched for them in vain.
     std::vector<u8> misses_;
     std::vector<bool> carries_;

@@ -1,24 +1,17 @@
 #pragma once
 
-#include "core/model/frame.h"
-#include "core/recorded/play/playback.h"
+#include "core/recorded/play/shelves.h"
 
 namespace sortscope {
 
-/// What a frame shows of one array, in one block if it is shared. Its cells are Frame::buffers' from `firstCell` on.
-struct Shelf {
-    u32 array = none;
-    KeyField field;
-    u32 firstCell = 0;
-    /// For a table: the bits of each event's `value` and `otherValue`, which are numbered only once all are known.
-    std::vector<std::pair<u32, std::array<u64, 2>>> numbers;
-};
+/// The bits of an event's `value` and `otherValue` in a table, which are numbered only once all are known.
+using EventBits = std::array<u64, 2>;
 
-/// Adds to a frame that has its regions' buffers the steps, events and findings of `frame.blocks`, and the tiles and
-/// tables that they use. `shelves` has one for each of its buffers, before and after.
-void addEvents(const Playback& playback, Frame& frame, std::vector<Shelf>& shelves);
+/// Adds to a frame that has its regions the steps, events and findings of `frame.blocks`, and the tiles and tables that
+/// they use. Returns the bits of each event.
+std::vector<EventBits> addEvents(const Playback& playback, Frame& frame, Shelves& shelves);
 
-/// The buffer of an array as a table, which is added if it is not there yet. `block` is `none` for a global one.
-u32 addTable(const Playback& playback, Frame& frame, std::vector<Shelf>& shelves, u32 array, u32 block);
+/// Adds the findings of the frame's pass. `accesses` has the access of each event.
+void markFindings(const Playback& playback, Frame& frame, Shelves& shelves, std::span<const u32> accesses);
 
 } // namespace sortscope

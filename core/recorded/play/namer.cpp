@@ -1,10 +1,7 @@
 #include "core/recorded/play/namer.h"
 
-#include "core/keys/dice.h"
-
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 
 namespace sortscope {
 namespace {
@@ -20,26 +17,16 @@ double valueOf(const KeyField& field, u64 bits) {
 
 KeyNamer::KeyNamer(const Capture& capture, const ArrayHistory& history, const CapturedSort& sort, const KeyTrail& trail,
                    Outline& outline)
-    : capture_(capture), history_(history), sort_(sort), trail_(trail), outline_(outline), byValue_(sort.n()),
-      bucketShift_(64 - greater(ceilLog2(sort.n()), 1)), elements_(capture.accesses.size(), none),
-      regions_(trail.regions().size()) {
-    bucketStarts_.resize((u64{1} << (64 - bucketShift_)) + 2);
-    for (const u64 key : sort.keys)
-        ++bucketStarts_[(scramble(key) >> bucketShift_) + 2];
-    std::partial_sum(bucketStarts_.begin(), bucketStarts_.end(), bucketStarts_.begin());
-    for (u32 origin = 0; origin < sort.n(); ++origin)
-        byValue_[bucketStarts_[(scramble(sort.keys[origin]) >> bucketShift_) + 1]++] = origin;
-    for (std::size_t bucket = 0; bucket + 2 < bucketStarts_.size(); ++bucket)
-        std::sort(byValue_.data() + bucketStarts_[bucket], byValue_.data() + bucketStarts_[bucket + 1],
-                  [&](u32 a, u32 b) { return std::pair(sort.keys[a], a) < std::pair(sort.keys[b], b); });
-
-    findTiles();
+    : capture_(capture), history_(history), sort_(sort), trail_(trail), outline_(outline), index_(sort.keys),
+      elements_(capture.accesses.size(), none), regions_(trail.regions().size()) {
     namedUntil_ = hostTime(sort.passes.begin - 1);
     for (u32 region = 0; region < regions_.size(); ++region) {
         regions_[region] = {std::vector(outline.length, none), std::vector<u32>(sort.n())};
         // What an earlier sort left in a second buffer is not shown.
+        const bool isWhole =
+            region == 0 || (sort.sortsIndices && trail.holdsAllKeys(trail.regions()[region], namedUntil_));
         const std::vector<u32> cells = nameByValue(region, namedUntil_, [&](u32 column, u64 bits) {
-            return region == 0 || column >= sort.n()
+            return isWhole || column >= sort.n()
                        ? nameValue(trail.regions()[region].array, column, bits, column >= sort.n())
                        : none;
         });
@@ -68,14 +55,7 @@ KeyNamer::KeyNamer(const Capture& capture, const ArrayHistory& history, const Ca
 }
 
 Range KeyNamer::keysWith(u32 array, u64 bits) const {
-    if (sort_.sortsIndices && array != sort_.input.array)
-        return {};
-    const u64 bucket = scramble(bits) >> bucketShift_;
-    const std::span keys(byValue_.data() + bucketStarts_[bucket], byValue_.data() + bucketStarts_[bucket + 1]);
-    const auto bitsOf = [&](u32 origin) { return sort_.keys[origin]; };
-    return {
-        static_cast<u32>(bucketStarts_[bucket] + (std::ranges::lower_bound(keys, bits, {}, bitsOf) - keys.begin())),
-        static_cast<u32>(bucketStarts_[bucket] + (std::ranges::upper_bound(keys, bits, {}, bitsOf) - keys.begin()))};
+    return sort_.sortsIndices && array != sort_.input.array ? Range() : index_.placesOf(bits);
 }
 
 bool KeyNamer::isElementOf(u32 element, u32 array, u64 bits) const {
@@ -92,6 +72,19 @@ u64 KeyNamer::rankOf(u32 element) const {
     if (element == none || outline_.isPadding(element))
         return sort_.descending ? 0 : ~u64{0};
     return sort_.field.rank(element < sort_.n() ? sort_.keys[element] : oddBits_[element - outline_.length]);
+}
+
+std::pair<u32, u32> KeyNamer::operandsOf(const Access& comparison) const {
+    const auto indexOf = [&](u32 load) {
+        for (u32 earlier = load; sort_.sortsIndices && earlier-- > load - lesser(load, 8);)
+            if (const Access& access = capture_.accesses[earlier];
+                access.kind == AccessKind::Load && access.array != sort_.input.array &&
+                elements_[earlier] == elements_[load] && access.thread == comparison.thread &&
+                access.block == comparison.block)
+                return earlier;
+        return load;
+    };
+    return {indexOf(comparison.source), indexOf(comparison.offset)};
 }
 
 u32 KeyNamer::addOdd(OddElement odd, u64 bits) {
@@ -117,7 +110,7 @@ u32 KeyNamer::nameValue(u32 array, u32 column, u64 bits, bool mayBePadding) {
         return paddingAt(column, bits);
     if (!keys.empty()) {
         isCertain_ &= keys.size() == 1;
-        return byValue_[keys.begin];
+        return index_.originAt(keys.begin);
     }
     if (!foreign_.contains(bits) && oddBits_.size() >= mostOddElements)
         return unknown_ = unknown_ == none ? addOdd({.text = "?"}, 0) : unknown_;
@@ -153,9 +146,9 @@ std::vector<u32> KeyNamer::nameByValue(u32 region, u32 time, const std::function
         if (keys.empty())
             elements[column] = nameOther(column, values[column]);
         else if (taken[keys.begin] < keys.size())
-            elements[column] = byValue_[keys.begin + taken[keys.begin]++];
+            elements[column] = index_.originAt(keys.begin + taken[keys.begin]++);
         else
-            elements[column] = column >= sort_.n() ? column : byValue_[keys.begin];
+            elements[column] = column >= sort_.n() ? column : index_.originAt(keys.begin);
     }
     return elements;
 }
@@ -227,33 +220,6 @@ void KeyNamer::nameTransfers(u32 afterPass) {
     }
 }
 
-void KeyNamer::findTiles() {
-    const auto widen = [&](u32 number) {
-        const Access& load = capture_.accesses[number];
-        const auto tile = load.kind == AccessKind::Load ? tileCells_.find(load.array) : tileCells_.end();
-        if (tile == tileCells_.end())
-            return;
-        if (const KeyField::Hit hit = trail_.fieldOf(load.array).hitBy(load);
-            hit.cell != none && trail_.isBeyondKeys(load.array, hit.bits))
-            tile->second = {lesser(tile->second.begin, hit.cell), greater(tile->second.end, hit.cell + 1)};
-    };
-    for (u32 array = 0; array < capture_.arrays.size(); ++array)
-        if (const Range cells = trail_.keyCellsOf(array);
-            capture_.arrays[array].space == ArraySpace::Shared && !cells.empty())
-            tileCells_[array] = cells;
-    for (u32 pass = sort_.passes.begin; pass < sort_.passes.end && !tileCells_.empty(); ++pass)
-        for (const Access& access : accessesOf(capture_, pass))
-            if (access.kind == AccessKind::Compare &&
-                capture_.accesses[access.source].array == capture_.accesses[access.offset].array &&
-                trail_.carriesKey(access.source) != trail_.carriesKey(access.offset))
-                widen(trail_.carriesKey(access.source) ? access.offset : access.source);
-}
-
-Range KeyNamer::tileOf(u32 array) const {
-    const auto found = tileCells_.find(array);
-    return found == tileCells_.end() ? Range() : found->second;
-}
-
 void KeyNamer::nameAccess(u32 number) {
     const Access& access = capture_.accesses[number];
     const u32 hint = access.source == none ? none : elements_[access.source];
@@ -262,7 +228,7 @@ void KeyNamer::nameAccess(u32 number) {
     if (!access.touchesMemory() || trail_.keyCellsOf(access.array).empty())
         return;
     const KeyField::Hit hit = trail_.fieldOf(access.array).hitBy(access);
-    const Range tile = tileOf(access.array);
+    const Range tile = trail_.tileOf(access.array);
     const u32 region = hit.cell == none ? none : trail_.regionOf(access.array, hit.cell);
     if (hit.cell == none || (region == none && !tile.contains(hit.cell))) {
         // Samples and buckets are drawn as tables, but their keys go on from there.
@@ -285,8 +251,24 @@ void KeyNamer::nameAccess(u32 number) {
     elements_[number] = element;
     if (isLoad)
         return;
+    const Overwrite earlier = std::exchange(latestStore_, {number, region, column, cells[column]});
+    // Of two equal keys, min() and max() both give the same one. Then both stay, though nothing tells them apart.
+    if (const Access& first = capture_.accesses[lesser(earlier.access, number)];
+        earlier.access != none && first.block == access.block && first.thread == access.thread &&
+        first.array == access.array && earlier.column != column && elements_[earlier.access] == element &&
+        earlier.former != cells[column] && (element == earlier.former || element == cells[column]) &&
+        isElementOf(earlier.former, access.array, hit.bits) && isElementOf(cells[column], access.array, hit.bits)) {
+        isCertain_ &= outline_.isPadding(element);
+        nameStore(earlier.access, earlier.region, earlier.column, earlier.former);
+        element = cells[column];
+    }
+    nameStore(number, region, column, element);
+}
+
+void KeyNamer::nameStore(u32 number, u32 region, u32 column, u32 element) {
+    elements_[number] = element;
     if (region == none) {
-        cells[column] = element;
+        tiles_[{capture_.accesses[number].block, capture_.accesses[number].array}][column] = element;
     } else {
         put(region, column, element);
         stores_[region].emplace_back(column, number);
@@ -298,6 +280,7 @@ void KeyNamer::nameLaunch(u32 pass) {
     for (u32 number = launch.accesses.begin; number < launch.accesses.end; ++number)
         nameAccess(number);
     tiles_.clear();
+    latestStore_ = {};
     for (const Stretch& change : launch.changes) {
         const KeyField field = trail_.fieldOf(change.array);
         const Range cells{change.offset / field.stride,
@@ -347,11 +330,11 @@ void KeyNamer::tellCopiesApart(u32 region, bool isShown) {
             continue;
         const Range equal = keysWith(trail_.regions()[region].array, sort_.keys[key]);
         u32& next = searched.try_emplace(equal.begin, equal.begin).first->second;
-        while (next < equal.end && state.counts[byValue_[next]] > 0)
+        while (next < equal.end && state.counts[index_.originAt(next)] > 0)
             ++next;
         u32 element = key;
         if (next < equal.end && (isShown || access == none)) {
-            element = byValue_[next];
+            element = index_.originAt(next);
             isCertain_ = false;
         } else if (isShown && oddBits_.size() < mostOddElements) {
             element = addOdd({key, outline_.text(key), outline_.level(key)}, sort_.keys[key]);

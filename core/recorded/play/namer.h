@@ -2,6 +2,7 @@
 
 #include "core/model/outline.h"
 #include "core/recorded/keys/trail.h"
+#include "core/recorded/play/key_index.h"
 
 #include <deque>
 #include <unordered_map>
@@ -18,12 +19,12 @@ public:
 
     /// Of a load, a store or a shuffle; `none` if it carries no element.
     u32 elementOf(u32 access) const { return elements_[access]; }
+    /// The two loads of a comparison. Where keys are read through indices, they are the loads of the indices.
+    std::pair<u32, u32> operandsOf(const Access& comparison) const;
     /// One for each cell of the outline's length.
     std::vector<u32> cellsOf(u32 region, u32 time) const;
     /// Whether each key could be followed, also among equal ones.
     bool isCertain() const { return isCertain_; }
-    /// The cells of a shared array that make its tile: those of keys, and of the padding that keys are compared with.
-    Range tileOf(u32 array) const;
     /// The order of the keys, as a number. Padding comes last.
     u64 rankOf(u32 element) const;
 
@@ -34,7 +35,14 @@ private:
         std::vector<u32> counts;
     };
 
-    /// The keys with one value, as indices into `byValue_`.
+    struct Overwrite {
+        u32 access = none;
+        u32 region = none;
+        u32 column = 0;
+        u32 former = none;
+    };
+
+    /// The keys with one value, as places in `index_`.
     Range keysWith(u32 array, u64 bits) const;
     bool isElementOf(u32 element, u32 array, u64 bits) const;
     u32 addOdd(OddElement odd, u64 bits);
@@ -45,9 +53,9 @@ private:
     void keep(u32 region, Range columns, u32 time);
     void nameTransfers(u32 afterPass);
     void nameAccess(u32 number);
+    void nameStore(u32 number, u32 region, u32 column, u32 element);
     void nameLaunch(u32 pass);
     void tellCopiesApart(u32 region, bool isShown);
-    void findTiles();
 
     const Capture& capture_;
     const ArrayHistory& history_;
@@ -55,10 +63,7 @@ private:
     const KeyTrail& trail_;
     Outline& outline_;
 
-    /// The keys by their bits, and for a quick search where each bucket of the hash's top bits starts.
-    std::vector<u32> byValue_;
-    std::vector<u32> bucketStarts_;
-    u32 bucketShift_ = 63;
+    KeyIndex index_;
     /// By odd element.
     std::vector<u64> oddBits_;
     std::unordered_map<u64, u32> foreign_;
@@ -68,9 +73,9 @@ private:
     std::vector<u32> elements_;
     std::vector<RegionState> regions_;
     std::map<std::pair<u32, u32>, std::vector<u32>> tiles_;
-    std::map<u32, Range> tileCells_;
     /// Of the running launch, by region: each store's column and access.
     std::map<u32, std::vector<std::pair<u32, u32>>> stores_;
+    Overwrite latestStore_;
     /// The elements of each region up to `namedUntil_`, as bytes.
     std::deque<std::vector<u32>> kept_;
     ArrayHistory named_;

@@ -13,6 +13,8 @@
 namespace sortscope {
 namespace {
 
+constexpr std::ptrdiff_t mostTablesUnused = 16;
+
 struct LaunchSurvey {
     Counts counts;
     u64 comparators = 0;
@@ -20,7 +22,8 @@ struct LaunchSurvey {
     u64 blindSwaps = 0;
     /// Its comparators are all in global memory, and no two share a cell.
     bool isOneLayer = true;
-    bool usesTables = false;
+    /// By array that is not drawn as keys: the end of the cells that are used.
+    std::map<u32, u32> tables;
     std::set<u32> tablesWritten;
     std::set<SourceLine> lines;
 };
@@ -43,11 +46,12 @@ LaunchSurvey surveyLaunch(const Playback& playback, const CapturedLaunch& launch
         survey.counts.swaps += deed == Deed::Swaps || deed == Deed::SwapsCompared;
         survey.blindSwaps += deed == Deed::Swaps;
         survey.comparators += isComparator;
-        if (isComparator && survey.isOneLayer)
-            for (const Access* end :
-                 {&capture.accesses[access.source], deed == Deed::Keeps ? &capture.accesses[access.offset] : &access})
-                survey.isOneLayer &=
-                    capture.arrays[end->array].space != ArraySpace::Shared && wires.insert(end->offset).second;
+        if (isComparator && survey.isOneLayer) {
+            const auto [first, second] =
+                deed == Deed::Keeps ? playback.namer->operandsOf(access) : std::pair(access.source, number);
+            for (const Access& end : {capture.accesses[first], capture.accesses[second]})
+                survey.isOneLayer &= !playback.isShared(end.array) && wires.insert(end.offset).second;
+        }
         if (!access.touchesMemory() && access.kind != AccessKind::Shuffle)
             continue;
         if (!isSiteSeen[access.site] && capture.report.sites[access.site].isKnown())
@@ -56,8 +60,11 @@ LaunchSurvey surveyLaunch(const Playback& playback, const CapturedLaunch& launch
         if (const u64 thread = u64{access.block} << 16 | access.thread; std::exchange(lastThread, thread) != thread)
             threads.insert(thread);
         const bool isElement = playback.elementOf(number) != none;
+        if (access.flags & Access::Missed)
+            continue;
         if (access.kind == AccessKind::Shuffle) {
-            survey.usesTables |= !isElement;
+            if (!isElement)
+                survey.tables[none] = launch.threads();
             continue;
         }
         const bool isGlobal = capture.arrays[access.array].space != ArraySpace::Shared;
@@ -65,10 +72,14 @@ LaunchSurvey surveyLaunch(const Playback& playback, const CapturedLaunch& launch
             playback.trail &&
             (isGlobal ? playback.trail->regionOf(access.array,
                                                  access.offset / playback.trail->fieldOf(access.array).stride) != none
-                      : playback.namer->tileOf(access.array).size() > 1 && isElement);
+                      : playback.trail->tileOf(access.array).size() > 1 && isElement);
         survey.counts.globalBytes += isGlobal ? access.bytes : 0;
-        survey.usesTables |=
-            !holdsKeys && !(access.flags & Access::Missed) && (isGlobal || access.kind == AccessKind::Store);
+        if (!holdsKeys || !capture.arrays[access.array].type) {
+            u32& cells = survey.tables[access.array];
+            cells = isGlobal ? capture.arrays[access.array].cells()
+                             : greater(cells, lesser(access.offset / capture.arrays[access.array].cellBytes + 1,
+                                                     capture.arrays[access.array].cells()));
+        }
         if (access.kind == AccessKind::Store && isGlobal && isElement && holdsKeys)
             ++survey.keyStores;
         else if (access.kind == AccessKind::Store && isGlobal && !holdsKeys)
@@ -87,7 +98,7 @@ void describeWork(const Playback& playback, u32 pass, const LaunchSurvey& survey
         info.shape = PassShape::Unknown;
         info.purpose = !launch.isFinished ? "The program stopped in this launch"
                        : launch.accesses.empty()
-                           ? "The log was full, so this launch has only its result"
+                           ? "This launch was not logged, since the log was full: only its result is known"
                            : "The log became full in this launch, so only its first blocks have steps";
         return;
     }
@@ -117,6 +128,22 @@ void describeWork(const Playback& playback, u32 pass, const LaunchSurvey& survey
     }
 }
 
+u32 countTableLines(const Playback& playback, u32 pass, std::map<u32, u32> tables) {
+    for (const u32 array : tablesShownIn(playback, pass))
+        tables[array] = playback.capture.arrays[array].cells();
+    u32 lines = 0;
+    for (const auto& [array, cells] : tables) {
+        const KeyField word = array == none ? KeyField() : playback.wordOf(array);
+        const bool hasKeys = array != none && playback.trail && !playback.trail->keyCellsOf(array).empty();
+        const bool isBesideKeys = hasKeys && (!playback.isShared(array) || word.stride > word.bytes());
+        const u32 keyBytes = isBesideKeys ? lesser(playback.trail->fieldOf(array).bytes(), word.stride) : 0;
+        const u32 ownCells =
+            hasKeys && !isBesideKeys ? greater(cells - lesser(cells, playback.trail->tileOf(array).size()), 1) : cells;
+        lines += (word.stride - keyBytes) / word.bytes() * lesser(divideUp(ownCells, 32), 4);
+    }
+    return lines;
+}
+
 /// For each kernel, which of its arguments differ between its launches.
 std::map<std::string, std::set<std::size_t>> varyingArguments(const Playback& playback) {
     std::map<std::string, const CapturedLaunch*> firsts;
@@ -133,14 +160,27 @@ std::map<std::string, std::set<std::size_t>> varyingArguments(const Playback& pl
 
 } // namespace
 
+std::vector<u32> tablesShownIn(const Playback& playback, u32 pass) {
+    std::set<u32> arrays;
+    if (pass > 0)
+        for (const Stretch& change : playback.capture.launches[playback.launchOf(pass) - 1].changes)
+            arrays.insert(change.array);
+    else
+        for (const Transfer& copy : transfersAfter(playback.capture, playback.passes.begin - 1))
+            if (copy.kind == Transfer::Kind::Upload)
+                arrays.insert(copy.stretch.array);
+    return {arrays.begin(), std::next(arrays.begin(), std::min<std::ptrdiff_t>(std::ssize(arrays), mostTablesUnused))};
+}
+
 void describePasses(Playback& playback) {
     Outline& outline = *playback.outline;
     outline.passes.push_back({.detail = "input",
                               .purpose = playback.sort
-                                             ? fmt::format("The {} {} before the first launch", outline.data().name,
-                                                           outline.n == 1 ? "is shown" : "are shown")
+                                             ? playback.regionNames.front() +
+                                                   withNumbers(" holds {} key{s} before the first launch", {outline.n})
                                              : "No keys were found, so the arrays are shown as tables"});
     playback.counts = {Counts()};
+    outline.tableLines = countTableLines(playback, 0, {});
     auto varying = varyingArguments(playback);
     for (u32 pass = 1; pass <= playback.passes.size(); ++pass) {
         const CapturedLaunch& launch = playback.capture.launches[playback.launchOf(pass) - 1];
@@ -163,7 +203,7 @@ void describePasses(Playback& playback) {
                                                  {survey.lines.begin(), survey.lines.end()}}};
         describeWork(playback, pass, survey, info);
         outline.passes.push_back(std::move(info));
-        outline.hasSamples |= survey.usesTables;
+        outline.tableLines = greater(outline.tableLines, countTableLines(playback, pass, survey.tables));
         outline.can.step |= !launch.accesses.empty();
         playback.counts.push_back(launch.isLogged ? std::optional(survey.counts) : std::nullopt);
     }

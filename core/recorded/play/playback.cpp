@@ -2,13 +2,16 @@
 
 #include "core/base/text.h"
 #include "core/model/kernel_source.h"
+#include "core/recorded/play/chunks.h"
 
 #include <QRegularExpression>
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <numeric>
 
 namespace sortscope {
 namespace {
@@ -17,10 +20,11 @@ constexpr std::size_t mostLanes = 4;
 
 class ProgramSource final : public KernelSource {
 public:
-    explicit ProgramSource(std::shared_ptr<const ProgramReport> report) : report_(std::move(report)) {}
+    ProgramSource(std::shared_ptr<const ProgramReport> report, SourceLine input)
+        : report_(std::move(report)), input_(input) {}
 
     SourceSpan find(const PassInfo& pass) const override {
-        return pass.origin ? span(pass.origin->firstLine, pass.origin->lastLineNumber) : span({}, 0);
+        return pass.origin ? span(pass.origin->firstLine, pass.origin->lastLineNumber) : span(input_, 0);
     }
 
     SourceSpan find(const Step& step) const override { return span(step.firstLine, step.lastLineNumber); }
@@ -38,7 +42,19 @@ private:
     }
 
     std::shared_ptr<const ProgramReport> report_;
+    SourceLine input_;
 };
+
+/// The line that copies the input to the device, or else that of the first launch.
+SourceLine inputLine(const Playback& playback) {
+    SourceLine line =
+        playback.passes.empty() ? SourceLine() : playback.capture.launches[playback.passes.begin - 1].launchLine;
+    for (const Transfer& copy : transfersAfter(playback.capture, playback.passes.begin - 1))
+        if (copy.kind == Transfer::Kind::Upload && copy.line.isKnown() &&
+            (!playback.sort || copy.stretch.array == playback.sort->input.array))
+            line = copy.line;
+    return line;
+}
 
 /// The built-in sort that the kernels' names, or else the files', point to.
 std::string nearestAlgorithm(const Capture& capture, Range passes) {
@@ -91,13 +107,22 @@ std::vector<std::string> nameRegions(const Playback& playback) {
     return names;
 }
 
-/// Keys may pass through the padding of a tile that is longer than the array.
+/// Keys may pass through the padding of the last tile, which then reaches beyond the array.
 u32 drawnLength(const Playback& playback) {
-    u32 length = playback.trail->length();
-    for (u32 array = 0; array < playback.capture.arrays.size(); ++array)
-        if (const u32 cells = playback.trail->keyCellsOf(array).size();
-            playback.capture.arrays[array].space == ArraySpace::Shared && cells < 2 * playback.sort->n())
-            length = greater(length, cells);
+    const KeyTrail& trail = *playback.trail;
+    const u32 n = playback.sort->n();
+    u32 length = trail.length();
+    for (u32 pass = playback.passes.begin; pass < playback.passes.end; ++pass) {
+        for (const Access& access : accessesOf(playback.capture, pass)) {
+            const Range tile = access.kind == AccessKind::Store ? trail.tileOf(access.array) : Range();
+            const u32 whole = tile.empty() ? 0 : divideUp(n, tile.size()) * tile.size();
+            if (whole <= length || whole > greater(2 * n, 32))
+                continue;
+            if (const KeyField::Hit hit = trail.fieldOf(access.array).hitBy(access);
+                tile.contains(hit.cell) && trail.isBeyondKeys(access.array, hit.bits))
+                length = whole;
+        }
+    }
     return length;
 }
 
@@ -116,6 +141,8 @@ void addKeys(Playback& playback) {
     playback.namer.emplace(playback.capture, history, sort, *playback.trail, outline);
     playback.deeds = findDeeds(playback.capture, *playback.namer, *playback.trail, playback.passes);
     outline.can.tellTiesApart = playback.namer->isCertain();
+    playback.tasks = launchTree(playback);
+    outline.can.showTasks = !playback.tasks.tasks.empty();
     playback.regionNames = nameRegions(playback);
     for (const std::string& name : playback.regionNames)
         if (outline.arrays.size() < mostLanes && std::ranges::find(outline.arrays, name) == outline.arrays.end())
@@ -125,8 +152,11 @@ void addKeys(Playback& playback) {
 } // namespace
 
 Playback::Playback(std::shared_ptr<const ProgramRecording> shared)
-    : recording(std::move(shared)), capture(*recording->capture), passes(recording->passesOf(recording->shownSort)),
-      outline(std::make_shared<Outline>()) {
+    : recording(std::move(shared)), capture(*recording->capture), wordBytes(capture.arrays.size(), 4),
+      passes(recording->passesOf(recording->shownSort)), outline(std::make_shared<Outline>()) {
+    for (const Access& access : capture.accesses)
+        if (access.touchesMemory())
+            wordBytes[access.array] = std::min(wordBytes[access.array], std::bit_floor(access.bytes));
     auto report = std::make_shared<ProgramReport>(recording->report);
     for (Finding& finding : report->findings)
         finding.pass = finding.pass + 1 >= passes.begin && finding.pass < passes.end &&
@@ -134,7 +164,6 @@ Playback::Playback(std::shared_ptr<const ProgramRecording> shared)
                            ? finding.pass + 1 - passes.begin
                            : none;
     outline->program = report;
-    outline->source = std::make_shared<ProgramSource>(report);
     outline->title = QString::fromStdString(report->files.front().name).section('/', -1).toStdString();
     outline->spec.algorithm = nearestAlgorithm(capture, passes);
     outline->spec.data =
@@ -144,7 +173,16 @@ Playback::Playback(std::shared_ptr<const ProgramRecording> shared)
         sort->passes = passes;
         addKeys(*this);
     }
+    outline->source = std::make_shared<ProgramSource>(report, inputLine(*this));
     describePasses(*this);
+}
+
+KeyField Playback::wordOf(u32 array) const {
+    const CapturedArray& captured = capture.arrays[array];
+    if (captured.type)
+        return {*captured.type, captured.cellBytes};
+    const u32 bytes = std::gcd(wordBytes[array], captured.cellBytes);
+    return {bytes == 4 ? KeyType::Int32 : bytes == 2 ? KeyType::Int16 : KeyType::Int8, captured.cellBytes};
 }
 
 } // namespace sortscope

@@ -23,9 +23,14 @@ struct Playback {
     u32 elementOf(u32 access) const { return namer ? namer->elementOf(access) : none; }
     Deed deedOf(u32 access) const { return namer ? deeds[access] : Deed::Nothing; }
     const std::string& nameOf(u32 array) const { return outline->program->arrayNames[array]; }
+    bool isShared(u32 array) const { return capture.arrays[array].space == ArraySpace::Shared; }
+    /// How an array is read as a table. A struct is read in words, with a table for each of them.
+    KeyField wordOf(u32 array) const;
 
     std::shared_ptr<const ProgramRecording> recording;
     const Capture& capture;
+    /// By array: the bytes of its narrowest access, up to 4.
+    std::vector<u8> wordBytes;
     /// Those of the capture that the run has.
     Range passes;
 
@@ -35,11 +40,15 @@ struct Playback {
     std::optional<KeyNamer> namer;
     std::vector<Deed> deeds;
     std::vector<std::string> regionNames;
+    TaskTree tasks;
 
     std::shared_ptr<Outline> outline;
     /// By pass, without the descents. Empty for a pass that was not logged whole.
     std::vector<std::optional<Counts>> counts;
 };
+
+/// The global arrays that a pass shows even without its events: those that it writes, or at pass 0 the host.
+std::vector<u32> tablesShownIn(const Playback& playback, u32 pass);
 
 /// Fills in the outline's passes, the counts, and what the run can do.
 void describePasses(Playback& playback);

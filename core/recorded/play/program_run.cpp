@@ -1,13 +1,12 @@
 #include "core/recorded/play/program_run.h"
 
 #include "core/base/text.h"
-#include "core/model/replay.h"
 #include "core/recorded/keys/verdict.h"
+#include "core/recorded/play/chunks.h"
 #include "core/recorded/play/tables.h"
 #include "core/recorded/rows.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 namespace sortscope {
@@ -17,41 +16,8 @@ namespace {
 constexpr u32 fewAccesses = 1 << 17;
 constexpr std::size_t mostFrameBlocks = 2048;
 constexpr std::size_t cachedRows = 6;
-constexpr std::size_t mostInputTables = 8;
 /// In cells times passes.
 constexpr u64 mostCheckedForWires = 1 << 22;
-
-/// Equal stretches that are each sorted, if the row has any.
-std::vector<Chunk> sortedRuns(const KeyNamer& namer, const Outline& outline, std::span<const u32> cells) {
-    const auto length = static_cast<u32>(std::ranges::find(cells, none) - cells.begin());
-    std::vector<u64> ranks(length);
-    std::ranges::transform(cells.first(length), ranks.begin(), [&](u32 element) {
-        return outline.spec.descending ? ~namer.rankOf(element) : namer.rankOf(element);
-    });
-    u32 width = 0;
-    for (u32 index = 1; index < length && width != 1; ++index)
-        if (ranks[index] < ranks[index - 1])
-            width = std::gcd(width, index);
-    const auto alternates = [&](u32 run) {
-        for (u32 index = 1; index < length; ++index)
-            if (index % run != 0 &&
-                (index / run % 2 == 0 ? ranks[index] < ranks[index - 1] : ranks[index] > ranks[index - 1]))
-                return false;
-        return true;
-    };
-    bool isAlternating = false;
-    for (u32 run = std::bit_floor(greater(length, 2) - 1); run > width && width > 0; run /= 2)
-        if (alternates(run))
-            width = run, isAlternating = true;
-    if (width == 1 || length < outline.n || (!isAlternating && width > length / 2 && !std::has_single_bit(width)))
-        return {{{0, outline.length}}};
-    width = width == 0 ? outline.length : width;
-    std::vector<Chunk> chunks;
-    for (u32 begin = 0; begin < outline.length; begin += width)
-        chunks.push_back({{begin, lesser(begin + width, outline.length)},
-                          isAlternating && chunks.size() % 2 == 1 ? ChunkRole::Reverse : ChunkRole::Forward});
-    return chunks;
-}
 
 class ProgramRun final : public Run {
 public:
@@ -72,17 +38,18 @@ public:
         requirePass(pass);
         Frame frame{outline_, pass, viewport};
         frame.isInThreadOrder = false;
-        std::vector<Shelf> shelves = addRegions(frame);
+        Shelves shelves(*playback_, frame);
+        addRegions(frame, shelves);
+        for (const u32 array : tablesShownIn(*playback_, pass))
+            shelves.addTablesOf(array);
+        std::vector<EventBits> bits;
         if (pass == 0) {
-            addInputTables(frame, shelves);
+            markFindings(*playback_, frame, shelves, {});
         } else {
-            frame.blocks = blocksOf(frame, shelves, logging);
-            addEvents(*playback_, frame, shelves);
-            for (const Stretch& change : launchOf(pass).changes)
-                if (std::ranges::find(shelves, change.array, &Shelf::array) == shelves.end())
-                    addTable(*playback_, frame, shelves, change.array, none);
+            frame.blocks = blocksOf(frame, shelves.all(), logging);
+            bits = addEvents(*playback_, frame, shelves);
         }
-        fillTables(*playback_, frame, shelves);
+        fillTables(*playback_, frame, shelves, bits);
         return frame;
     }
 
@@ -105,6 +72,10 @@ public:
                 found.push_back(event);
         }
         return found;
+    }
+
+    TaskTree tasks(const Viewport& viewport) override {
+        return tasksInView(playback_->tasks, viewport, outline_->length);
     }
 
     void measure(u32 lastPass, const Progress& progress) override {
@@ -163,7 +134,7 @@ private:
         // What chance has sorted in the input is no run.
         if (named.chunks.empty())
             named.chunks = time == playback_->timeOf(0) ? std::vector{Chunk{{0, outline_->length}}}
-                                                        : sortedRuns(*playback_->namer, *outline_, named.cells);
+                                                        : sortedRuns(*playback_, named.cells);
         const auto first = std::ranges::upper_bound(named.chunks, row.range.begin, {},
                                                     [](const Chunk& chunk) { return chunk.range.end; });
         const auto last = std::ranges::lower_bound(first, named.chunks.end(), row.range.end, {},
@@ -175,15 +146,14 @@ private:
     }
 
     /// Without keys it adds an empty one, since a frame always has its array.
-    std::vector<Shelf> addRegions(Frame& frame) {
+    void addRegions(Frame& frame, Shelves& shelves) {
         if (!playback_->sort) {
-            frame.buffers.push_back({{.length = 1}});
-            return {Shelf()};
+            shelves.addRegion({}, {{.length = 1}});
+            return;
         }
         const KeyTrail& trail = *playback_->trail;
         const auto [source, target] = playback_->stationOf(frame.pass);
         const u32 time = playback_->timeOf(frame.pass);
-        std::vector<Shelf> shelves;
         for (u32 region = 0; region < trail.regions().size(); ++region) {
             const std::string& name = playback_->regionNames[region];
             const bool isInUse = region == source || region == target;
@@ -194,12 +164,12 @@ private:
                                   }) != frame.buffers.end();
             if (!isInUse && (isHidden || std::ranges::find(outline_->arrays, name) == outline_->arrays.end()))
                 continue;
-            frame.source = region == source ? static_cast<u32>(shelves.size()) : frame.source;
-            frame.target = region == target ? static_cast<u32>(shelves.size()) : frame.target;
+            frame.source = region == source ? static_cast<u32>(frame.buffers.size()) : frame.source;
+            frame.target = region == target ? static_cast<u32>(frame.buffers.size()) : frame.target;
             const auto [array, firstCell] = trail.regions()[region];
             const KeyField field = trail.fieldOf(array);
-            shelves.push_back({array, field, firstCell});
-            frame.buffers.push_back(
+            shelves.addRegion(
+                {array, field, firstCell},
                 {{.name = name,
                   .content = playback_->sort->sortsIndices && array != playback_->sort->input.array ? Content::Indices
                                                                                                     : Content::Elements,
@@ -209,13 +179,6 @@ private:
                  regionRow(region, time - (frame.pass > 0), frame.viewport, region == source),
                  regionRow(region, time, frame.viewport, region == target)});
         }
-        return shelves;
-    }
-
-    void addInputTables(Frame& frame, std::vector<Shelf>& shelves) const {
-        for (const Transfer& copy : transfersAfter(playback_->capture, playback_->passes.begin - 1))
-            if (!playback_->sort && shelves.size() <= mostInputTables && copy.kind != Transfer::Kind::Download)
-                addTable(*playback_, frame, shelves, copy.stretch.array, none);
     }
 
     std::vector<u32> blocksOf(const Frame& frame, const std::vector<Shelf>& shelves, Logging logging) const {
@@ -227,6 +190,11 @@ private:
         const Range view =
             isSummary ? Range{frame.after().range.begin, frame.after().range.begin + 1} : frame.after().range;
         std::set<u32> blocks;
+        // Those that did nothing are worth seeing too.
+        if (const CapturedLaunch& launch = launchOf(frame.pass);
+            takesAll && launch.isLogged && !accesses.empty() && launch.blocks() <= mostFrameBlocks)
+            for (u32 block = 0; block < launch.blocks(); ++block)
+                blocks.insert(block);
         for (const Finding& finding : outline_->program->findings)
             for (const Witness& witness : {finding.witness, finding.other})
                 if (finding.pass == frame.pass && witness.access != none)
@@ -234,7 +202,8 @@ private:
         u32 latest = none;
         for (const Access& access : accesses) {
             const auto isInView = [&](const Shelf& shelf) {
-                return shelf.array == access.array && access.touchesMemory() &&
+                return shelf.array == access.array && access.touchesMemory() && playback_->sort &&
+                       !playback_->trail->keyCellsOf(shelf.array).empty() &&
                        view.contains(access.offset / shelf.field.stride - shelf.firstCell);
             };
             if (access.block != latest && blocks.size() < (isSummary ? 1 : mostFrameBlocks) &&
@@ -269,7 +238,8 @@ bool isMadeOfComparators(const std::shared_ptr<const Playback>& playback) {
         for (const Event& event : run.comparators(pass, {}))
             if (event.outcome)
                 std::swap(row.values[event.index], row.values[event.other]);
-        if (row.values != run.row(pass, Viewport::everything(), {}).values)
+        const auto rankOf = [&](u32 element) { return playback->namer->rankOf(element); };
+        if (!std::ranges::equal(row.values, run.row(pass, Viewport::everything(), {}).values, {}, rankOf, rankOf))
             return false;
     }
     return true;

@@ -1,5 +1,7 @@
 #include "core/recorded/play/steps.h"
 
+#include "core/keys/dice.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -37,6 +39,28 @@ std::string workOf(const Frame& frame, std::span<const Event> events) {
     return events.empty() ? "Go on to the next barrier" : "Read " + name(events.front());
 }
 
+/// Whether sorting by step and block would reverse two accesses to one cell, of which one is a store.
+bool reversesAccesses(const Capture& capture, std::span<const TimedAccess> order, bool hasWarpSteps) {
+    struct Latest {
+        u64 load = 0;
+        u64 store = 0;
+    };
+    std::unordered_map<u64, Latest> cells;
+    for (const auto [number, step] : order) {
+        const Access& access = capture.accesses[number];
+        const bool isShared = access.touchesMemory() && capture.arrays[access.array].space == ArraySpace::Shared;
+        if (!access.touchesMemory() || (isShared && !hasWarpSteps))
+            continue;
+        Latest& latest = cells[(u64{access.array} << 32 | access.offset) ^ (isShared ? scramble(access.block + 1) : 0)];
+        const u64 place = u64{step} << 32 | access.block;
+        if (place < latest.store || (access.kind == AccessKind::Store && place < latest.load))
+            return true;
+        u64& own = access.kind == AccessKind::Store ? latest.store : latest.load;
+        own = std::max(own, place);
+    }
+    return false;
+}
+
 } // namespace
 
 std::vector<TimedAccess> orderByStep(const Capture& capture, const CapturedLaunch& launch,
@@ -44,7 +68,8 @@ std::vector<TimedAccess> orderByStep(const Capture& capture, const CapturedLaunc
     // The step that each thread of each block is in.
     std::vector<std::vector<u32>> steps(blocks.size());
     std::vector<TimedAccess> order;
-    for (u32 number = launch.accesses.begin; number < launch.accesses.end; ++number) {
+    bool hasWarpSteps = false;
+    for (u32 number = launch.accesses.begin; number < launch.accesses.end && !blocks.empty(); ++number) {
         const Access& access = capture.accesses[number];
         const auto block = std::ranges::lower_bound(blocks, access.block);
         if (block == blocks.end() || *block != access.block)
@@ -52,6 +77,7 @@ std::vector<TimedAccess> orderByStep(const Capture& capture, const CapturedLaunc
         std::vector<u32>& threads = steps[block - blocks.begin()];
         threads.resize(divideUp(launch.threads(), 32) * 32);
         const std::span lanes = std::span(threads).subspan(access.thread / 32 * 32, 32);
+        hasWarpSteps |= access.kind == AccessKind::Shuffle || access.kind == AccessKind::WarpBarrier;
         threads[access.thread] += access.kind == AccessKind::Shuffle;
         order.push_back({number, lesser(threads[access.thread], lastStep)});
         if (access.kind >= AccessKind::Barrier) {
@@ -63,8 +89,19 @@ std::vector<TimedAccess> orderByStep(const Capture& capture, const CapturedLaunc
                 lanes[lane] = access.value >> lane & 1 ? next : lanes[lane];
         }
     }
-    std::ranges::stable_sort(
-        order, {}, [&](TimedAccess timed) { return std::pair(timed.step, capture.accesses[timed.number].block); });
+    const auto place = [&](TimedAccess timed) { return u64{timed.step} << 32 | capture.accesses[timed.number].block; };
+    if (std::ranges::is_sorted(order, {}, place))
+        return order;
+    if (!reversesAccesses(capture, order, hasWarpSteps)) {
+        std::ranges::stable_sort(order, {}, place);
+        return order;
+    }
+    u64 latest = place(order.front());
+    u32 step = order.front().step;
+    for (TimedAccess& timed : order) {
+        step += std::exchange(latest, place(timed)) != place(timed);
+        timed.step = lesser(step, lastStep);
+    }
     return order;
 }
 

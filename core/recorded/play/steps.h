@@ -12,7 +12,8 @@ struct TimedAccess {
 };
 
 /// The accesses of some blocks, which ascend: by step and block, and then as they happened. A step ends at a barrier,
-/// at __syncwarp() and before a shuffle.
+/// at __syncwarp() and before a shuffle. Where that order would change what a load sees, as in a race between blocks,
+/// all stay as they happened, and blocks or warps have steps of their own.
 std::vector<TimedAccess> orderByStep(const Capture& capture, const CapturedLaunch& launch,
                                      const std::vector<u32>& blocks);
 

@@ -29,7 +29,8 @@ private:
 
     struct Tally {
         u64 compared = 0;
-        u64 blind = 0;
+        /// Stores that take a key to another cell of its array. A swap has two.
+        u64 moves = 0;
     };
 
     /// The array and the cell of a load or a store.
@@ -47,32 +48,42 @@ private:
     bool cross(u32 first, u32 second) const {
         return accesses_[first].source != none && accesses_[first].array == accesses_[second].array &&
                cellOf(first) != cellOf(second) && cellOf(accesses_[first].source) == cellOf(second) &&
-               cellOf(accesses_[second].source) == cellOf(first) && accesses_[second].source < first;
+               cellOf(accesses_[second].source) == cellOf(first) && accesses_[second].source < first &&
+               namer_.elementOf(first) == namer_.elementOf(accesses_[first].source);
+    }
+
+    auto cellsOf(u32 comparison) const {
+        const auto [first, second] = namer_.operandsOf(accesses_[comparison]);
+        return std::pair(cellOf(first), cellOf(second));
     }
 
     bool isAbout(u32 comparison, u32 first, u32 second) const {
-        const auto a = cellOf(accesses_[comparison].source);
-        const auto b = cellOf(accesses_[comparison].offset);
+        const auto [a, b] = cellsOf(comparison);
         return (a == cellOf(first) && b == cellOf(second)) || (a == cellOf(second) && b == cellOf(first));
     }
 
     void findSwaps(const CapturedLaunch& launch) {
+        Tally& tally = tallies_[launch.kernel];
         for (u32 number = launch.accesses.begin; number < launch.accesses.end; ++number) {
             const Access& access = accesses_[number];
             Latest& latest = latest_[(access.block * launch.threads() + access.thread) % rememberedThreads];
             if (access.kind == AccessKind::Compare && namer_.elementOf(access.source) != none &&
                 namer_.elementOf(access.offset) != none) {
                 // `a > b` for one direction and `a < b` for the other are one comparator.
-                const bool repeats =
-                    isByThreadOf(latest.comparison, access, launch) && deeds_[latest.comparison] == Deed::Compares &&
-                    isAbout(latest.comparison, access.source, access.offset) && cellOf(access.source).first != none &&
-                    accesses_[latest.comparison].site != access.site;
+                const auto [left, right] = namer_.operandsOf(access);
+                const bool repeats = isByThreadOf(latest.comparison, access, launch) &&
+                                     deeds_[latest.comparison] == Deed::Compares &&
+                                     isAbout(latest.comparison, left, right) && cellOf(left).first != none &&
+                                     cellOf(right).first != none && accesses_[latest.comparison].site != access.site;
                 if (repeats)
                     deeds_[latest.comparison] = Deed::LeadsToSwap;
                 deeds_[latest.comparison = number] = Deed::Compares;
             }
             if (access.kind != AccessKind::Store || namer_.elementOf(number) == none)
                 continue;
+            tally.moves += access.source != none && namer_.elementOf(access.source) == namer_.elementOf(number) &&
+                           accesses_[access.source].array == access.array &&
+                           accesses_[access.source].offset != access.offset;
             const u32 first = std::exchange(latest.store, number);
             if (access.source == none || !isByThreadOf(first, access, launch) || !cross(first, number))
                 continue;
@@ -82,7 +93,7 @@ private:
             if (isCompared)
                 deeds_[latest.comparison] = Deed::LeadsToSwap;
             deeds_[first] = isCompared ? Deed::SwapsCompared : Deed::Swaps;
-            ++(isCompared ? tallies_[launch.kernel].compared : tallies_[launch.kernel].blind);
+            tally.compared += isCompared;
             latest.store = none;
         }
     }
@@ -90,14 +101,12 @@ private:
     /// A comparison that moves nothing is a comparator too, in a kernel that swaps just what it has compared.
     void findComparators(const CapturedLaunch& launch) {
         const Tally tally = tallies_[launch.kernel];
-        if (tally.compared == 0 || tally.blind * 8 > tally.compared)
+        if (tally.compared == 0 || tally.moves > 2 * tally.compared + tally.compared / 4)
             return;
         for (u32 number = launch.accesses.begin; number < launch.accesses.end; ++number)
-            if (const Access& access = accesses_[number]; deeds_[number] == Deed::Compares &&
-                                                          cellOf(access.source).first != none &&
-                                                          cellOf(access.source).first == cellOf(access.offset).first &&
-                                                          cellOf(access.source) != cellOf(access.offset))
-                deeds_[number] = Deed::Keeps;
+            if (deeds_[number] == Deed::Compares)
+                if (const auto [a, b] = cellsOf(number); a.first != none && a.first == b.first && a != b)
+                    deeds_[number] = Deed::Keeps;
     }
 
     const Capture& capture_;

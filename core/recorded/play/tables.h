@@ -5,6 +5,6 @@
 namespace sortscope {
 
 /// Gives each table of a frame its rows, and its events their numbers.
-void fillTables(const Playback& playback, Frame& frame, const std::vector<Shelf>& shelves);
+void fillTables(const Playback& playback, Frame& frame, const Shelves& shelves, std::span<const EventBits> bits);
 
 } // namespace sortscope

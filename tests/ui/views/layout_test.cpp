@@ -21,40 +21,6 @@ struct Screen {
 constexpr std::array<Screen, 4> screens = {
     {{{1280, 720}, 1.25, true}, {{1920, 1080}, 1, true}, {{700, 350}, 1, true}, {{700, 200}, 1, false}}};
 
-/// The whole pass, a step in its middle, and an event in the middle of that.
-std::vector<Cursor> cursorsWithin(const ViewData& data) {
-    std::vector<Cursor> cursors = {{data.request.pass}};
-    if (data.frame && !data.frame->steps.empty()) {
-        const auto step = static_cast<u32>(data.frame->steps.size() / 2);
-        cursors.push_back({data.request.pass, step});
-        cursors.push_back({data.request.pass, step, data.frame->steps[step].events.size() / 2});
-    }
-    return cursors;
-}
-
-QString faultAtAnyCursor(const ViewData& data, ViewState state) {
-    for (const Cursor& cursor : cursorsWithin(data)) {
-        for (const double phase : {pairsShownPhase, 0.7, 1.0}) {
-            state.cursor = cursor;
-            state.phase = phase;
-            const Scene scene = buildScene(data, state);
-            // Labels that travel with their keys pass each other.
-            QString fault = scene.shapes.empty() ? "nothing is drawn" : layoutFault(scene, phase == 0.7);
-            if (fault.isEmpty() && phase == 1 && data.request.kind != ViewKind::Source)
-                fault = labelFault(scene);
-            if (!fault.isEmpty())
-                return QStringLiteral("%1 at %2x%3, %4, phase %5: %6")
-                    .arg(QString::fromUtf8(viewInfo(data.request.kind).name.data()))
-                    .arg(data.request.size.width())
-                    .arg(data.request.size.height())
-                    .arg(scene.title)
-                    .arg(phase)
-                    .arg(fault);
-        }
-    }
-    return {};
-}
-
 } // namespace
 
 class LayoutTest : public QObject {

@@ -9,6 +9,28 @@
 #include <map>
 
 namespace sortscope::test {
+namespace {
+
+/// The whole pass, a step in its middle, an event in the middle of that, and those of findings.
+std::vector<Cursor> cursorsWithin(const ViewData& data) {
+    std::vector<Cursor> cursors = {{data.request.pass}};
+    if (data.frame && !data.frame->steps.empty()) {
+        const auto step = static_cast<u32>(data.frame->steps.size() / 2);
+        cursors.push_back({data.request.pass, step});
+        cursors.push_back({data.request.pass, step, data.frame->steps[step].events.size() / 2});
+    }
+    for (const FindingMark& mark : data.frame ? data.frame->findings : std::vector<FindingMark>())
+        if (mark.event != none)
+            cursors.push_back(cursorAt(*data.frame, mark.event));
+    return cursors;
+}
+
+} // namespace
+
+Cursor cursorAt(const Frame& frame, u32 event) {
+    const u32 step = frame.events[event].step;
+    return {frame.pass, step, event - frame.steps[step].events.begin};
+}
 
 BuiltInRun runOf(const std::string& algorithm, Dataset data, Settings settings, bool descending) {
     return {{std::make_shared<Dataset>(std::move(data)), algorithm, std::move(settings), descending},
@@ -100,6 +122,29 @@ QString labelFault(const Scene& scene) {
             if (fault)
                 return QStringLiteral("'%1' and '%2' %3 at %4")
                     .arg(a.text.text, b.text.text, fault, QDebug::toString(a.bounds));
+        }
+    }
+    return {};
+}
+
+QString faultAtAnyCursor(const ViewData& data, ViewState state) {
+    for (const Cursor& cursor : cursorsWithin(data)) {
+        for (const double phase : {pairsShownPhase, 0.7, 1.0}) {
+            state.cursor = cursor;
+            state.phase = phase;
+            const Scene scene = buildScene(data, state);
+            // Labels that travel with their keys pass each other.
+            QString fault = scene.shapes.empty() ? "nothing is drawn" : layoutFault(scene, phase == 0.7);
+            if (fault.isEmpty() && phase == 1 && data.request.kind != ViewKind::Source)
+                fault = labelFault(scene);
+            if (!fault.isEmpty())
+                return QStringLiteral("%1 at %2x%3, %4, phase %5: %6")
+                    .arg(QString::fromUtf8(viewInfo(data.request.kind).name.data()))
+                    .arg(data.request.size.width())
+                    .arg(data.request.size.height())
+                    .arg(scene.title)
+                    .arg(phase)
+                    .arg(fault);
         }
     }
     return {};

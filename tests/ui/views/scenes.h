@@ -31,4 +31,9 @@ QString layoutFault(const Scene& scene, bool textsMayCross = false);
 /// Describes the first two labels in a row that differ in size or leave no clear gap.
 QString labelFault(const Scene& scene);
 
+Cursor cursorAt(const Frame& frame, u32 event);
+
+/// The first of those faults at a few cursors within the data's pass, also in mid-animation.
+QString faultAtAnyCursor(const ViewData& data, ViewState state);
+
 } // namespace sortscope::test

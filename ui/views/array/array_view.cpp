@@ -38,6 +38,10 @@ struct ArrayContent : ViewContent {
         const auto stage = stages.get(sheet.state.cursor, [&] { return stageAt(frame, sheet.state.cursor); });
         const Lanes lanes(sheet, frame, *stage);
         const ArrayPicture picture{sheet, frame, *stage, lanes};
+        if (!lanes.tables.isEmpty())
+            drawTableBand(picture);
+        if (lanes.lanes.empty())
+            return;
         sheet.scene.axis = {lanes.plot, lanes.axis.range};
         drawBackdrop(picture);
         if (frame.after().summary) {

@@ -127,7 +127,7 @@ bool showsChunks(const ArrayPicture& picture, const Lane& lane) {
 QString roleOf(const ArrayPicture& picture, const Lane& lane) {
     const Frame& frame = picture.frame;
     if (lane.shared)
-        return {};
+        return frame.outline->program && !frame.buffers[lane.buffers.front()].info.isRegisters ? "shared" : "";
     if (lane.buffers.empty())
         return "idle";
     if (picture.stage.insidePass() && std::ranges::any_of(picture.lanes.lanes, &Lane::shared))
@@ -144,7 +144,9 @@ void drawLaneName(const ArrayPicture& picture, const Lane& lane) {
     QRectF space(picture.lanes.gutter.left(), lane.top(), picture.lanes.gutter.width() - 5, lane.bottom() - lane.top());
     if (space.width() <= 0)
         return;
-    const int size = space.width() > 60 ? 13 : 11;
+    const int size = sheet.outline.program ? std::max(11, typeToFit(lane.name, Face::Bold, 14, {space.width(), 20}))
+                     : space.width() > 60  ? 13
+                                           : 11;
     const QColor color = lane.shared ? sheet.theme.shared : lane.buffers.empty() ? sheet.theme.faint : sheet.theme.ink;
     const auto lines = wrapped(lane.name, Face::Bold, size, space.width()).size();
     addParagraph(sheet.scene, takeTop(space, lines * size * lineSpacing, 1), lane.name,
@@ -167,7 +169,9 @@ void drawTiles(const ArrayPicture& picture, const Lane& lane) {
                   {11, sheet.theme.shared, Align::Centre, Face::Bold});
     }
     names.draw(sheet.scene);
-    sheet.explain(Swatch::Outline, sheet.theme.shared, "a block's tile in shared memory");
+    sheet.explain(Swatch::Outline, sheet.theme.shared,
+                  picture.frame.buffers[lane.buffers.front()].info.isRegisters ? "what each lane offers in a shuffle"
+                                                                               : "a block's tile in shared memory");
 }
 
 void drawThreadRuns(const ArrayPicture& picture, const Lane& lane) {

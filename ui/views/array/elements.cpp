@@ -110,7 +110,11 @@ private:
         const u32 from = stage_.column(move.from);
         const u32 to = stage_.column(move.to);
         const bool starts = lanes_.axis.range.contains(from);
-        const bool ends = lanes_.axis.range.contains(to);
+        // In a faulty program, a later store may have taken its place.
+        const Row& landing = stage_.moment.buffers[move.to.buffer].after;
+        const u32 cell = move.to.index - landing.range.begin;
+        const bool ends =
+            lanes_.axis.range.contains(to) && (cell >= landing.values.size() || landing.values[cell] == move.origin);
         // A copy sets out from under whatever is drawn in its cell already.
         const double opacity = std::min(starts ? 1 : t_, ends ? 1 : 1 - t_);
         if (opacity <= 0 || (t_ == 0 && !stage_.leavesItsCell(move)))

@@ -14,6 +14,13 @@ bool anyPassIs(const Outline& outline, std::initializer_list<PassShape> shapes) 
 }
 
 double gutterWidth(const Outline& outline, double width) {
+    if (outline.program && width >= 420) {
+        double widest = 66;
+        const std::span names = outline.program->arrayNames;
+        for (const std::string& name : names.first(std::min<std::size_t>(names.size(), 32)))
+            widest = std::max(widest, textWidth(qs(name), Face::Bold, 14));
+        return std::min(widest + 10, width * 0.12);
+    }
     const bool severalLanes = outline.arrays.size() > 1 || anyPassIs(outline, {PassShape::Layers});
     return !severalLanes || width < 420 ? 0 : width < 1100 ? 54 : 70;
 }
@@ -21,28 +28,36 @@ double gutterWidth(const Outline& outline, double width) {
 double asideWidth(const Outline& outline, double width) {
     const bool hasTables =
         outline.hasSamples || anyPassIs(outline, {PassShape::Count, PassShape::Scan, PassShape::Split});
-    return hasTables && width >= 560 ? std::min(width * 0.22, 340.0) : 0;
+    return hasTables && !outline.program && width >= 560 ? std::min(width * 0.22, 340.0) : 0;
 }
 
-std::vector<Lane> chooseLanes(const Outline& outline, const Stage& stage) {
+std::vector<Lane> chooseLanes(const Sheet& sheet, const Stage& stage) {
+    const std::vector<BufferState>& buffers = stage.moment.buffers;
     std::vector<Lane> lanes;
-    for (const std::string& name : outline.arrays)
+    for (const std::string& name : sheet.outline.arrays)
         lanes.push_back({qs(name)});
-    Lane tiles{.name = "shared memory", .shared = true};
-    for (u32 buffer = 0; buffer < stage.moment.buffers.size(); ++buffer) {
-        const BufferInfo& info = stage.moment.buffers[buffer].info;
-        if (info.isAside())
+    const u32 marked = sheet.finding ? sheet.finding.mark.buffer : none;
+    std::vector<Lane> tiles;
+    for (u32 buffer = 0; buffer < buffers.size() && !lanes.empty(); ++buffer) {
+        const BufferInfo& info = buffers[buffer].info;
+        const bool isShared = info.space == MemorySpace::Shared;
+        if (info.isAside() ||
+            (isShared && !stage.insidePass() && (marked == none || buffers[marked].info.name != info.name)))
             continue;
-        const auto lane = std::ranges::find(lanes, qs(info.name), &Lane::name);
-        if (info.space == MemorySpace::Shared) {
-            tiles.buffers.push_back(buffer);
-        } else if (lane != lanes.end()) {
-            lane->buffers = {buffer};
-            lane->holdsIndices = info.content == Content::Indices;
-        }
+        std::vector<Lane>& group = isShared ? tiles : lanes;
+        const QString name = isShared && !sheet.outline.program ? "shared memory" : qs(info.name);
+        auto lane = std::ranges::find(group, name, &Lane::name);
+        if (lane == group.end())
+            lane = group.insert(lane, {.name = name, .shared = isShared});
+        lane->buffers.push_back(buffer);
+        lane->holdsIndices = !isShared && info.content == Content::Indices;
     }
-    if (stage.insidePass() && !tiles.buffers.empty())
-        lanes.insert(lanes.begin() + 1, tiles);
+    // Inside a pass, tiles need the room of the arrays that it leaves alone.
+    if (sheet.outline.program && !tiles.empty() && stage.insidePass())
+        std::erase_if(lanes, [&](const Lane& lane) {
+            return lane.buffers.empty() || (!stage.isUsed[lane.buffers.front()] && lane.buffers.front() != marked);
+        });
+    lanes.insert(lanes.begin() + !lanes.empty(), tiles.begin(), tiles.end());
     return lanes;
 }
 
@@ -53,15 +68,29 @@ double laneWidth(const Outline& outline, double width) {
 }
 
 Lanes::Lanes(const Sheet& sheet, const Frame& frame, const Stage& stage)
-    : style(sheet.data.request.kind), plot(sheet.area), lanes(chooseLanes(sheet.outline, stage)) {
+    : style(sheet.data.request.kind), plot(sheet.area), lanes(chooseLanes(sheet, stage)), bounds_(sheet.area) {
     const double width = sheet.scene.size.width();
     const Range range = frame.after().range;
     if (const double wanted = asideWidth(sheet.outline, width); wanted > 0)
         aside = takeRight(plot, wanted, 14);
     const double gutterSpace = gutterWidth(sheet.outline, width);
+    if (lanes.empty()) {
+        gutter = takeLeft(plot, gutterSpace);
+        tables = plot;
+        return;
+    }
     const double spare = std::max(0.0, plot.width() - gutterSpace - range.size() * widestSlot);
     plot.adjust(spare / 2, 0, -spare / 2, 0);
     gutter = takeLeft(plot, gutterSpace);
+    // Tiles that have no place under the keys join the tables inside a pass.
+    u32 lines = sheet.outline.tableLines;
+    for (const BufferState& buffer : stage.moment.buffers)
+        if (sheet.outline.program && stage.insidePass() && buffer.info.content == Content::Samples &&
+            buffer.info.block == stage.block)
+            lines += divideUp(buffer.info.length, 32);
+    if (lines > 0 && plot.height() >= 170)
+        tables = takeBottom(plot, std::min(lines * 50.0, plot.height() * 0.42), 6);
+    makeRoomOutside(sheet.outline, range);
     axis = Slots(plot, range);
 
     const KeyScale& scale = sheet.outline.scale;
@@ -78,6 +107,15 @@ Lanes::Lanes(const Sheet& sheet, const Frame& frame, const Stage& stage)
     if (!frame.after().summary)
         fitLabels(sheet);
     stack(sheet, stage, frame.after().summary.has_value());
+}
+
+void Lanes::makeRoomOutside(const Outline& outline, Range range) {
+    outsideWidth_ = std::min(std::max(plot.width() / (range.size() + 1), 46.0), plot.width() / 4);
+    std::array<bool, 2> isUsed{};
+    for (const Finding& finding : outline.program ? std::span(outline.program->findings) : std::span<const Finding>())
+        if (finding.kind == FindingKind::OutOfBounds && finding.index && finding.pass != none)
+            isUsed[*finding.index >= 0] = true;
+    plot.adjust(isUsed[0] * outsideWidth_, 0, isUsed[1] * -outsideWidth_, 0);
 }
 
 void Lanes::fitLabels(const Sheet& sheet) {
@@ -155,6 +193,20 @@ const Lane* Lanes::laneOf(u32 buffer) const {
     const auto found = std::ranges::find_if(
         lanes, [buffer](const Lane& lane) { return std::ranges::binary_search(lane.buffers, buffer); });
     return found == lanes.end() ? nullptr : &*found;
+}
+
+QRectF Lanes::cellsOf(const Lane& lane, const BufferInfo& buffer, std::int64_t index, u32 count) const {
+    const double bottom = labelLines * labelStride == 1 ? lane.bottom() : lane.body.bottom() + 1;
+    const QRectF band(0, lane.body.top() - 1, 1, bottom - lane.body.top() + 1);
+    if (index >= 0 && index < buffer.length) {
+        const Range columns{buffer.anchor + static_cast<u32>(index), buffer.anchor + static_cast<u32>(index) + count};
+        return columns.overlaps(axis.range) ? axis.span(columns, band) : QRectF();
+    }
+    const u32 edge = buffer.anchor + (index < 0 ? 0 : buffer.length);
+    const double x = axis.edge(edge) + (index < 0 ? -1 : 1) * (outsideWidth_ / 2 + 2);
+    return edge < axis.range.begin || edge > axis.range.end
+               ? QRectF()
+               : centredWithin({x, band.center().y()}, {outsideWidth_ - 6, band.height()}, bounds_);
 }
 
 double Lanes::heightOf(const Lane& lane, double level) const {

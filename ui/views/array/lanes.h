@@ -5,7 +5,7 @@
 
 namespace sortscope {
 
-/// A band of the Array view that holds one global buffer, or the tiles of all blocks. Its parts run top to bottom.
+/// A band of the Array view that holds one global buffer, or one tile of all blocks. Its parts run top to bottom.
 struct Lane {
     QString name;
     /// Indices into Moment::buffers. None for a buffer that this pass does not use.
@@ -38,6 +38,8 @@ struct Lanes {
     QRectF plot;
     /// For tables and the merge grid. Empty for a run that has none.
     QRectF aside;
+    /// For the tables of a user's program: below the lanes, or in their place if it has no keys.
+    QRectF tables;
     std::vector<Lane> lanes;
 
     /// Labels thin out: they alternate between two lines, and then only every `stride`th index has one.
@@ -57,14 +59,21 @@ struct Lanes {
     double highestLevel = 1;
 
     const Lane* laneOf(u32 buffer) const;
+    /// Cells of a buffer with their labels, or the place just outside it. Empty if they are out of view.
+    QRectF cellsOf(const Lane& lane, const BufferInfo& buffer, std::int64_t index, u32 count = 1) const;
     /// The y of a level in a lane.
     double heightOf(const Lane& lane, double level) const;
     /// The bar, cell or dot of a key at a column.
     QRectF markOf(const Lane& lane, u32 column, const KeyLook& look) const;
 
 private:
+    void makeRoomOutside(const Outline& outline, Range range);
     void fitLabels(const Sheet& sheet);
     void stack(const Sheet& sheet, const Stage& stage, bool summarised);
+
+    /// The width of a cell that lies outside its array, and the room in which it must stay.
+    double outsideWidth_ = 0;
+    QRectF bounds_;
 };
 
 /// The width that a picture of this width leaves to the lanes, near enough to choose a viewport.

@@ -86,6 +86,18 @@ void drawComparators(const ArrayPicture& picture) {
     sheet.explain(Swatch::Line, colors.faint, "kept");
 }
 
+void drawShuffles(const ArrayPicture& picture) {
+    Sheet& sheet = picture.sheet;
+    const std::vector<Event>& shuffles = picture.stage.shuffles;
+    const Pen pen{faded(sheet.theme.faint, sheet.beats.pairs), strokeAmong(shuffles.size() / 2, 1.3)};
+    for (const Event& event : shuffles)
+        if (const Lane* lane = picture.lanes.laneOf(event.buffer)) {
+            sheet.scene.add(arcBetween(picture.lanes, *lane, picture.stage.column({event.buffer, event.other}),
+                                       picture.stage.column({event.buffer, event.index}), pen));
+            sheet.explain(Swatch::Line, sheet.theme.faint, "a shuffle");
+        }
+}
+
 void drawMoveArrows(const ArrayPicture& picture) {
     Sheet& sheet = picture.sheet;
     const Lanes& lanes = picture.lanes;
@@ -188,23 +200,48 @@ void drawCuts(const ArrayPicture& picture) {
     }
 }
 
-bool joinsTwoCells(EventKind kind) {
-    return kind == EventKind::Swap || kind == EventKind::Merge || kind == EventKind::Search ||
-           kind == EventKind::Minimum;
+bool joinsTwoCells(const Event& event) {
+    return event.kind == EventKind::Swap || event.kind == EventKind::Merge || event.kind == EventKind::Search ||
+           event.kind == EventKind::Minimum ||
+           ((event.kind == EventKind::Shuffle || event.kind == EventKind::Compare) && event.other != none &&
+            event.other != event.index);
+}
+
+bool isStray(const Event& event) {
+    return event.kind == EventKind::StrayLoad || event.kind == EventKind::StrayStore;
+}
+
+void drawFindingCells(const ArrayPicture& picture) {
+    Sheet& sheet = picture.sheet;
+    const FindingMark& mark = sheet.finding.mark;
+    const Lane* lane = picture.lanes.laneOf(mark.buffer);
+    if (!lane || sheet.finding.nearness == ShownFinding::Elsewhere)
+        return;
+    const BufferInfo& buffer = picture.frame.buffers[mark.buffer].info;
+    const QRectF cells = picture.lanes.cellsOf(*lane, buffer, mark.index, sheet.finding.finding->cells);
+    const bool isOutside = mark.index < 0 || mark.index >= buffer.length;
+    const std::optional<Event>& event = picture.stage.event;
+    if (cells.isEmpty() || (isOutside && event && isStray(*event) && sheet.finding.nearness != ShownFinding::At))
+        return;
+    if (isOutside)
+        drawMissingCell(sheet, cells, mark.index, std::max(picture.lanes.typeSize, 14));
+    markFindingCells(sheet, cells);
+    // Arrows stop below the labels.
+    sheet.finding.cells.setBottom(lane->bottom() + 1);
 }
 
 void drawEvent(const ArrayPicture& picture, const Event& event) {
     Sheet& sheet = picture.sheet;
     const Lanes& lanes = picture.lanes;
     const Lane* lane = lanes.laneOf(event.buffer);
-    if (!lane)
+    // The finding says more, in the same place.
+    if (!lane || (sheet.finding.nearness == ShownFinding::At && sheet.finding.mark.buffer == event.buffer))
         return;
+    const BufferInfo& buffer = picture.frame.buffers[event.buffer].info;
     const auto columnOf = [&](u32 index) { return picture.stage.column({event.buffer, index}); };
-    const double bottom = lanes.labelLines * lanes.labelStride == 1 ? lane->bottom() : lane->body.bottom() + 1;
-    const QRectF band(0, lane->body.top() - 1, 1, bottom - lane->body.top() + 1);
     const auto frameCell = [&](u32 index) {
-        if (lanes.axis.range.contains(columnOf(index)))
-            sheet.scene.add(Box{lanes.axis.cell(columnOf(index), band), {}, 3, {sheet.theme.focus, 2}});
+        if (lanes.axis.range.contains(columnOf(index)) && index < buffer.length)
+            sheet.scene.add(Box{lanes.cellsOf(*lane, buffer, index), {}, 3, {sheet.theme.focus, 2}});
     };
     const double tagHeight = std::min(lane->below.height() - 1, 18.0);
     const auto tag = [&](double x, double y, const QString& text, QColor color) {
@@ -219,10 +256,20 @@ void drawEvent(const ArrayPicture& picture, const Event& event) {
             arcBetween(lanes, *lane, columnOf(probe.index), columnOf(probe.other), {sheet.theme.faint, 1.2, true}));
         sheet.explain(Swatch::DashedLine, sheet.theme.faint, "earlier probes");
     }
+    const QString thread = 'T' + QString::number(event.thread);
+    if (isStray(event)) {
+        const auto index = static_cast<std::int32_t>(event.index);
+        if (const QRectF cell = lanes.cellsOf(*lane, buffer, index); !cell.isEmpty()) {
+            if (index < 0 || event.index >= buffer.length)
+                drawMissingCell(sheet, cell, index, std::max(lanes.typeSize, 14));
+            tag(cell.center().x(), lane->below.top(),
+                thread + (event.kind == EventKind::StrayLoad ? " loads" : " stores"), sheet.theme.action);
+        }
+        return;
+    }
     frameCell(event.index);
     sheet.explain(Swatch::Outline, sheet.theme.focus,
                   QStringLiteral("thread %1 of block %2").arg(event.thread).arg(event.block));
-    const QString thread = 'T' + QString::number(event.thread);
     const double x = lanes.axis.centre(columnOf(event.index));
     if (event.kind == EventKind::ScanUp || event.kind == EventKind::ScanDown) {
         const bool up = event.kind == EventKind::ScanUp;
@@ -231,11 +278,11 @@ void drawEvent(const ArrayPicture& picture, const Event& event) {
         if (apart || lane->below.height() >= 2 * tagHeight + 2)
             tag(otherX, lane->below.top() + (apart ? 0 : 1.5 * tagHeight + 2), up ? "← j" : "i →", sheet.theme.faint);
         tag(x, lane->below.top(), up ? "i →" : "← j", sheet.theme.focus);
-    } else if (joinsTwoCells(event.kind)) {
+    } else if (joinsTwoCells(event)) {
         frameCell(event.other);
         const QColor color = event.kind == EventKind::Swap ? sheet.theme.action : sheet.theme.focus;
-        const Curve arc = arcBetween(lanes, *lane, columnOf(event.index), columnOf(event.other), {color, 2.2});
-        sheet.scene.add(arc);
+        const Curve arc = arcBetween(lanes, *lane, columnOf(event.other), columnOf(event.index), {color, 2.2});
+        addArrow(sheet.scene, arc, event.kind == EventKind::Shuffle ? headLength(lanes, lane->below.height()) : 0);
         tag(arc.at(0.5).x(), arc.at(0.5).y(), thread, color);
     } else if (event.kind == EventKind::Comparator) {
         frameCell(event.other);
@@ -249,6 +296,8 @@ void drawEvent(const ArrayPicture& picture, const Event& event) {
 
 void drawLinks(const ArrayPicture& picture) {
     const Stage& stage = picture.stage;
+    if (stage.shuffles.size() <= mostLinks)
+        drawShuffles(picture);
     if (!stage.comparators.empty() && stage.comparators.size() <= mostLinks)
         drawComparators(picture);
     else if (stage.moves.size() <= mostLinks && picture.sheet.beats.verdicts > 0)
@@ -257,6 +306,7 @@ void drawLinks(const ArrayPicture& picture) {
 
 void drawMarkers(const ArrayPicture& picture) {
     drawPivots(picture);
+    drawFindingCells(picture);
     if (picture.frame.after().summary)
         return;
     drawBuckets(picture);

@@ -28,11 +28,13 @@ void drawSummaryDividers(const ArrayPicture& picture);
 /// Comparator arcs, and arrows along which elements move.
 void drawLinks(const ArrayPicture& picture);
 void drawElements(const ArrayPicture& picture);
-/// Pivots, buckets, and at event grain what the thread does.
+/// Pivots, buckets, the cells of a finding, and at event grain what the thread does.
 void drawMarkers(const ArrayPicture& picture);
 
 /// The tables and the merge grid.
 void drawAside(const ArrayPicture& picture);
 void drawMergeGrid(Sheet& sheet, QRectF space, const MergeGrid& grid);
+/// The tables of a user's program.
+void drawTableBand(const ArrayPicture& picture);
 
 } // namespace sortscope

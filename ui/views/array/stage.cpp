@@ -1,5 +1,7 @@
 #include "ui/views/array/stage.h"
 
+#include "core/model/replay.h"
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -29,6 +31,8 @@ public:
         markLiveCells();
         findMoves();
         findComparators();
+        findShuffles();
+        findUsedBuffers();
         findBuckets();
         findThreadRuns();
         findGrid();
@@ -49,12 +53,29 @@ private:
             stage_.fates[place.buffer][place.index - window.begin] |= fate;
     }
 
+    /// A thread may compare a key that it holds in a register, after its cell has been overwritten.
+    void forgetStaleCell(Event& event) const {
+        const Row& row = stage_.moment.buffers[event.buffer].after;
+        const auto isStale = [&](u32 index, u32 element) {
+            return row.range.contains(index) && !row.values.empty() && row.values[index - row.range.begin] != element;
+        };
+        if (event.kind != EventKind::Compare || event.other == none || !frame_.outline->program)
+            return;
+        if (isStale(event.other, event.otherValue))
+            event.other = none;
+        else if (isStale(event.index, event.value))
+            event.index = std::exchange(event.other, none);
+    }
+
     void findEvent() {
-        stage_.block = frame_.blocks.empty() ? none : frame_.blocks.front();
+        stage_.block = frame_.blocks.empty()                    ? none
+                       : frame_.isInThreadOrder || now_.empty() ? frame_.blocks.front()
+                                                                : now_.front().block;
         if (!stage_.moment.cursor.event || now_.empty())
             return;
         const Event& event = now_.back();
         stage_.event = event;
+        forgetStaleCell(*stage_.event);
         stage_.block = event.block;
         for (auto earlier = soFar_.rbegin() + 1; earlier != soFar_.rend(); ++earlier) {
             if (earlier->thread != event.thread || earlier->block != event.block || earlier->step != event.step ||
@@ -72,9 +93,14 @@ private:
         for (const Move& move : copied_)
             latest[move.origin] = move.from;
         const auto replay = [&](std::span<const Event> events) {
-            for (const Event& event : events)
-                if (stage_.insidePass() && event.kind == EventKind::Store && holdsElements(event.buffer))
+            for (const Event& event : stage_.insidePass() ? events : events.first(0)) {
+                if (event.kind == EventKind::Store && holdsElements(event.buffer)) {
                     latest[event.value] = {event.buffer, event.index};
+                } else if (frame_.outline->program && exchanges(event) && holdsElements(event.buffer)) {
+                    latest[event.value] = {event.buffer, event.other};
+                    latest[event.otherValue] = {event.buffer, event.index};
+                }
+            }
         };
         replay(soFar_.first(soFar_.size() - now_.size()));
         markLive(Stage::LiveBefore, &BufferState::before, frame_.source, latest);
@@ -95,8 +121,10 @@ private:
                 const Place place{buffer, row.range.begin + cell};
                 const auto stored = latest.find(row.values[cell]);
                 const bool isLatest = stored == latest.end() ? buffer == home : stored->second.buffer == buffer;
-                // The target still holds what an earlier pass left, which may include the same element.
-                const bool isLeftOver = buffer == frame_.target && buffer != stage_.readFrom &&
+                // The target still holds what an earlier pass left, which may include the same element. A user's
+                // program also copies keys within a buffer.
+                const bool isLeftOver = ((buffer == frame_.target && buffer != stage_.readFrom) ||
+                                         (frame_.outline->program && frame_.outline->can.tellTiesApart)) &&
                                         stored != latest.end() && stored->second != place;
                 if (permanent || (isLatest && !isLeftOver)) {
                     mark(place, fate);
@@ -167,6 +195,20 @@ private:
             }
             stage_.comparators.push_back(event);
         }
+    }
+
+    void findShuffles() {
+        for (const Event& event : now_)
+            if (event.kind == EventKind::Shuffle && stage_.insidePass() && !stage_.event &&
+                holdsElements(event.buffer) && event.index != event.other && inView({event.buffer, event.index}))
+                stage_.shuffles.push_back(event);
+    }
+
+    void findUsedBuffers() {
+        stage_.isUsed.resize(frame_.buffers.size());
+        stage_.isUsed[frame_.source] = stage_.isUsed[frame_.target] = true;
+        for (const Event& event : frame_.events)
+            stage_.isUsed[event.buffer] = true;
     }
 
     void findBuckets() {

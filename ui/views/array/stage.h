@@ -39,9 +39,13 @@ struct Stage {
     Moment moment;
     /// For each buffer, one for each cell of its window. A cell is live if it holds an element's latest copy.
     std::vector<std::vector<u8>> fates;
+    /// For each buffer: whether the pass reads or writes it.
+    std::vector<bool> isUsed;
     std::vector<Move> moves;
     /// Empty unless the moment's comparators form a single layer.
     std::vector<Event> comparators;
+    /// Those of keys, at step grain.
+    std::vector<Event> shuffles;
     std::vector<Event> pivots;
     /// The latest Classify event of each element up to here.
     std::vector<Event> buckets;

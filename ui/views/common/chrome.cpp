@@ -51,7 +51,8 @@ void drawCaption(Sheet& sheet, const Caption& caption) {
     const double titleWidth =
         addLabel(sheet.scene, titleBand, qs(caption.title), {titleSize, sheet.theme.ink, Align::Left, Face::Bold});
     takeLeft(titleBand, titleWidth, 24);
-    const QString run = qs(sheet.outline.title) + ", " + counted(sheet.outline.n, "key") +
+    const QString run = qs(sheet.outline.title) +
+                        (sheet.outline.program && sheet.outline.n == 0 ? "" : ", " + counted(sheet.outline.n, "key")) +
                         (sheet.outline.spec.descending ? ", descending" : "");
     if (const int size = roomy ? 13 : 11; textWidth(run, Face::Regular, size) <= titleBand.width())
         addLabel(sheet.scene, titleBand, run, {size, sheet.theme.muted, Align::Right});

@@ -161,6 +161,8 @@ void explainKeys(Sheet& sheet, bool labelled) {
         sheet.explain(Swatch::Outline, colors.selection, "following " + sheet.labels.text(sheet.selected()));
     const std::span oddOnes = sheet.outline.oddElements;
     for (const OddElement& odd : oddOnes.first(std::min<std::size_t>(oddOnes.size(), KeyLabels::maxTagged))) {
+        if (odd.isPadding || odd.text == "?")
+            continue;
         if (odd.copyOf == none)
             sheet.explain(Swatch::Fill, colors.action, "not in the input");
         else

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/scene/marks.h"
+#include "ui/views/common/findings.h"
 #include "ui/views/common/view_data.h"
 
 namespace sortscope {
@@ -50,6 +51,7 @@ struct Sheet {
     /// What the caption and the legend leave to the view.
     QRectF area;
     std::vector<LegendEntry> legend;
+    ShownFinding finding;
 
     u32 pass() const { return data.request.pass; }
     u32 selected() const { return data.request.selected; }

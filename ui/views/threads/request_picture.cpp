@@ -124,7 +124,10 @@ void drawRequest(Sheet& sheet, QRectF space, const WarpActivity& warp, const Mem
     const BufferInfo& buffer = frame.buffers[request.buffer].info;
     const Theme& colors = sheet.theme;
     const bool roomy = space.height() >= 170;
-    addLabel(sheet.scene, takeTop(space, roomy ? 20 : 15, 2), which + ", modelled: " + describe(request, buffer),
+    const SourceLine line = frame.lineOf(frame.events[request.events.front()]);
+    addLabel(sheet.scene, takeTop(space, roomy ? 20 : 15, 2),
+             which + (line.isKnown() ? ", on line " + QString::number(line.number) : "") +
+                 ", modelled: " + describe(request, buffer),
              {roomy ? 15 : 12, colors.ink});
     const double rowHeight = std::clamp(space.height() * 0.2, 13.0, 32.0);
     QRectF laneBand = takeTop(space, rowHeight);

@@ -77,11 +77,18 @@ public:
         drawLaunch(takeTop(space, roomy ? 22 : 16, roomy ? 6 : 2));
         if (launch_.blocks > 1 && space.height() >= 200)
             drawBlocks(takeTop(space, roomy ? 20 : 14, 6));
-        if (frame_.blocks.empty())
+        if (frame_.blocks.empty()) {
+            if (sheet_.outline.program && space.height() >= 100)
+                sheet_.notice(frame_.info().shape != PassShape::Unknown
+                                  ? "No thread of this launch touched memory."
+                                  : "This launch was not logged, so its threads cannot be shown.");
             return;
+        }
 
         const u32 warps = warps_.count();
-        const u32 natural = warps_.ofEvent(event_ != none ? event_ : content_.selectedEvent);
+        const u32 natural = warps_.ofEvent(event_ != none                   ? event_
+                                           : content_.selectedEvent != none ? content_.selectedEvent
+                                                                            : sheet_.finding.mark.event);
         sheet_.scene.leastScroll = -static_cast<int>(natural);
         sheet_.scene.greatestScroll = static_cast<int>(warps - 1 - natural);
         const u32 focus =
@@ -213,6 +220,13 @@ private:
                 sheet_.scene.add(Box{cell, fill, 0, does(content_.selectedEvent) ? Pen{colors.selection, 2.5} : Pen()});
                 drawTouched(cell, warp.touched[lane], Theme::inkOn(fill));
             }
+            if (const ShownFinding& shown = sheet_.finding; shown && shown.nearness != ShownFinding::Elsewhere)
+                for (const Witness& witness : {shown.finding->witness, shown.finding->other})
+                    if (const QColor color = colorOfFinding(sheet_, *shown.finding);
+                        witness.block == warp.block && witness.thread == thread) {
+                        sheet_.scene.add(Box{cell, {}, 2, {color, 3}});
+                        sheet_.explain(Swatch::Outline, color, "a thread of the finding");
+                    }
         }
         if (costWidth() > 0)
             drawCosts(band, warp);
