@@ -165,10 +165,14 @@ std::vector<u32> tablesShownIn(const Playback& playback, u32 pass) {
     if (pass > 0)
         for (const Stretch& change : playback.capture.launches[playback.launchOf(pass) - 1].changes)
             arrays.insert(change.array);
-    else
-        for (const Transfer& copy : transfersAfter(playback.capture, playback.passes.begin - 1))
-            if (copy.kind == Transfer::Kind::Upload)
-                arrays.insert(copy.stretch.array);
+    for (const Transfer& copy : transfersAfter(playback.capture, playback.passes.begin - 1)) {
+        const u32 array = copy.stretch.array;
+        const u32 cells = playback.capture.arrays[array].cells();
+        const bool goesWithKeys = playback.sort && cells >= playback.outline->n && cells <= playback.outline->length;
+        if (copy.kind == Transfer::Kind::Upload &&
+            (pass == 0 || (goesWithKeys && playback.trail->keyCellsOf(array).empty())))
+            arrays.insert(array);
+    }
     return {arrays.begin(), std::next(arrays.begin(), std::min<std::ptrdiff_t>(std::ssize(arrays), mostTablesUnused))};
 }
 

@@ -47,7 +47,8 @@ struct Playback {
     std::vector<std::optional<Counts>> counts;
 };
 
-/// The global arrays that a pass shows even without its events: those that it writes, or at pass 0 the host.
+/// The global arrays that a pass shows even without its events: those that it writes, or at pass 0 the host, and the
+/// values that came with the keys.
 std::vector<u32> tablesShownIn(const Playback& playback, u32 pass);
 
 /// Fills in the outline's passes, the counts, and what the run can do.

@@ -300,7 +300,7 @@ private slots:
         QCOMPARE(buffersOf(wholeFrame(*runCuda("warp_shuffle.cu"), 1), Content::Elements).join(' '),
                  "d_keys registers@0");
         const auto pairs = runCuda("play/pairs.cu");
-        QCOMPARE(tableOf(wholeFrame(*pairs, 20), "d_values").count(' '), 26);
+        QCOMPARE(tableOf(wholeFrame(*pairs, 27), "d_values"), printed(*pairs, "values").front());
         const auto sums = runCuda("play/no_keys.cu");
         QCOMPARE(sums->outline()->n, 0U);
         QCOMPARE(tableOf(wholeFrame(*sums, 1), "d_sums"), printed(*sums, "sums").front());
