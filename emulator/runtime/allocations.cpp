@@ -228,8 +228,15 @@ int __sortscope_transfer(void* to, const void* from, Size bytes, Direction direc
     const u32 toOffset = target ? offsetIn(*target, to) : 0;
     std::memmove(target ? target->own.data + toOffset : to, source ? source->own.data + fromOffset : from, bytes);
     if (target == nullptr) {
-        if (source != nullptr)
-            logTransfer(Transfer::Kind::Download, *source, fromOffset, static_cast<u32>(bytes));
+        if (source == nullptr)
+            return Success;
+        // Some unwritten cells are common, as in the room behind the keys.
+        if (!source->isManaged() && std::memchr(&source->own.isWritten[fromOffset], true, bytes) == nullptr)
+            report({.cause = Cause::Unwritten,
+                    .party = currentParty(),
+                    .array = source->record.number,
+                    .offset = fromOffset});
+        logTransfer(Transfer::Kind::Download, *source, fromOffset, static_cast<u32>(bytes));
         return Success;
     }
     if (source != nullptr && !source->isManaged())

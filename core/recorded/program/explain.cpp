@@ -49,7 +49,8 @@ public:
         case Cause::Unwritten:
             return fmt::format(
                 "{}, which nothing has written. On a GPU it holds whatever was there before. {}", access,
-                array().space == ArraySpace::Shared
+                !fault_.isInKernel ? "Check that this is the array that the kernels write."
+                : array().space == ArraySpace::Shared
                     ? "Fill every cell that is read, or do not read this one."
                     : "Copy into it or clear it first, and check that the size of the copy is in bytes.");
         case Cause::Freed:

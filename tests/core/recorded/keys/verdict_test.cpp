@@ -157,6 +157,8 @@ private slots:
             "int r[n]; for (int m : {8, n}) { send(m); sortAll(d_keys, 8); down(r, d_keys, m); }");
         add("a swap without a temporary", "lost-key", "once too often",
             "send(n); overwrite<<<1, 1>>>(d_keys, n); down(h, d_keys, n);");
+        add("a cleared array is fetched", "lost-key", "d_out lacks",
+            "cudaMemset(d_out, 0, sizeof h); send(n); sortAll(d_keys, n); down(h, d_out, n);");
         add("a key is not written", "lost-key", "no thread writes",
             "send(n); rank<<<1, n - 1>>>(d_keys, d_out, n, 0); down(h, d_out, n);");
         add("the padding comes first", "lost-key", "where the padding goes",

@@ -100,6 +100,8 @@ private slots:
                "__shared__ int tile[32];\nif (blockIdx.x == 0 && t < 32) tile[t] = 1;\nif (t < 32 && blockIdx.x == 7) "
                "b[t] = tile[t]; // fault",
                "k<<<8, 1024>>>(d_a, d_b);");
+        addRow("the wrong array is fetched", "uninitialised-read", "that the kernels write", "",
+               "cudaMemcpy(h, d_b, sizeof h, cudaMemcpyDeviceToHost); // fault");
         addRow("freed too early", "use-after-free", "d_a, which was freed on line", "b[t] = a[t]; // fault",
                "cudaFree(d_a);\nint* again; cudaMalloc(&again, sizeof h);\nk<<<1, 32>>>(d_a, d_b);");
         addRow("freed twice", "use-after-free", "already freed", "", "cudaFree(d_a);\ncudaFree(d_a); // fault");
