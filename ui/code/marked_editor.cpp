@@ -23,9 +23,10 @@ QString shortCount(u64 count) {
     if (count < 10'000)
         return QString::number(count);
     const char* unit = "kMGTPE";
-    for (count /= 1000; count >= 1000; count /= 1000)
-        ++unit;
-    return QString::number(count) + *unit;
+    double amount = static_cast<double>(count) / 1000;
+    for (; amount >= 999.5; ++unit)
+        amount /= 1000;
+    return QString::number(amount, 'f', amount < 9.95 ? 1 : 0) + *unit;
 }
 
 } // namespace

@@ -112,6 +112,7 @@ bool SourceDocument::followDisk() {
         return true;
     } catch (const InputError&) {
         // An editor may be replacing it just now. The text here is then all that there is.
+        setConflict(isModified() && QFileInfo::exists(path_));
         return false;
     }
 }
