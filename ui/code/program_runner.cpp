@@ -13,6 +13,11 @@ namespace {
 
 const QString runningSubject = QStringLiteral("the program");
 
+/// They are tried in turn, until one gives another result.
+constexpr std::array otherOrders = {std::pair(Interleaving::Reverse, "Last thread first"),
+                                    std::pair(Interleaving::ByBlock, "One block after the other"),
+                                    std::pair(Interleaving::Lockstep, "Lanes in step")};
+
 /// A program that is on no disk gets an empty folder for the files that it writes, and finds its headers by their
 /// names.
 std::shared_ptr<const Capture> runInItsFolder(ProgramJob job, const Progress& progress) {
@@ -191,28 +196,29 @@ void ProgramRunner::compareOrders() {
     job.paths.clear();
     setSources(job, recording->report.files, recording->report.files.size());
     const auto work = [this, job, recording](const auto&, const Progress& progress) mutable -> Worker::Reply {
-        job.order = Interleaving::Reverse;
-        auto capture = runInItsFolder(job, progress);
-        if (leaveTheSame(*capture, *recording->capture)) {
-            job.order = Interleaving::Lockstep;
+        std::shared_ptr<const Capture> capture;
+        std::string title;
+        for (const auto& [order, name] : otherOrders) {
+            job.order = order;
+            title = name;
             capture = runInItsFolder(job, progress);
+            if (!leaveTheSame(*capture, *recording->capture))
+                break;
         }
         KeyChoice choice = recording->choice;
         if (recording->shownSort != none)
             choice.sort = recording->shownSort + 1;
-        return [this, recording, order = job.order, other = playWithChoice(capture, choice),
+        return [this, recording, title, other = playWithChoice(capture, choice),
                 same = leaveTheSame(*capture, *recording->capture)] {
             Session& session = workspace_.session;
             if (session.run().program != recording)
                 return;
-            session.compareWith(Contender::of(std::make_shared<const RunOpener>(other), order == Interleaving::Reverse
-                                                                                            ? "Last thread first"
-                                                                                            : "Warps in lockstep"));
+            session.compareWith(Contender::of(std::make_shared<const RunOpener>(other), title));
             if (other.spec.data->keys != session.spec().data->keys)
                 workspace_.notify(tr("The program made other keys this time. Give it a fixed seed to compare orders."),
                                   Tone::Trouble);
             else if (same)
-                workspace_.notify(tr("Both other orders that were tried give the same result for these keys."));
+                workspace_.notify(tr("Three other orders were tried, and for these keys all give the same result."));
             else
                 workspace_.player.seek(firstDifference(*recording, *other.program->capture));
         };

@@ -102,14 +102,15 @@ QString titleOf(const Finding& finding) {
     case FindingKind::RaceInBlock: return QObject::tr("Race in a block");
     case FindingKind::RaceAcrossBlocks: return QObject::tr("Race across blocks");
     case FindingKind::OutOfBounds: return QObject::tr("Out of bounds");
-    case FindingKind::UninitialisedRead: return QObject::tr("Read before any write");
+    case FindingKind::UninitialisedRead: return QObject::tr("Uninitialised read");
     case FindingKind::UseAfterFree: return QObject::tr("Use after free");
-    case FindingKind::DivergentBarrier: return QObject::tr("Divergent barrier");
+    case FindingKind::DivergentBarrier:
+        return finding.isError ? QObject::tr("Divergent barrier") : QObject::tr("Barrier after threads have left");
     case FindingKind::InvalidLaunch: return QObject::tr("Invalid launch");
-    case FindingKind::HostAccess: return QObject::tr("Host and device memory mixed up");
+    case FindingKind::HostAccess: return QObject::tr("Wrong memory");
     case FindingKind::LostKey: return QObject::tr("Lost key");
     case FindingKind::Unsorted: return QObject::tr("Not sorted");
-    case FindingKind::Timeout: return QObject::tr("Does not end");
+    case FindingKind::Timeout: return QObject::tr("Did not end");
     case FindingKind::Crash: break;
     }
     return QObject::tr("Crash");

@@ -152,15 +152,14 @@ void Seeker::goToFinding(u32 number) {
             return mark && mark->event != none ? std::optional(cursorOfEvent(frame, mark->event)) : std::nullopt;
         });
     };
-    if (looking_)
-        looking_->cancelled = true;
-    looking_ = session.borrow([go, number, pass = finding.pass](std::span<Run* const> runs,
-                                                                const Progress& progress) -> Worker::Reply {
-        Run& run = *runs.front();
+    // Which cell of the picture it is about shows only in a frame that has its block.
+    const auto look = [go, number, pass = finding.pass, opener = session.run()](
+                          const std::shared_ptr<Backend>& backend, const Progress& progress) -> Worker::Reply {
         const Frame frame =
-            run.frame(lesser(pass, run.outline()->lastPass()), {{0, cellsAroundFinding}}, Logging::InView, progress);
+            opener.open(backend, 0, progress)->frame(pass, {{0, cellsAroundFinding}}, Logging::InView, progress);
         return [go, place = placeOfFinding(frame, number)] { go(place); };
-    });
+    };
+    workspace_.jobs.run(tr("Going to the finding"), this, look, "the finding");
 }
 
 void Seeker::goToNeighbour(bool forwards) {

@@ -46,7 +46,6 @@ private:
     bool isVisited_ = false;
     /// A finding of another sort, to go to once that is open.
     u32 awaited_ = none;
-    std::shared_ptr<JobState> looking_;
 };
 
 } // namespace sortscope

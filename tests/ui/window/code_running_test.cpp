@@ -162,6 +162,28 @@ private slots:
         QCOMPARE(user.session.rival()->algorithm, "bitonic");
     }
 
+    void aRaceAcrossBlocksIsShownToMatter() {
+        const SourceFolder folder;
+        // Blocks that take turns at each barrier give one result, whichever starts.
+        Coder user({folder.write("a.cu", R"(#include <cstdio>
+__device__ int cells[2], seen[2];
+__global__ void meet() {
+  cells[blockIdx.x] = 1;
+  __syncthreads();
+  seen[blockIdx.x] = cells[1 - blockIdx.x];
+}
+int main() {
+  int host[2];
+  meet<<<2, 1>>>();
+  cudaMemcpyFromSymbol(host, seen, sizeof host);
+  printf("%d %d", host[0], host[1]);
+})")});
+        user.perform("Ctrl+R");
+        user.trigger("compareOrder");
+        QCOMPARE(user.report().output, "1 1");
+        QCOMPARE(user.session.outline(Pane::Rival)->program->output, "0 1");
+    }
+
     void aFindingInAnotherSortIsZoomedTo() {
         const SourceFolder folder;
         Coder user({folder.write("a.cu", R"(#include <cstdlib>

@@ -92,6 +92,7 @@ private slots:
         user.perform("Ctrl+R");
         user.perform("F8");
         QCOMPARE(user.editor().notes().size(), 2U);
+        QVERIFY(user.shown().event);
         keep(user, "race");
     }
 
