@@ -19,6 +19,9 @@ public:
         require(capture_.launches.size() <= mostLaunches && capture_.accesses.size() <= mostAccesses &&
                     capture_.arrays.size() == capture_.report.arrayNames.size(),
                 "size");
+        require(!capture_.report.files.empty() || !capture_.device.empty(), "source");
+        require(capture_.accesses.size() == (capture_.launches.empty() ? 0 : capture_.launches.back().accesses.end),
+                "log");
         forEach("array", capture_.arrays, &CaptureValidator::checkArray);
         forEach("launch", capture_.launches, &CaptureValidator::checkLaunch);
         forEach("transfer", capture_.transfers, &CaptureValidator::checkTransfer);

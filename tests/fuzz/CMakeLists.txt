@@ -1,17 +1,15 @@
-# Only the parsers are compiled, so that the instrumented build stays short.
+# Only the parsers and what plays their results are compiled, so that the instrumented build stays short.
 set(core ${PROJECT_SOURCE_DIR}/core)
-sortscope_sources(input_sources ${core}/files/input)
-add_executable(fuzz_parsers parsers.cpp ${input_sources}
-    ${core}/base/parallel.cpp
-    ${core}/base/text.cpp
+sortscope_sources(reading ${core}/base ${core}/keys ${core}/model ${core}/files/input ${core}/files/lesson)
+sortscope_sources(playing ${core}/recorded)
+list(FILTER reading EXCLUDE REGEX "/(generate|lesson/record|lesson/save|lesson/write)\\.cpp$")
+list(FILTER playing EXCLUDE REGEX "/program/(child|compiler|diagnostics|run_program|sources)\\.cpp$")
+add_executable(fuzz_parsers parsers.cpp ${reading} ${playing}
     ${core}/course/check/dump.cpp
     ${core}/course/check/dump_lines.cpp
     ${core}/course/check/dump_scan.cpp
-    ${core}/keys/bytes.cpp
-    ${core}/keys/dataset.cpp
-    ${core}/keys/words.cpp
-    ${core}/files/lesson/checksum.cpp
-    ${core}/files/lesson/read.cpp
-    ${core}/model/network.cpp
     ${core}/course/network/read.cpp)
-target_link_libraries(fuzz_parsers PRIVATE sortscope_options Qt6::Core fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+set_target_properties(fuzz_parsers PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+target_compile_definitions(fuzz_parsers PRIVATE QT_NO_KEYWORDS)
+target_link_libraries(fuzz_parsers PRIVATE
+    sortscope_options Qt6::Core fmt::fmt nlohmann_json::nlohmann_json TBB::tbb zstd::libzstd_shared)

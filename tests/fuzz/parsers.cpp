@@ -5,11 +5,16 @@
 #include "core/files/input/npy.h"
 #include "core/files/input/read.h"
 #include "core/files/lesson/lesson.h"
+#include "core/files/lesson/recording.h"
 #include "core/keys/bytes.h"
+#include "core/recorded/program/findings.h"
+#include "core/recorded/program/rewrite.h"
+#include "tests/support/play_recording.h"
 
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <utility>
 
 namespace sortscope {
 namespace {
@@ -75,8 +80,32 @@ void fuzzNpy(std::string_view bytes) {
 
 void fuzzLesson(std::string_view bytes) {
     const Lesson lesson = readLesson(sourceOf(bytes));
-    require(lesson.run().spec.data->labels.empty() ||
-            lesson.run().spec.data->labels.size() == lesson.run().spec.data->size());
+    for (const LessonScene& scene : lesson.scenes)
+        require(scene.run < lesson.runs.size() && scene.comparison.value_or(0) < lesson.runs.size());
+    for (const LessonRun& run : lesson.runs) {
+        require(run.spec.data->labels.empty() || run.spec.data->labels.size() == run.spec.data->size());
+        if (run.recording)
+            test::playRecording(*run.recording);
+    }
+}
+
+/// What lies under a lesson's compression, whose checksum no mutation gets past.
+void fuzzRecording(std::string_view bytes) {
+    const auto capture =
+        std::make_shared<const Capture>(readRecords([&] { return std::string(std::exchange(bytes, {})); }));
+    if (test::hasSmallArrays(*capture))
+        test::playRecording(programRun(std::make_shared<const ProgramRecording>(capture)));
+}
+
+void fuzzCuda(std::string_view bytes) {
+    const std::string rewritten =
+        rewriteCuda(bytes, [](const Inclusion& inclusion) { return inclusion.isQuoted ? "\"own.h\"" : ""; });
+    require(std::ranges::count(rewritten, '\n') == std::ranges::count(bytes, '\n'));
+}
+
+void fuzzEmulatorLog(std::string_view bytes) {
+    for (const Finding& finding : findingsOf(readEmulatorLog(bytes, {{"sort.cu", "a\nb\nc\n"}})))
+        require(!finding.name().empty());
 }
 
 void fuzzNetwork(std::string_view bytes) {
@@ -98,7 +127,9 @@ void fuzzDump(std::string_view bytes) {
 
 auto chosenParser() {
     const std::map<std::string_view, void (*)(std::string_view)> parsers = {
-        {"keys", fuzzKeys}, {"npy", fuzzNpy}, {"lesson", fuzzLesson}, {"network", fuzzNetwork}, {"dump", fuzzDump}};
+        {"keys", fuzzKeys},       {"npy", fuzzNpy},        {"lesson", fuzzLesson},
+        {"network", fuzzNetwork}, {"dump", fuzzDump},      {"recording", fuzzRecording},
+        {"programs", fuzzCuda},   {"log", fuzzEmulatorLog}};
     const char* const name = std::getenv("SORTSCOPE_FUZZ");
     return parsers.at(name ? name : "keys");
 }

@@ -18,30 +18,46 @@ constexpr auto dumpPlaceholder = "Paste what your program printed, one row for e
                                  "input: 5 3 8 1\n"
                                  "k=2 j=1: 3 5 8 1";
 
-} // namespace
-
-bool showCheck(const CheckResult& result, Workspace& workspace, const LoadRun& load) {
-    if (!load(*result.run, result.fault ? result.fault->row : 0))
-        return false;
+void zoomToFault(const CheckResult& result, Workspace& workspace) {
     constexpr u32 widest = 64;
     const u32 length = result.outline->length;
     const bool zooms = result.fault && result.fault->index != none && length > 2 * widest;
     workspace.session.select(none);
     workspace.session.setRange(zooms ? windowAt(result.fault->index - widest / 2.0, widest, length) : Range{0, none});
+}
+
+} // namespace
+
+bool showCheck(const CheckResult& result, Workspace& workspace, const LoadRun& load) {
+    if (!load(*result.run, result.fault ? result.fault->row : 0))
+        return false;
+    zoomToFault(result, workspace);
     return true;
+}
+
+void showCheck(const CheckedRecording& checked, Workspace& workspace) {
+    if (checked.rows) {
+        const RunSpec& spec = checked.rows->result.outline->spec;
+        workspace.session.compareWith(
+            Contender{spec.algorithm, spec.settings, std::make_shared<const RunOpener>(builtInRun(spec))});
+        zoomToFault(checked.rows->result, workspace);
+    }
+    if (workspace.session.isOpening())
+        workspace.player.resume({checked.faultyPass});
+    else
+        workspace.player.seek(checked.faultyPass);
 }
 
 CheckDialog::CheckDialog(QWidget* parent, Workspace& workspace, LoadRun load)
     : QDialog(parent), workspace_(workspace), load_(std::move(load)) {
     setWindowTitle("Check my kernel");
     text_ = named(new QPlainTextEdit, "dump", "What your program printed");
-    text_->setPlaceholderText(dumpPlaceholder);
     text_->setFont(sceneFont(Face::Mono, 13));
     text_->setLineWrapMode(QPlainTextEdit::NoWrap);
     text_->setTabChangesFocus(true);
     connect(text_, &QPlainTextEdit::textChanged, this, [this] {
         path_.clear();
-        text_->setPlaceholderText(dumpPlaceholder);
+        showPlaceholder();
     });
 
     headline_ = named(paragraph({}, "heading"), "headline");
@@ -92,7 +108,11 @@ QWidget* CheckDialog::makeButtons() {
 }
 
 void CheckDialog::showEvent(QShowEvent* event) {
-    if (!checked_ && !event->spontaneous()) {
+    if (path_.isEmpty())
+        showPlaceholder();
+    if (checkedProgram_ && checkedProgram_->program != workspace_.session.run().program)
+        showResult(nullptr, {});
+    if (!checked_ && !checkedProgram_ && !event->spontaneous()) {
         algorithm_->setCurrentIndex(algorithm_->findData(qs(workspace_.session.outline()->spec.algorithm)));
         descending_->setChecked(workspace_.session.outline()->spec.descending);
     }
@@ -115,7 +135,34 @@ void CheckDialog::openFile(const QString& path) {
     check();
 }
 
+void CheckDialog::showPlaceholder() {
+    text_->setPlaceholderText(workspace_.session.run().program
+                                  ? "Press Check to check the program on screen, or paste a dump to check that."
+                                  : dumpPlaceholder);
+}
+
+void CheckDialog::checkProgram() {
+    const RunOpener recording = workspace_.session.run();
+    const auto job = [this, recording, spec = chosenSpec()](const std::shared_ptr<Backend>& backend,
+                                                            const Progress& progress) -> Worker::Reply {
+        try {
+            const bool isGuess = spec.algorithm == recording.spec.algorithm;
+            return [this, checked = std::make_shared<CheckedRecording>(
+                              checkRecording(recording, spec, isGuess, backend, {}, progress))] {
+                checked_.reset();
+                checkedProgram_ = checked;
+                showLines(qsEach(describeCheck(*checked)), !checked->passes(false));
+            };
+        } catch (const InputError& refusal) {
+            return [this, error = capitalised(refusal.what())] { showResult(nullptr, error); };
+        }
+    };
+    workspace_.jobs.run("Checking the program", this, job, "the dump");
+}
+
 void CheckDialog::check() {
+    if (workspace_.session.run().program && path_.isEmpty() && text_->toPlainText().trimmed().isEmpty())
+        return checkProgram();
     RunSpec spec = chosenSpec();
     if (input_->currentIndex() == 0)
         spec.data = nullptr;
@@ -135,24 +182,35 @@ void CheckDialog::check() {
     workspace_.jobs.run("Checking the dump", this, job, "the dump");
 }
 
+void CheckDialog::showLines(QStringList lines, bool hasFault) {
+    headline_->setText(lines.takeFirst());
+    details_->setText(lines.join(' '));
+    setRole(details_, "");
+    showButton_->setEnabled(checked_ || checkedProgram_);
+    setRole(showButton_, hasFault ? "primary" : "");
+}
+
 void CheckDialog::showResult(std::shared_ptr<const CheckedDump> checked, const QString& error) {
     checked_ = std::move(checked);
-    QStringList lines = checked_ ? qsEach(describeCheck(*checked_)) : QStringList();
-    headline_->setText(checked_          ? lines.takeFirst()
-                       : error.isEmpty() ? "Find the first wrong pass"
-                                         : "This dump cannot be checked");
-    details_->setText(checked_ ? lines.join(' ')
-                      : error.isEmpty()
-                          ? "Print the array after each launch. Rows may have a prefix, a key may have a value, as "
-                            "key:value, and passes may be left out. CSV and .npy files open too."
-                          : error);
-    setRole(details_, checked_ ? "" : error.isEmpty() ? "hint" : "error");
-    showButton_->setEnabled(checked_ != nullptr);
-    setRole(showButton_, checked_ && checked_->result.fault ? "primary" : "");
+    checkedProgram_.reset();
+    if (checked_)
+        return showLines(qsEach(describeCheck(*checked_)), checked_->result.fault.has_value());
+    if (error.isEmpty())
+        showLines({"Find the first wrong pass",
+                   "Print the array after each launch. Rows may have a prefix, a key may have a value, as "
+                   "key:value, and passes may be left out. CSV and .npy files open too."},
+                  false);
+    else
+        showLines({"This dump cannot be checked", error}, false);
+    setRole(details_, error.isEmpty() ? "hint" : "error");
 }
 
 void CheckDialog::showInWindow() {
-    if (showCheck(checked_->result, workspace_, load_))
+    if (checkedProgram_ && checkedProgram_->program != workspace_.session.run().program)
+        return check();
+    if (checkedProgram_)
+        showCheck(*checkedProgram_, workspace_);
+    if (checkedProgram_ || showCheck(checked_->result, workspace_, load_))
         close();
 }
 

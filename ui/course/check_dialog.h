@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/course/check/check.h"
+#include "core/course/check/check_recording.h"
 #include "ui/session/workspace.h"
 
 #include <QDialog>
@@ -16,7 +16,10 @@ namespace sortscope {
 /// Opens a dump that was checked with `keepsRows`, at its fault. False as for LoadRun.
 bool showCheck(const CheckResult& result, Workspace& workspace, const LoadRun& load);
 
-/// Check my kernel: a dump is pasted or opened, and judged.
+/// Goes to the first fault of the program on screen, beside the sort that it was compared with.
+void showCheck(const CheckedRecording& checked, Workspace& workspace);
+
+/// Check my kernel: a dump is pasted or opened, and judged. Without one, the program on screen is.
 class CheckDialog : public QDialog {
     Q_OBJECT
 
@@ -35,6 +38,9 @@ private:
     QWidget* makeButtons();
     RunSpec chosenSpec() const;
     void check();
+    void checkProgram();
+    void showPlaceholder();
+    void showLines(QStringList lines, bool hasFault);
     void showResult(std::shared_ptr<const CheckedDump> checked, const QString& error);
     void showInWindow();
 
@@ -51,6 +57,7 @@ private:
     /// Empty while the dump is the pasted text.
     QString path_;
     std::shared_ptr<const CheckedDump> checked_;
+    std::shared_ptr<const CheckedRecording> checkedProgram_;
 };
 
 } // namespace sortscope

@@ -9,7 +9,7 @@ Notebook::Contents Notebook::Contents::of(const Lesson& lesson, const QString& p
 }
 
 Lesson Notebook::Contents::lessonOf(const RunOpener& run, const Notes& notesOnRun) const {
-    Lesson lesson = lecture ? *lecture : Lesson{.runs = {{}}};
+    Lesson lesson = lecture ? *lecture : Lesson();
     lesson.title = title;
     lesson.run() = LessonRun::of(run);
     lesson.run().notes = notesOnRun;

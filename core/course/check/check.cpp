@@ -284,14 +284,21 @@ CheckedDump checkOnce(const RawInput& source, RunSpec spec, const std::shared_pt
         throw dump.errorAt(
             dump.rows[0],
             "the keys are words, but this row has numbers: print the words, or add --origins for a dump of indices");
-    checked.result = Checker(checked.dump, run, options, progress).check();
-    checked.dump.text = {};
-    for (DumpRow& row : checked.dump.rows)
-        row.keys = row.values = std::vector<u32>();
-    return checked;
+    CheckedDump judged = checkRows(std::move(checked.dump), run, options, progress);
+    judged.inputFromDump = checked.inputFromDump;
+    return judged;
 }
 
 } // namespace
+
+CheckedDump checkRows(Dump dump, const std::shared_ptr<Run>& run, const CheckOptions& options,
+                      const Progress& progress) {
+    CheckResult result = Checker(dump, run, options, progress).check();
+    dump.text = {};
+    for (DumpRow& row : dump.rows)
+        row.keys = row.values = std::vector<u32>();
+    return {std::move(dump), std::move(result)};
+}
 
 bool CheckResult::passes(bool strict) const {
     if (outcome == CheckOutcome::Fault || outcome == CheckOutcome::Unfinished)

@@ -108,7 +108,13 @@ struct CheckedDump {
     Dump dump;
     CheckResult result;
     bool inputFromDump = false;
+    /// Its rows were not printed, but are passes of a recording, and DumpRow::line has their numbers.
+    bool isRecording = false;
 };
+
+/// Checks rows that have been read against a built-in run. Throws InputError.
+CheckedDump checkRows(Dump dump, const std::shared_ptr<Run>& run, const CheckOptions& options,
+                      const Progress& progress);
 
 /// Checks what a program printed against the run. If the spec has no data, the first row is the input.
 /// Throws InputError for a dump that cannot be read.

@@ -216,7 +216,7 @@ void Diagnosis::explainOrder(const Arrangement& agreed, Fault& fault) const {
         const auto [first, last] = *fault.owner->comparator;
         if (actual[first] == rankAt(last) && actual[last] == rankAt(first))
             return say(FaultKind::WrongDirection,
-                       fmt::format("The comparator should send {} to index {} and {} to index {}, and the dump has "
+                       fmt::format("The comparator should send {} to index {} and {} to index {}, and the row has "
                                    "them the other way round.",
                                    keyText(rankAt(first)), first, keyText(rankAt(last)), last));
     } else if (fault.latestPass != none) {

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/files/output/json.h"
+#include "core/files/output/program_report.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -33,8 +34,10 @@ constexpr std::array<std::string_view, 5> outcomeNames = {"match", "other-conven
 void describeFault(const CheckedDump& checked, const Fault& fault, std::vector<std::string>& lines) {
     const std::string row =
         fmt::format("{} {} of {}", checked.dump.lineNoun, checked.dump.rows[fault.row].line, checked.dump.name);
+    // A recording's passes have numbers of their own.
     const std::string place =
-        fault.pass != none ? fmt::format("pass {} of {} ({})", fault.pass, checked.result.lastPass, fault.passLabel)
+        checked.isRecording  ? row
+        : fault.pass != none ? fmt::format("pass {} of {} ({})", fault.pass, checked.result.lastPass, fault.passLabel)
         : fault.latestPass != none ? fmt::format("one of the passes {} to {}", fault.earliestPass, fault.latestPass)
                                    : row;
     lines.push_back(fmt::format("{} in {}{}.", faultTitle(fault.kind), place,
@@ -56,6 +59,8 @@ void describeFault(const CheckedDump& checked, const Fault& fault, std::vector<s
         lines.push_back(fmt::format("Block {}, thread {} owns it.", owner->block, owner->thread));
     }
     lines.push_back(fault.explanation);
+    if (checked.isRecording)
+        return;
     if (fault.latestPass == none)
         lines.emplace_back("The check cannot locate the cause, because the rows do not show which pass this is. Print "
                            "the array after every launch.");
@@ -103,6 +108,36 @@ Json faultJson(const Dump& dump, const Fault& fault) {
             {"explanation", fault.explanation}};
 }
 
+Json checkObject(const CheckedDump& checked, bool strict) {
+    const CheckResult& result = checked.result;
+    return {{"format", 1},
+            {"ok", result.passes(strict)},
+            {"outcome", outcomeNames[static_cast<std::size_t>(result.outcome)]},
+            {"message", describeCheck(checked, strict).front()},
+            {"algorithm", algorithmOf(*result.outline).name},
+            {"settings", result.outline->settings},
+            {"n", result.outline->n},
+            {"input_from_dump", checked.inputFromDump},
+            {"convention", result.convention.empty() ? Json() : Json(result.convention)},
+            {"rows", checked.dump.rows.size()},
+            {"last_pass", result.lastPass},
+            {"right_passes", result.rightPasses},
+            {"passes_left_out", result.passesLeftOut},
+            {"values_checked", result.valuesChecked},
+            {"skipped_lines", checked.dump.skippedLines},
+            {"fault", result.fault ? faultJson(checked.dump, *result.fault) : Json()}};
+}
+
+std::vector<std::string> describeRows(const CheckedRecording& checked, bool strict) {
+    if (!checked.rows)
+        return {checked.reason};
+    std::vector<std::string> lines = describeCheck(*checked.rows, strict);
+    // Right rows do not make a program with a race correct.
+    if (checked.program->report.hasErrors() && checked.rows->result.passes(false))
+        lines.front() = "In this order of the threads, no row is wrong.";
+    return lines;
+}
+
 } // namespace
 
 std::string_view faultTitle(FaultKind kind) {
@@ -111,21 +146,28 @@ std::string_view faultTitle(FaultKind kind) {
 
 std::vector<std::string> describeCheck(const CheckedDump& checked, bool strict) {
     const CheckResult& result = checked.result;
+    const std::string noun = checked.isRecording ? "program" : "dump";
     std::vector<std::string> lines;
     if (result.fault)
         describeFault(checked, *result.fault, lines);
     else
         lines.push_back(checkHeadline(result));
     if (!result.convention.empty() && result.outcome != CheckOutcome::OtherConvention)
-        lines.push_back(fmt::format("The dump follows another valid convention, and was checked against that: {}.",
+        lines.push_back(fmt::format("The {} follows another valid convention, and was checked against that: {}.", noun,
                                     result.conventionDescription));
     if (!result.fault) {
-        lines.push_back(
-            withNumbers("Checked {} row{s} of {} key{s}", {checked.dump.rows.size(), result.outline->n}) +
-            (result.valuesChecked ? " with their values." : ". With no values, stability was not checked.") +
-            (result.passesLeftOut > 0 ? withNumbers(" The dump leaves out {} of the passes.", {result.passesLeftOut})
-                                      : ""));
+        lines.push_back(withNumbers("Checked {} row{s} of {} key{s}", {checked.dump.rows.size(), result.outline->n}) +
+                        (checked.isRecording    ? result.valuesChecked ? "." : ". Stability was not checked."
+                         : result.valuesChecked ? " with their values."
+                                                : ". With no values, stability was not checked.") +
+                        (result.passesLeftOut > 0
+                             ? withNumbers(checked.isRecording ? " They leave out {} of that sort's passes."
+                                                               : " The dump leaves out {} of the passes.",
+                                           {result.passesLeftOut})
+                             : ""));
     }
+    if (checked.isRecording && (result.fault || result.outcome != CheckOutcome::Match))
+        lines.push_back(fmt::format("The rows were compared with {}.", algorithmOf(*result.outline).name));
     if (result.passes(false) && !result.passes(strict))
         lines.emplace_back("It fails the strict check, which asks for every pass, in the run's own convention.");
     if (checked.inputFromDump)
@@ -142,23 +184,40 @@ std::string checkText(const CheckedDump& checked, bool strict) {
 }
 
 std::string checkJson(const CheckedDump& checked, bool strict) {
-    const CheckResult& result = checked.result;
-    const Json json = {{"format", 1},
-                       {"ok", result.passes(strict)},
-                       {"outcome", outcomeNames[static_cast<std::size_t>(result.outcome)]},
-                       {"message", describeCheck(checked, strict).front()},
-                       {"algorithm", algorithmOf(*result.outline).name},
-                       {"settings", result.outline->settings},
-                       {"n", result.outline->n},
-                       {"input_from_dump", checked.inputFromDump},
-                       {"convention", result.convention.empty() ? Json() : Json(result.convention)},
-                       {"rows", checked.dump.rows.size()},
-                       {"last_pass", result.lastPass},
-                       {"right_passes", result.rightPasses},
-                       {"passes_left_out", result.passesLeftOut},
-                       {"values_checked", result.valuesChecked},
-                       {"skipped_lines", checked.dump.skippedLines},
-                       {"fault", result.fault ? faultJson(checked.dump, *result.fault) : Json()}};
+    return jsonText(checkObject(checked, strict), 2) + '\n';
+}
+
+std::vector<std::string> describeCheck(const CheckedRecording& checked, bool strict) {
+    const ProgramReport& report = checked.program->report;
+    std::vector<std::string> lines = describeRows(checked, strict);
+    if (report.hasErrors() && !(checked.rows && checked.rows->result.fault))
+        lines.insert(lines.begin(), "The program has errors.");
+    else if (!checked.rows)
+        lines.insert(lines.begin(), "No errors were found.");
+    for (const Finding& finding : report.findings) {
+        if (finding.isError)
+            lines.push_back(
+                (finding.witness.line.isKnown() ? fmt::format("Line {}: ", finding.witness.line.number) : "") +
+                finding.message);
+    }
+    lines.push_back(verdictText(*checked.program));
+    return lines;
+}
+
+std::string checkText(const CheckedRecording& checked, bool strict) {
+    const bool hasFault = checked.rows && checked.rows->result.fault;
+    return fmt::format("{}\n{}\n{}", reportText(*checked.program), fmt::join(describeRows(checked, strict), "\n"),
+                       hasFault ? '\n' + checked.rows->result.excerpt : "");
+}
+
+std::string checkJson(const CheckedRecording& checked, bool strict) {
+    Json json = checked.rows ? checkObject(*checked.rows, strict)
+                             : Json{{"format", 1},   {"ok", false},          {"outcome", "not-compared"},
+                                    {"message", ""}, {"algorithm", nullptr}, {"fault", nullptr}};
+    const Json report = reportJson(*checked.program);
+    json.update({{"ok", checked.passes(strict)}, {"message", describeCheck(checked, strict).front()}});
+    for (const char* name : {"findings", "sorts", "notices"})
+        json[name] = report[name];
     return jsonText(json, 2) + '\n';
 }
 

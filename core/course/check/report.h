@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/course/check/check.h"
+#include "core/course/check/check_recording.h"
 
 namespace sortscope {
 
@@ -15,5 +15,10 @@ std::string checkText(const CheckedDump& checked, bool strict);
 
 /// One object: see docs/check.md.
 std::string checkJson(const CheckedDump& checked, bool strict);
+
+/// These three give the program's findings too.
+std::vector<std::string> describeCheck(const CheckedRecording& checked, bool strict = false);
+std::string checkText(const CheckedRecording& checked, bool strict);
+std::string checkJson(const CheckedRecording& checked, bool strict);
 
 } // namespace sortscope

@@ -53,7 +53,7 @@ struct Lesson {
     static constexpr u32 version = 2;
 
     std::string title;
-    std::vector<LessonRun> runs;
+    std::vector<LessonRun> runs = {{}};
     std::vector<LessonScene> scenes = {{}};
 
     /// The scene that it opens at, and that scene's run.

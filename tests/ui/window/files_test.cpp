@@ -183,11 +183,11 @@ private slots:
 
         // A save that fails keeps the window open.
         const QString path = folder_.filePath("notes.sortscope");
-        user.workspace.notebook.markSaved({.runs = {{}}}, folder_.filePath("missing/notes.sortscope"), {});
+        user.workspace.notebook.markSaved({}, folder_.filePath("missing/notes.sortscope"), {});
         user.answer(QMessageBox::Save);
         QVERIFY(!user.window.close());
         QVERIFY(user.message().contains("missing"));
-        user.workspace.notebook.markSaved({.runs = {{}}}, {}, {});
+        user.workspace.notebook.markSaved({}, {}, {});
         user.settle();
 
         user.perform("Left");
