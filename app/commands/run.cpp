@@ -79,8 +79,7 @@ void saveRecording(const std::shared_ptr<const ProgramRecording>& recording, con
     // The writer needs nothing of the opener but its program, and the rest is slow to make.
     const RunOpener opener{.program = recording};
     OutputFile file(path);
-    writeLesson({std::filesystem::path(recording->report.files.front().name).filename(), {LessonRun::of(opener)}},
-                file);
+    writeLesson({titleOf(*recording->capture), {LessonRun::of(opener)}}, file);
     file.commit();
 }
 

@@ -133,6 +133,13 @@ private:
 
 } // namespace
 
+std::string titleOf(const Capture& capture) {
+    if (capture.report.files.empty())
+        return capture.command;
+    const std::string& name = capture.report.files.front().name;
+    return name.substr(name.rfind('/') + 1);
+}
+
 u32 launchNumber(const Capture& capture, u32 pass) {
     while (pass > 0 && capture.launches[pass - 1].resumesParent)
         pass = capture.launches[pass - 1].parent;

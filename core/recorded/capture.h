@@ -108,6 +108,9 @@ inline constexpr u32 mostAccesses = 1U << 21;
 inline constexpr u32 mostLaunches = 200'000;
 inline constexpr u64 mostCapturedBytes = u64{1} << 30;
 
+/// Its first file's name without the folder, or else its command.
+std::string titleOf(const Capture& capture);
+
 /// Counted from 1. It is the pass's own number, unless a kernel has waited for its children.
 u32 launchNumber(const Capture& capture, u32 pass);
 

@@ -12,7 +12,9 @@ namespace sortscope {
 namespace {
 
 std::string placeOf(const ProgramReport& report, SourceLine line) {
-    return line.isKnown() ? fmt::format("{}:{}", report.files[line.file].name, line.number) : report.files.front().name;
+    if (line.isKnown())
+        return fmt::format("{}:{}", report.files[line.file].name, line.number);
+    return report.files.empty() ? "program" : report.files.front().name;
 }
 
 std::string quoteLine(const ProgramReport& report, SourceLine line) {
@@ -41,7 +43,8 @@ std::string verdictText(const ProgramRecording& recording) {
     const ProgramReport& report = recording.report;
     const auto errors = static_cast<u64>(std::ranges::count_if(report.findings, &Finding::isError));
     std::string text = report.launches == 1 ? "1 launch" : withNumbers("{} launches", {report.launches});
-    text += ", emulated on the CPU. ";
+    const std::string& device = recording.capture->device;
+    text += device.empty() ? ", emulated on the CPU. " : fmt::format(", recorded on {}. ", device);
     if (recording.shownSort == none) {
         text += "No keys were found, so no result was checked. ";
     } else {

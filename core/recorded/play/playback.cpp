@@ -69,7 +69,7 @@ std::string nearestAlgorithm(const Capture& capture, Range passes) {
     QString kernels;
     for (u32 pass = passes.begin; pass < lesser(passes.end, passes.begin + 64); ++pass)
         kernels += QString::fromStdString(capture.launches[pass - 1].kernel + '\n');
-    for (const QString& names : {kernels, QString::fromStdString(capture.report.files.front().name).section('/', -1)})
+    for (const QString& names : {kernels, QString::fromStdString(titleOf(capture))})
         for (const auto& [pattern, algorithm] : patterns)
             if (names.contains(QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption)))
                 return algorithm;
@@ -164,7 +164,7 @@ Playback::Playback(std::shared_ptr<const ProgramRecording> shared)
                            ? finding.pass + 1 - passes.begin
                            : none;
     outline->program = report;
-    outline->title = QString::fromStdString(report->files.front().name).section('/', -1).toStdString();
+    outline->title = titleOf(capture);
     outline->spec.algorithm = nearestAlgorithm(capture, passes);
     outline->spec.data =
         std::make_shared<const Dataset>(Dataset{.keys = emptyKeys(KeyType::Int32), .name = "no keys found"});
@@ -173,7 +173,8 @@ Playback::Playback(std::shared_ptr<const ProgramRecording> shared)
         sort->passes = passes;
         addKeys(*this);
     }
-    outline->source = std::make_shared<ProgramSource>(report, inputLine(*this));
+    if (!report->files.empty())
+        outline->source = std::make_shared<ProgramSource>(report, inputLine(*this));
     describePasses(*this);
 }
 
