@@ -1,5 +1,6 @@
 #include "core/course/check/check_recording.h"
 
+#include "core/keys/bytes.h"
 #include "core/recorded/play/program_run.h"
 
 #include <fmt/format.h>
@@ -31,7 +32,9 @@ public:
 
     CheckedDump check(const RunSpec& spec) const {
         const auto reference = std::make_shared<BuiltInRun>(spec, backend_, options_.memoryBudget, progress_);
-        CheckedDump checked = checkRows(dumpFor(reference->outline()->length), reference, options_, progress_);
+        const bool withOrigins = findAlgorithm(spec.algorithm).stable && showsTies();
+        CheckedDump checked =
+            checkRows(dumpFor(reference->outline()->length, withOrigins), reference, options_, progress_);
         checked.isRecording = true;
         if (std::optional<Fault>& fault = checked.result.fault)
             nameOwnThread(*fault, checked.dump.rows[fault->row].line);
@@ -61,10 +64,20 @@ private:
             rows_.push_back({pass, std::move(cells)});
     }
 
+    /// Whether there are equal keys, and the rows tell them apart.
+    bool showsTies() const {
+        const auto hasTies = [](const auto& keys) {
+            std::vector<u64> bits(keys.size());
+            std::ranges::transform(keys, bits.begin(), [](auto key) { return bitsOf(key); });
+            std::ranges::sort(bits);
+            return std::ranges::adjacent_find(bits) != bits.end();
+        };
+        return outline_.can.tellTiesApart && std::ranges::all_of(outline_.oddElements, &OddElement::isPadding) &&
+               std::visit(hasTies, outline_.data().keys);
+    }
+
     /// The text has each element once, and all rows point into it.
-    Dump dumpFor(u32 length) const {
-        const bool withOrigins =
-            outline_.can.tellTiesApart && std::ranges::all_of(outline_.oddElements, &OddElement::isPadding);
+    Dump dumpFor(u32 length, bool withOrigins) const {
         std::string text = "pad ";
         std::vector<u32> keyAt(outline_.length + outline_.oddElements.size());
         std::vector<u32> originAt(keyAt.size());
@@ -114,8 +127,8 @@ private:
             return;
         fault.owner = {last->block, last->thread};
         if (const SourceLine line = outline_.program->sites[last->site]; line.isKnown())
-            fault.explanation +=
-                fmt::format(" That thread decides it at {}:{}.", outline_.program->files[line.file].name, line.number);
+            fault.explanation.insert(
+                0, fmt::format("Its line is {}:{}. ", outline_.program->files[line.file].name, line.number));
     }
 
     Run& run_;
@@ -147,10 +160,12 @@ void checkByGuess(const RecordingChecker& checker, const RunSpec& guess, Checked
         return;
     }
     checked.rows = tryGuess(checker, guess);
-    // A fault counts only where the rows before it show that the guess is right.
-    if (const auto& rows = checked.rows; rows && (rows->result.fault ? !isSorted && rows->result.fault->row > 1
-                                                                     : rows->result.passes(false) || !isSorted))
-        return;
+    if (const auto& rows = checked.rows) {
+        // A fault counts only where the rows before it show that the guess is right.
+        const std::optional<Fault>& fault = rows->result.fault;
+        if (fault ? !isSorted && fault->row > 1 && fault->pass != none : rows->result.passes(false) || !isSorted)
+            return;
+    }
     for (const AlgorithmInfo& other : algorithms()) {
         if (other.takesNetwork || other.name == guess.algorithm || guess.data->size() > mostKeysForOtherSorts)
             continue;

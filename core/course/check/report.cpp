@@ -157,7 +157,7 @@ std::vector<std::string> describeCheck(const CheckedDump& checked, bool strict) 
                                     result.conventionDescription));
     if (!result.fault) {
         lines.push_back(withNumbers("Checked {} row{s} of {} key{s}", {checked.dump.rows.size(), result.outline->n}) +
-                        (checked.isRecording    ? result.valuesChecked ? "." : ". Stability was not checked."
+                        (checked.isRecording    ? result.valuesChecked ? ", and the order of equal keys." : "."
                          : result.valuesChecked ? " with their values."
                                                 : ". With no values, stability was not checked.") +
                         (result.passesLeftOut > 0

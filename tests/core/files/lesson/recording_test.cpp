@@ -159,6 +159,9 @@ private slots:
         QVERIFY(lesson.run().opener().open(nullptr, 0, {})->result() == (std::vector<u32>{1, 3, 2, 0}));
         QVERIFY(playRecording(lesson.run().opener()) > 50);
 
+        QVERIFY(captureIn(opened(fileBytes(dataPath("lesson/v2_recording.sortscope"))).run()) ==
+                captureIn(lesson.run()));
+
         const Lesson again = opened(written(lesson));
         QVERIFY(again.title == lesson.title && again.scenes == lesson.scenes && again.runs.size() == 4);
         QVERIFY(captureIn(again.runs[0]) == captureIn(lesson.runs[0]) && again.runs[0].notes == lesson.runs[0].notes);
