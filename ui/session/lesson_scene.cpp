@@ -81,6 +81,14 @@ void showScene(const Lesson& lesson, Workspace& workspace) {
     workspace.session.setRange(scene.zoom);
     workspace.session.select(scene.followed.value_or(none));
     showViews(scene, workspace.look);
+    if (!scene.comparison)
+        return;
+    // A comparison brings up its totals when it arrives.
+    const auto showAgain = [&workspace, scene, edition = workspace.notebook.edition()] {
+        if (workspace.notebook.edition() == edition)
+            showViews(scene, workspace.look);
+    };
+    QObject::connect(&workspace.session, &Session::opened, &workspace, showAgain, Qt::SingleShotConnection);
 }
 
 } // namespace sortscope

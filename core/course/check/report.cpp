@@ -156,15 +156,14 @@ std::vector<std::string> describeCheck(const CheckedDump& checked, bool strict) 
         lines.push_back(fmt::format("The {} follows another valid convention, and was checked against that: {}.", noun,
                                     result.conventionDescription));
     if (!result.fault) {
-        lines.push_back(withNumbers("Checked {} row{s} of {} key{s}", {checked.dump.rows.size(), result.outline->n}) +
-                        (checked.isRecording    ? result.valuesChecked ? ", and the order of equal keys." : "."
-                         : result.valuesChecked ? " with their values."
-                                                : ". With no values, stability was not checked.") +
-                        (result.passesLeftOut > 0
-                             ? withNumbers(checked.isRecording ? " They leave out {} of that sort's passes."
-                                                               : " The dump leaves out {} of the passes.",
-                                           {result.passesLeftOut})
-                             : ""));
+        std::string line = withNumbers("Checked {} row{s} of {} key{s}", {checked.dump.rows.size(), result.outline->n});
+        if (checked.isRecording)
+            line += result.valuesChecked ? ", and the order of equal keys." : ".";
+        else
+            line += result.valuesChecked ? " with their values." : ". With no values, stability was not checked.";
+        if (result.passesLeftOut > 0)
+            line += fmt::format(" The {} leaves out {} of the passes.", noun, groupedDigits(result.passesLeftOut));
+        lines.push_back(std::move(line));
     }
     if (checked.isRecording && (result.fault || result.outcome != CheckOutcome::Match))
         lines.push_back(fmt::format("The rows were compared with {}.", algorithmOf(*result.outline).name));

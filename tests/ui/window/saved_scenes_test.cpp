@@ -39,12 +39,12 @@ private slots:
         QFETCH(bool, isProgram);
         {
             Driver user(startWith({.runs = {lecture().runs[isProgram ? 0 : 1]}}));
-            user.workspace.look.showView(ViewKind::Threads);
-            user.workspace.look.showView(ViewKind::Dots);
             user.session.compareWith(Contender{"merge"});
             user.session.setRange({1, 4});
             user.session.select(2);
             user.settle();
+            user.workspace.look.showView(ViewKind::Threads);
+            user.workspace.look.showView(ViewKind::Dots);
             user.perform("Right");
             user.workspace.notebook.setNote(1, "Mine");
             user.trigger("saveLesson");
@@ -55,6 +55,7 @@ private slots:
         QVERIFY(user.workspace.look->mainView == ViewKind::Dots &&
                 user.workspace.look->secondView == ViewKind::Threads);
         QVERIFY(user.session.range() == (Range{1, 4}) && user.session.selected() == 2 && user.shown() == Cursor{1});
+        QVERIFY(!user.workspace.look->showTotals);
         QCOMPARE(user.session.outline(Pane::Rival)->spec.algorithm, "merge");
         QCOMPARE(user.workspace.notebook.note(1), "Mine");
     }

@@ -43,7 +43,9 @@ class RecordingTest : public QObject {
     }
 
     static QByteArray lessonWithPieces(const QStringList& pieces) {
-        return R"({"sortscope": 2, "recording": {"data": [")" + pieces.join("\", \"").toUtf8() + "\"]}}";
+        return QJsonDocument(QJsonObject{{"sortscope", 2},
+                                         {"recording", QJsonObject{{"data", QJsonArray::fromStringList(pieces)}}}})
+            .toJson();
     }
 
     static QString packed(std::string_view piece) { return QString::fromStdString(packPiece(piece)); }
