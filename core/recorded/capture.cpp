@@ -61,7 +61,7 @@ private:
     }
 
     void checkArray(const CapturedArray& array) {
-        require(array.space <= ArraySpace::Shared && array.cellBytes > 0 &&
+        require(array.space <= ArraySpace::Shared && array.cellBytes > 0 && array.cellBytes <= mostCapturedBytes &&
                     array.bytes <= (array.space == ArraySpace::Shared ? 1U << 18 : mostCapturedBytes),
                 "size");
         require(!array.type || (*array.type <= KeyType::Float64 && keyBytes(*array.type) == array.cellBytes), "type");
@@ -87,15 +87,20 @@ private:
     }
 
     bool isPossible(const Access& access, const CapturedLaunch& launch) const {
-        const auto isEarlier = [&](u32 other) { return other < accessesSeen_; };
+        const auto isEarlier = [&](u32 other) {
+            return other < accessesSeen_ &&
+                   (capture_.accesses[other].touchesMemory() || capture_.accesses[other].kind == AccessKind::Shuffle);
+        };
         if (access.kind > AccessKind::GridBarrier || access.block >= launch.blocks() ||
             access.thread >= launch.threads() || access.site >= capture_.report.sites.size() || access.bytes > 8 ||
             !(access.source == none || isEarlier(access.source)))
             return false;
+        if (!access.touchesMemory() && access.array != none)
+            return false;
         if (access.kind == AccessKind::Compare)
             return isEarlier(access.source) && isEarlier(access.offset);
         if (access.kind == AccessKind::Shuffle)
-            return access.offset < launch.threads();
+            return access.offset < launch.threads() && access.bytes > 0;
         if (!access.touchesMemory())
             return true;
         return access.bytes > 0 && (access.flags & Access::Missed ? fits(access.array, 0, 0)
@@ -117,7 +122,7 @@ private:
 
     void checkFinding(const Finding& finding) {
         require(finding.kind <= FindingKind::Crash, "kind");
-        require(finding.array == none || fits(finding.array, 0, 0), "array");
+        require(finding.array == none ? !finding.index : fits(finding.array, 0, 0), "array");
         require(finding.pass <= capture_.launches.size(), "pass");
         for (const Witness& witness : {finding.witness, finding.other}) {
             checkLine(witness.line);

@@ -192,7 +192,7 @@ private slots:
         const Lesson asBits =
             opened(sample().replace("\"type\": \"int32\", \"offset\"", "\"type\": \"uint32\", \"offset\""));
         QVERIFY(asBits.run().spec.data->type() == KeyType::UInt32 && asBits.run().notes.contains(2));
-        const Lesson lost = opened(sample().replace("\"array\": 0", "\"array\": 9"));
+        const Lesson lost = opened(sample().replace("\"array\": 1", "\"array\": 9"));
         QVERIFY(ShownSort::of(*lost.run().recording->program) == ShownSort() && lost.run().notes.contains(2));
     }
 
