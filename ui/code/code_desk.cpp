@@ -213,7 +213,8 @@ void CodeDesk::editKernel() {
 /// A lesson's source is on no disk, whatever its files are called. A run of this window leads back to its files.
 void CodeDesk::openShownSource() {
     const auto recording = workspace_.session.run().program;
-    if (!recording || runner_.isOwn(*recording) || !mayDropEdits() || workspace_.session.run().program != recording)
+    if (!recording || recording->report.files.empty() || runner_.isOwn(*recording) || !mayDropEdits() ||
+        workspace_.session.run().program != recording)
         return;
     SourceDocuments documents;
     try {
