@@ -88,6 +88,7 @@ private slots:
     void aRace() {
         const SourceFolder folder;
         Coder user({folder.write("sort.cu", racySort)});
+        user.window.resize(1440, 760);
         user.workspace.look.change([](Preferences& look) { look.showSecond = false; });
         user.perform("Ctrl+R");
         user.perform("F8");
