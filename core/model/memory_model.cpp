@@ -32,7 +32,9 @@ std::vector<u32> eventsOfThreads(const Frame& frame, Range step, u32 block, Rang
         for (auto event = blockStart(block), end = blockStart(block + 1); event != end; ++event)
             if (threads.contains(event->thread))
                 numbers.push_back(static_cast<u32>(event - first));
-        std::ranges::stable_sort(numbers, {}, [&](u32 number) { return frame.events[number].thread; });
+        const auto threadOf = [&](u32 number) { return frame.events[number].thread; };
+        if (!std::ranges::is_sorted(numbers, {}, threadOf))
+            std::ranges::stable_sort(numbers, {}, threadOf);
         return numbers;
     }
     for (u32 part = 0, blockEnd = startOf(none, 0); startOf(part, 0) < blockEnd; ++part)
@@ -77,10 +79,12 @@ WarpActivity analyseWarp(const Frame& frame, std::optional<u32> onlyStep, u32 bl
                 continue;
             const BufferInfo& buffer = frame.buffers[event.buffer].info;
             const u32 lane = event.thread - threads.begin;
-            if (buffer.content == Content::Table)
-                tableCells[lane].push_back(event.index);
-            else
-                activity.touched[lane].push_back(buffer.anchor + event.index);
+            std::vector<u32>& touched = buffer.content == Content::Table ? tableCells[lane] : activity.touched[lane];
+            // A thread mostly comes back to what it has just used.
+            if (const u32 index = buffer.anchor + event.index;
+                std::find(touched.end() - std::min<std::ptrdiff_t>(std::ssize(touched), 4), touched.end(), index) ==
+                touched.end())
+                touched.push_back(index);
 
             if (buffer.isRegisters || event.outcome)
                 continue;
@@ -88,6 +92,8 @@ WarpActivity analyseWarp(const Frame& frame, std::optional<u32> onlyStep, u32 bl
             if (instruction.lane != lane)
                 instruction = {std::move(instruction.requests), lane, 0};
             if (instruction.joined == instruction.requests.size()) {
+                if (activity.requests.size() == mostWarpRequests)
+                    continue;
                 instruction.requests.push_back(static_cast<u32>(activity.requests.size()));
                 activity.requests.push_back(
                     {event.buffer, event.kind, event.bytes > 0 ? event.bytes : buffer.cellBytes});

@@ -31,6 +31,9 @@ struct MemoryRequest {
 /// Fills in the costs of a request that has its lanes and addresses.
 void priceRequest(MemoryRequest& request, MemorySpace space);
 
+/// A warp's later requests are left out.
+inline constexpr u32 mostWarpRequests = 1 << 16;
+
 /// What one warp did in a step or a whole pass.
 struct WarpActivity {
     u32 block = 0;

@@ -24,6 +24,8 @@ public:
         std::vector<u32> numbers;
         std::vector<EventBits> bits;
         frame_.events.reserve(entries_.size());
+        numbers.reserve(entries_.size());
+        bits.reserve(entries_.size());
         for (const Entry& entry : entries_) {
             frame_.events.push_back(entry.event);
             numbers.push_back(entry.access);

@@ -8,7 +8,7 @@
 namespace sortscope {
 
 KeyIndex::KeyIndex(const KeyBits& keys)
-    : keys_(keys), origins_(keys.size()), bucketShift_(64 - greater(ceilLog2(static_cast<u32>(keys.size())), 1)) {
+    : origins_(keys.size()), bucketShift_(64 - greater(ceilLog2(static_cast<u32>(keys.size())), 1)) {
     bucketStarts_.resize((u64{1} << (64 - bucketShift_)) + 2);
     for (const u64 key : keys)
         ++bucketStarts_[(scramble(key) >> bucketShift_) + 2];
@@ -18,15 +18,16 @@ KeyIndex::KeyIndex(const KeyBits& keys)
     for (std::size_t bucket = 0; bucket + 2 < bucketStarts_.size(); ++bucket)
         std::sort(origins_.data() + bucketStarts_[bucket], origins_.data() + bucketStarts_[bucket + 1],
                   [&](u32 a, u32 b) { return std::pair(keys[a], a) < std::pair(keys[b], b); });
+    bits_.reserve(keys.size());
+    for (const u32 origin : origins_)
+        bits_.push_back(keys[origin]);
 }
 
 Range KeyIndex::placesOf(u64 bits) const {
     const u64 bucket = scramble(bits) >> bucketShift_;
-    const std::span origins(origins_.data() + bucketStarts_[bucket], origins_.data() + bucketStarts_[bucket + 1]);
-    const auto bitsOf = [&](u32 origin) { return keys_[origin]; };
-    const auto placeOf = [&](auto found) { return bucketStarts_[bucket] + static_cast<u32>(found - origins.begin()); };
-    return {placeOf(std::ranges::lower_bound(origins, bits, {}, bitsOf)),
-            placeOf(std::ranges::upper_bound(origins, bits, {}, bitsOf))};
+    const auto [first, last] =
+        std::equal_range(bits_.begin() + bucketStarts_[bucket], bits_.begin() + bucketStarts_[bucket + 1], bits);
+    return {static_cast<u32>(first - bits_.begin()), static_cast<u32>(last - bits_.begin())};
 }
 
 } // namespace sortscope

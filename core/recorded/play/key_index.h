@@ -4,7 +4,7 @@
 
 namespace sortscope {
 
-/// Finds the keys that have some value. It refers to the keys that it is given.
+/// Finds the keys that have some value.
 class KeyIndex {
 public:
     explicit KeyIndex(const KeyBits& keys);
@@ -14,9 +14,9 @@ public:
     u32 originAt(u32 place) const { return origins_[place]; }
 
 private:
-    const KeyBits& keys_;
     /// By the top bits of their hash, and then by their bits.
     std::vector<u32> origins_;
+    KeyBits bits_;
     std::vector<u32> bucketStarts_;
     u32 bucketShift_;
 };

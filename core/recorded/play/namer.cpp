@@ -1,5 +1,7 @@
 #include "core/recorded/play/namer.h"
 
+#include "core/base/parallel.h"
+
 #include <algorithm>
 #include <cstring>
 
@@ -138,11 +140,16 @@ std::vector<u32> KeyNamer::nameByValue(u32 region, u32 time, const std::function
         for (const Range bytes : *blanks)
             std::fill(elements.begin() + bytes.begin / field.stride,
                       elements.begin() + divideUp(bytes.end, field.stride), none);
+    std::vector<Range> places(values.size());
+    parallelFor(static_cast<u32>(values.size()), 1 << 14, [&](Range part) {
+        for (u32 column = part.begin; column < part.end; ++column)
+            places[column] = keysWith(place.array, values[column]);
+    });
     std::vector<u32> taken(sort_.n());
     for (u32 column = 0; column < values.size(); ++column) {
         if (elements[column] == none)
             continue;
-        const Range keys = keysWith(place.array, values[column]);
+        const Range keys = places[column];
         if (keys.empty())
             elements[column] = nameOther(column, values[column]);
         else if (taken[keys.begin] < keys.size())

@@ -255,6 +255,8 @@ private:
     }
 
     void drawCosts(const QRectF& band, const WarpActivity& warp) {
+        if (warp.requests.size() == mostWarpRequests)
+            sheet_.remark("only a warp's first " + counted(mostWarpRequests, "request") + " are priced");
         for (const MemorySpace space : {MemorySpace::Global, MemorySpace::Shared}) {
             u32 requests = 0;
             u32 total = 0;
