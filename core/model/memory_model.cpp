@@ -81,7 +81,7 @@ WarpActivity analyseWarp(const Frame& frame, std::optional<u32> onlyStep, u32 bl
             const u32 lane = event.thread - threads.begin;
             std::vector<u32>& touched = buffer.content == Content::Table ? tableCells[lane] : activity.touched[lane];
             // A thread mostly comes back to what it has just used.
-            if (const u32 index = buffer.anchor + event.index;
+            if (const u32 index = (buffer.content == Content::Table ? 0 : buffer.anchor) + event.index;
                 std::find(touched.end() - std::min<std::ptrdiff_t>(std::ssize(touched), 4), touched.end(), index) ==
                 touched.end())
                 touched.push_back(index);
