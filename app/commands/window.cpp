@@ -47,7 +47,7 @@ ExitStatus programWindow(const Arguments& arguments) {
 
 ExitStatus windowCommand(const Arguments& arguments) {
     const std::vector<std::string>& files = arguments.all("FILE");
-    if (!files.empty() && std::ranges::all_of(files, isProgramFile))
+    if (areProgram(files))
         return programWindow(arguments);
     if (files.size() > 1)
         throw InputError("give one file, or the source files of one program");

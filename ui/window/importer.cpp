@@ -20,7 +20,9 @@ void verifyOn(const Lesson& lesson, const std::shared_ptr<Backend>& backend, con
 }
 
 bool areProgram(const QStringList& paths) {
-    return std::ranges::all_of(paths, [](const QString& path) { return isProgramFile(path.toStdString()); });
+    std::vector<std::string> names;
+    std::ranges::transform(paths, std::back_inserter(names), &QString::toStdString);
+    return sortscope::areProgram(names);
 }
 
 /// One that is not on this machine is empty.

@@ -34,7 +34,9 @@ bool isAnotherSort(const Capture& capture, const SortGuess& guess, const SortGue
         return false;
     const std::vector<std::string>& names = capture.report.arrayNames;
     return guess.sortsUnsorted() || names[sort.input.array] == names[likeliest.sort.input.array] ||
-           (guess.wasCompared && sort.download && sort.field == likeliest.sort.field && sort.n() == likeliest.sort.n());
+           (guess.wasCompared && sort.download && sort.field == likeliest.sort.field &&
+            (sort.n() == likeliest.sort.n() ||
+             (sort.n() >= 16 && guess.kept >= 0.75 && guess.comparisons >= 2 * sort.n())));
 }
 
 std::vector<CapturedSort> chooseSorts(const Capture& capture, std::vector<SortGuess> guesses) {

@@ -161,6 +161,14 @@ bool isProgramFile(const std::string& path) {
     return QStringList{"cu", "cuh", "c", "cc", "cpp", "cxx", "h", "hpp"}.contains(suffixOf(path));
 }
 
+bool areProgram(const std::vector<std::string>& paths) {
+    if (paths.empty() || !std::ranges::all_of(paths, isProgramFile))
+        return false;
+    QFile file(QString::fromStdString(paths.front()));
+    return paths.size() > 1 || suffixOf(paths.front()).startsWith("cu") ||
+           (file.open(QIODevice::ReadOnly) && file.read(mostSourceBytes).contains("__global__"));
+}
+
 std::string sourceText(std::string_view bytes) {
     QByteArray text(bytes.data(), std::ssize(bytes));
     if (const auto encoding = QStringConverter::encodingForData(text))

@@ -31,6 +31,10 @@ struct ProgramSources {
 /// Whether its name says that a file is source code, for `run`.
 bool isProgramFile(const std::string& path);
 
+/// Whether files that are opened together are a program. One C file alone may be a list of keys, unless it has a
+/// kernel.
+bool areProgram(const std::vector<std::string>& paths);
+
 /// A file's text as the compiler and the window take it: without a byte order mark, and with \n between its lines.
 std::string sourceText(std::string_view bytes);
 

@@ -155,6 +155,8 @@ private slots:
             "send(n); sortAll(d_keys, n); cudaMemcpy(h, d_keys, n, cudaMemcpyDeviceToHost);");
         add("only the second sort", "unsorted", "no thread touches",
             "int r[n]; for (int m : {8, n}) { send(m); sortAll(d_keys, 8); down(r, d_keys, m); }");
+        add("only the second, in a new array", "unsorted", "no thread touches",
+            "int r[n]; for (int m : {8, n}) { int* d = up(h, m); sortAll(d, 8); down(r, d, m); }");
         add("a swap without a temporary", "lost-key", "once too often",
             "send(n); overwrite<<<1, 1>>>(d_keys, n); down(h, d_keys, n);");
         add("a cleared array is fetched", "lost-key", "d_out lacks",
