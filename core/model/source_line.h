@@ -14,7 +14,7 @@ struct SourceLine {
     u32 number = 0;
 
     bool isKnown() const { return file != none; }
-    auto operator<=>(const SourceLine&) const = default;
+    auto operator<=>(const SourceLine&) const = default; // NOLINT(modernize-use-nullptr): clang-tidy 14 sees a 0
 };
 
 } // namespace sortscope

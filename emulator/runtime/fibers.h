@@ -20,8 +20,7 @@ inline bool isOnStack(const void* address) {
 }
 
 inline u32* stackTag(const void* address) {
-    return reinterpret_cast<u32*>((reinterpret_cast<std::uintptr_t>(address) & ~std::uintptr_t{3}) +
-                                  allStackBytes); // NOLINT(performance-no-int-to-ptr)
+    return reinterpret_cast<u32*>(stacks + allStackBytes) + (static_cast<const char*>(address) - stacks) / 4;
 }
 
 /// How many more threads can be under way.
