@@ -256,8 +256,9 @@ private:
         const u32 length = runLength();
         return length == 0
                    ? ""
-                   : withNumbers("It is {} sorted runs of {} keys, which no launch merges: a last pass may be missing.",
-                                 {divideUp(sort_.n(), length), length});
+                   : withNumbers(
+                         "It is {} sorted runs of {} keys: a last pass may be missing, or may pair the wrong keys.",
+                         {divideUp(sort_.n(), length), length});
     }
 
     const Capture& capture_;

@@ -43,7 +43,7 @@ void place(Diagnostic& error, const SourceFile& file, u32 line, u32 column) {
 /// Once it is missed, every other error follows from that.
 std::optional<Diagnostic> missedLibrary(const std::vector<Diagnostic>& errors, const ProgramSources& sources) {
     static const QRegularExpression use(R"(\b(thrust|cub|cuda)(\s*::|'|;))");
-    if (!sources.gpuLibrary)
+    if (!sources.includesGpuLibrary)
         return std::nullopt;
     for (Diagnostic error : errors) {
         if (const auto found = use.match(QString::fromStdString(error.sourceText + error.message)); found.hasMatch()) {

@@ -36,6 +36,12 @@ fs::path findBelow(fs::path folder, const fs::path& name) {
     return fs::is_regular_file(folder, ignored) ? folder : fs::path();
 }
 
+/// The same for all names of one file.
+fs::path placeOf(const std::string& path) {
+    std::error_code ignored;
+    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+}
+
 /// For a #line directive.
 std::string quotedName(const std::string& name) {
     std::string text;
@@ -72,14 +78,12 @@ private:
     fs::path copyOf(u32 file) const { return folder_ / fmt::format("{}.txt", file); }
 
     u32 add(const std::string& path) {
-        std::error_code ignored;
-        const auto [known, isNew] =
-            numbers_.try_emplace(fs::weakly_canonical(fs::absolute(path, ignored), ignored), details_.size());
+        const fs::path place = placeOf(path);
+        const auto [known, isNew] = numbers_.try_emplace(place, details_.size());
         if (!isNew)
             return known->second;
-        const auto given = std::ranges::find_if(job_.texts, [&](const auto& entry) {
-            return fs::weakly_canonical(fs::absolute(entry.first, ignored), ignored) == known->first;
-        });
+        const auto given =
+            std::ranges::find_if(job_.texts, [&](const auto& entry) { return placeOf(entry.first) == place; });
         const RawInput input = given != job_.texts.end() ? RawInput::memory(given->second, path) : RawInput::file(path);
         if ((bytes_ += input.bytes().size()) > mostSourceBytes || details_.size() == mostSourceFiles)
             throw input.error("a program may have up to 8 MiB of source in 500 files, and with this one it has more");
@@ -93,12 +97,12 @@ private:
     std::string resolve(u32 file, const Inclusion& inclusion) {
         std::string name = inclusion.name;
         std::ranges::replace(name, '\\', '/');
-        if (name.starts_with("thrust/") || name.starts_with("cub/") || name.starts_with("cuda/")) {
-            const std::string_view text = details_[file].text;
-            const auto line = static_cast<u32>(std::ranges::count(text.substr(0, text.find(inclusion.name)), '\n'));
-            sources_.gpuLibrary = sources_.gpuLibrary.value_or(SourceLine{file, line + 1});
-            return {};
-        }
+        const auto leaveOut = [&] {
+            sources_.includesGpuLibrary = true;
+            return std::string();
+        };
+        if (name.starts_with("thrust/") || name.starts_with("cub/"))
+            return leaveOut();
         std::vector<fs::path> folders(job_.includeFolders.begin(), job_.includeFolders.end());
         // A makefile's -I for the Toolkit would bring in headers that only nvcc can read.
         std::erase_if(folders, [](const fs::path& folder) { return !findBelow(folder, "crt/host_defines.h").empty(); });
@@ -112,6 +116,8 @@ private:
                 return '"' + copyOf(header).filename().string() + '"';
             }
         }
+        if (name.starts_with("cuda/") && !inclusion.isQuoted)
+            return leaveOut();
         static const QRegularExpression standard(
             "^((?!cassert)[a-z_]+|bits/"
             "stdc\\+\\+\\.h|(helper_cuda|helper_functions|cooperative_groups|curand|curand_kernel)\\.h)$");

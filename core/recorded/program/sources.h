@@ -23,9 +23,8 @@ struct SourceUnit {
 struct ProgramSources {
     std::vector<SourceFile> files;
     std::vector<SourceUnit> units;
-    /// The first line that includes Thrust, CUB or libcu++. Such a line is left out, since many programs use none of
-    /// it.
-    std::optional<SourceLine> gpuLibrary;
+    /// Thrust, CUB or libcu++. Such a line is left out, since many programs use none of it.
+    bool includesGpuLibrary = false;
 };
 
 /// Whether its name says that a file is source code, for `run`.
