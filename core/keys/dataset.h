@@ -3,6 +3,7 @@
 #include "core/base/ints.h"
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,6 +27,16 @@ KeyType parseKeyType(std::string_view name);
 /// An empty vector of that type, to fill through std::visit.
 KeyVector emptyKeys(KeyType type);
 
+/// The arguments of generate().
+struct KeyRecipe {
+    std::string shape = "small";
+    u32 n = 16;
+    KeyType type = KeyType::Int32;
+    u64 seed = 1;
+
+    bool operator==(const KeyRecipe&) const = default;
+};
+
 /// The user's input, bit for bit. Everything else refers to it by origin: an index into `keys`.
 struct Dataset {
     /// The most characters that a number takes as text.
@@ -39,6 +50,8 @@ struct Dataset {
     /// Where the keys are words: the different words in their order. Each key is then a uint32 index into it, since
     /// kernels sort numbers.
     std::shared_ptr<const std::vector<std::string>> words;
+    /// Set while the keys are as generate() made them, so that a lesson need not hold them.
+    std::optional<KeyRecipe> recipe;
 
     u32 size() const;
     KeyType type() const { return static_cast<KeyType>(keys.index()); }

@@ -156,7 +156,8 @@ Dataset generate(std::string_view shape, u64 n, KeyType type, u64 seed) {
     if (n > maxElements)
         throw InputError(fmt::format("{} keys are too many: the limit is {}", n, maxElements));
     Dataset data{.keys = emptyKeys(type),
-                 .name = fmt::format("{} {} {}", groupedDigits(n), shape, n == 1 ? "key" : "keys")};
+                 .name = fmt::format("{} {} {}", groupedDigits(n), shape, n == 1 ? "key" : "keys"),
+                 .recipe = KeyRecipe{std::string(shape), static_cast<u32>(n), type, seed}};
     const ShapeDice dice{Dice(seed), static_cast<u32>(n)};
     std::visit([&](auto& keys) { fillKeys(keys, recipe, dice); }, data.keys);
     return data;

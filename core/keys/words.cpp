@@ -48,6 +48,7 @@ Dataset keysOfWords(std::span<const std::string> words) {
 }
 
 Dataset withKey(Dataset data, u32 origin, const Dataset& key) {
+    data.recipe.reset();
     if (!data.words) {
         std::visit([&]<class Keys>(Keys& keys) { keys[origin] = std::get<Keys>(key.keys).front(); }, data.keys);
         return data;
