@@ -85,6 +85,7 @@ enum class Act : u8 {
     Warp8,
     Warp32,
     Totals,
+    Enlarge,
     PassList,
     Inspector,
     Legend,

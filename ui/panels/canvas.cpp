@@ -52,7 +52,7 @@ ViewState Canvas::state() const {
     return {.cursor = head_.cursor,
             .phase = head_.phase,
             .theme = look->theme,
-            .showCaption = pane_ == Pane::Main || pane_ == Pane::Rival,
+            .showCaption = pane_ == Pane::Main || pane_ == Pane::Rival || isAlone(),
             .showLegend = look->showLegend && pane_ != Pane::Listing,
             .warpSize = look->warpSize,
             .showTuned = look->showTuned,
@@ -67,6 +67,13 @@ void Canvas::scrollBy(int lines) {
     }
 }
 
+void Canvas::setSecondAlone(bool isAlone) {
+    if (std::exchange(secondIsAlone_, isAlone) == isAlone)
+        return;
+    publishShape();
+    invalidate();
+}
+
 ViewKind Canvas::kind() const {
     const Look& look = workspace_.look;
     return pane_ == Pane::Listing ? ViewKind::Source : pane_ == Pane::Second ? look->secondView : look->mainView;
@@ -79,13 +86,13 @@ double Canvas::textScale() const {
     if (!look->presenting)
         return look->typeScale;
     const double large = std::max(1.0, window()->height() / presentedHeight);
-    const bool crowded = pane_ == Pane::Second || workspace_.session.rival();
+    const bool crowded = !isAlone() && (pane_ == Pane::Second || workspace_.session.rival());
     return look->typeScale * (crowded ? (1 + large) / 2 : large);
 }
 
 void Canvas::publishShape() {
-    workspace_.session.setShape(pane_,
-                                isVisible() ? std::optional(PaneShape{kind(), size(), textScale()}) : std::nullopt);
+    const bool isNeeded = isVisible() || (secondIsAlone_ && pane_ != Pane::Second);
+    workspace_.session.setShape(pane_, isNeeded ? std::optional(PaneShape{kind(), size(), textScale()}) : std::nullopt);
 }
 
 void Canvas::follow() {

@@ -21,6 +21,9 @@ public:
     const Scene* scene() const;
     ViewState state() const;
     void scrollBy(int lines);
+    /// For when the second view has the main picture's place. That one then goes on following the cursor unseen, since
+    /// the player steps through its frame.
+    void setSecondAlone(bool isAlone);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -41,6 +44,7 @@ private:
     };
 
     ViewKind kind() const;
+    bool isAlone() const { return pane_ == Pane::Second && secondIsAlone_; }
     double textScale() const;
     void publishShape();
     void follow();
@@ -52,6 +56,7 @@ private:
 
     Workspace& workspace_;
     Pane pane_;
+    bool secondIsAlone_ = false;
     std::shared_ptr<const ViewData> data_;
     Playhead head_;
     int scroll_ = 0;

@@ -11,6 +11,7 @@
 #include "ui/session/workspace.h"
 
 #include <QAction>
+#include <QBoxLayout>
 
 namespace sortscope {
 
@@ -18,15 +19,16 @@ PictureArea::PictureArea(Workspace& workspace, const Actions& actions)
     : QSplitter(Qt::Vertical), workspace_(workspace),
       main_(named(new Canvas(workspace, Pane::Main), "main", tr("The array"))),
       rival_(named(new Canvas(workspace, Pane::Rival), "rival", tr("The second run"))),
-      compareBar_(makeCompareBar(workspace, actions)), second_(makeSecondView(workspace, actions)),
-      sideBySide_(new QSplitter) {
+      secondCanvas_(named(new Canvas(workspace, Pane::Second), "second", tr("Second view"))),
+      compareBar_(makeCompareBar(workspace, actions)), second_(new QWidget), note_(new NoteEditor(workspace)),
+      upper_(column(new QWidget, {compareBar_, note_}, {}, 0)),
+      lower_(column(second_, {makeSecondView(workspace, actions, secondCanvas_)}, {}, 0)), sideBySide_(new QSplitter) {
     setObjectName("pictures");
     main_->setFocusPolicy(Qt::StrongFocus);
 
-    auto* note = new NoteEditor(workspace);
-    auto* pictures = new QWidget;
-    column(pictures, {compareBar_, note}, {}, 0)->insertLayout(1, row(nullptr, {main_, rival_}, {}, 1), 1);
-    sideBySide_->addWidget(pictures);
+    upper_->insertLayout(1, row(nullptr, {main_, rival_}, {}, 1), 1);
+    lower_->setStretch(0, 1);
+    sideBySide_->addWidget(upper_->parentWidget());
     addWidget(sideBySide_);
     addWidget(second_);
     for (QSplitter* splitter : {static_cast<QSplitter*>(this), sideBySide_}) {
@@ -35,7 +37,7 @@ PictureArea::PictureArea(Workspace& workspace, const Actions& actions)
     }
     setSizes({6000, 4000});
 
-    connect(actions[Act::Note], &QAction::triggered, note, &NoteEditor::edit);
+    connect(actions[Act::Note], &QAction::triggered, note_, &NoteEditor::edit);
     connect(&workspace.look, &Look::changed, this, &PictureArea::arrange);
     connect(&workspace.session, &Session::opened, this, &PictureArea::arrange);
     connect(&workspace.session, &Session::dataChanged, this, &PictureArea::describe);
@@ -44,6 +46,8 @@ PictureArea::PictureArea(Workspace& workspace, const Actions& actions)
 }
 
 Scene PictureArea::picture() const {
+    if (sideBySide_->isHidden() && secondCanvas_->isVisible() && secondCanvas_->scene())
+        return *secondCanvas_->scene();
     Scene picture = main_->scene() ? *main_->scene() : Scene{};
     if (const Scene* other = rival_->isVisible() ? rival_->scene() : nullptr) {
         picture.place(*other, {picture.size.width(), 0});
@@ -91,6 +95,19 @@ void PictureArea::arrange() {
     compareBar_->setVisible(comparing);
     // A tool's panel needs the full height.
     second_->setVisible(workspace_.look->secondIsShown() && !beside_);
+    const bool isAlone = workspace_.look->secondIsAlone() && !beside_;
+    for (Canvas* canvas : {main_, rival_, secondCanvas_})
+        canvas->setSecondAlone(isAlone);
+    if (QBoxLayout* home = isAlone ? lower_ : upper_; home->indexOf(note_) < 0) {
+        const bool isHidden = note_->isHidden();
+        home->addWidget(note_);
+        note_->setHidden(isHidden);
+    }
+    const bool hadFocus = main_->hasFocus();
+    sideBySide_->setHidden(isAlone);
+    // Otherwise the note would get the keys.
+    if (hadFocus)
+        main_->setFocus();
     emit crowdingChanged();
     if (begins)
         workspace_.look.change([](Preferences& look) { look.showTotals = true; });

@@ -3,10 +3,13 @@
 #include <QPointer>
 #include <QSplitter>
 
+class QBoxLayout;
+
 namespace sortscope {
 
 class Actions;
 class Canvas;
+class NoteEditor;
 class Workspace;
 struct Scene;
 
@@ -18,7 +21,7 @@ public:
     PictureArea(Workspace& workspace, const Actions& actions);
 
     Canvas* mainCanvas() const { return main_; }
-    /// What is on screen in the main picture, with its rival if it has one. Empty before the first.
+    /// The main picture, with its rival if it has one, or the view that has their place. Empty before the first.
     Scene picture() const;
 
     /// Takes over `panel`, and deletes the one before it.
@@ -37,8 +40,13 @@ private:
     Workspace& workspace_;
     Canvas* main_;
     Canvas* rival_;
+    Canvas* secondCanvas_;
     QWidget* compareBar_;
     QWidget* second_;
+    NoteEditor* note_;
+    /// The note lies at the foot of the first, or of the second while that is alone.
+    QBoxLayout* upper_;
+    QBoxLayout* lower_;
     QSplitter* sideBySide_;
     QPointer<QWidget> beside_;
 };

@@ -16,9 +16,8 @@ namespace {
 
 class SecondView : public QWidget {
 public:
-    SecondView(Workspace& workspace, const Actions& actions)
-        : workspace_(workspace), tabs_(new QTabBar), pages_(new QStackedWidget),
-          canvas_(named(new Canvas(workspace, Pane::Second), "second", tr("Second view"))),
+    SecondView(Workspace& workspace, const Actions& actions, Canvas* canvas)
+        : workspace_(workspace), tabs_(new QTabBar), pages_(new QStackedWidget), canvas_(canvas),
           totals_(makeComparisonTotals(workspace)),
           totalsPage_(scrolling(columnWidget({totals_, nullptr}, {16, 10, 16, 4}))), warpPicker_(new QWidget),
           sweepButton_(actionButton(actions[Act::Sweep], true)),
@@ -74,9 +73,11 @@ private:
         showTabs(wanted, totals ? QVariant() : static_cast<int>(look->secondView));
 
         const bool charts = !totals && look->secondView == ViewKind::Metrics;
-        totals_->setTypeSize(qRound(look->typeScale * (look->presenting ? std::max(14, window()->height() / 40) : 14)));
+        totals_->setTypeSize(
+            qRound(look->typeScale *
+                   (look->presenting ? std::max(14, window()->height() / (look->secondIsAlone() ? 28 : 40)) : 14)));
         pages_->setCurrentWidget(totals ? totalsPage_ : charts ? metrics() : canvas_);
-        warpPicker_->setVisible(!totals && look->secondView == ViewKind::Threads);
+        warpPicker_->setVisible(!totals && !look->presenting && look->secondView == ViewKind::Threads);
         sweepButton_->setVisible(charts && !look->presenting);
         const bool source = !totals && look->secondView == ViewKind::Source && !look->presenting;
         editButton_->setVisible(source);
@@ -128,8 +129,8 @@ private:
 
 } // namespace
 
-QWidget* makeSecondView(Workspace& workspace, const Actions& actions) {
-    return new SecondView(workspace, actions);
+QWidget* makeSecondView(Workspace& workspace, const Actions& actions, Canvas* canvas) {
+    return new SecondView(workspace, actions, canvas);
 }
 
 } // namespace sortscope

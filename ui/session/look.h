@@ -30,12 +30,15 @@ struct Preferences {
     bool presentSecond = false;
     /// The second view's place is taken by the totals of a comparison.
     bool showTotals = false;
+    /// While the second view is shown, it also takes the main picture's place.
+    bool enlargeSecond = false;
     /// See ViewState::showTuned.
     bool showTuned = false;
     /// The view that was chosen last, which lessons and exports start from.
     ViewKind featuredView = ViewKind::Array;
 
     bool secondIsShown() const { return presenting ? presentSecond : showSecond; }
+    bool secondIsAlone() const { return enlargeSecond && secondIsShown(); }
     void showSecondView(bool show) { (presenting ? presentSecond : showSecond) = show; }
     bool operator==(const Preferences&) const = default;
 };

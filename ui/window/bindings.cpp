@@ -56,17 +56,19 @@ void bindSpeed(const Actions& actions, Player& player) {
 }
 
 void bindMainViews(const Actions& actions, Look& look) {
+    const auto show = [&look](ViewKind kind) {
+        look.change([](Preferences& each) { each.enlargeSecond = false; });
+        look.showView(kind);
+    };
     for (const auto& choice : {std::pair(Act::Bars, ViewKind::Array), std::pair(Act::Cells, ViewKind::Cells),
                                std::pair(Act::Dots, ViewKind::Dots)}) {
         const ViewKind kind = choice.second;
-        onTrigger(actions[choice.first], [&look, kind] { look.showView(kind); });
+        onTrigger(actions[choice.first], [show, kind] { show(kind); });
         tickWhile(actions[choice.first], look, &Look::changed, [&look, kind] { return look->mainView == kind; });
     }
-    onTrigger(actions[Act::NextMainView], [&look] {
+    onTrigger(actions[Act::NextMainView], [&look, show] {
         const ViewKind now = look->mainView;
-        look.showView(now == ViewKind::Array   ? ViewKind::Cells
-                      : now == ViewKind::Cells ? ViewKind::Dots
-                                               : ViewKind::Array);
+        show(now == ViewKind::Array ? ViewKind::Cells : now == ViewKind::Cells ? ViewKind::Dots : ViewKind::Array);
     });
 }
 
@@ -114,6 +116,14 @@ void bindSecondViews(const Actions& actions, Workspace& workspace) {
         });
     });
     tickWhile(actions[Act::Totals], look, &Look::changed, showsTotals);
+    onTrigger(actions[Act::Enlarge], [&look] {
+        look.change([](Preferences& each) {
+            each.enlargeSecond = !each.secondIsAlone();
+            each.showSecondView(true);
+            each.featuredView = each.enlargeSecond ? each.secondView : each.featuredView;
+        });
+    });
+    tickWhile(actions[Act::Enlarge], look, &Look::changed, [&look] { return look->secondIsAlone(); });
 }
 
 void bindThemes(const Actions& actions, Look& look) {
