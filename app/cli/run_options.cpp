@@ -49,9 +49,11 @@ void applySetting(std::string_view assignment, RunSpec& spec) {
         throw InputError(fmt::format("--set takes NAME=VALUE, not {}", quoteToken(assignment)));
     const std::string name(assignment.substr(0, equals));
     const std::string_view value = assignment.substr(equals + 1);
-    findAlgorithm(spec.algorithm).requireSetting(name);
+    const SettingInfo& setting = findAlgorithm(spec.algorithm).requireSetting(name);
     if (value == "auto")
         spec.settings.erase(name);
+    else if (!setting.words.empty())
+        spec.settings[name] = setting.valueOfWord(value);
     else
         spec.settings[name] = static_cast<u32>(parseCount(value, name, 0, none - 1));
 }

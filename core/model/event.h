@@ -65,7 +65,17 @@ struct MergeSplit {
     bool operator==(const MergeSplit&) const = default;
 };
 
-/// Spreads the indices of a tile over the banks of shared memory.
+/// Where the cells of a tile lie in shared memory: in order, or spread over the banks by `padded` or `swizzle`.
+enum class CellLayout : u8 { Plain, Padded, Swizzled };
+
+inline constexpr const char* cellLayoutNames[] = {"plain", "padded", "swizzled"};
+
+/// Leaves a spare cell after every 128 bytes, which fill the banks once.
+HOST_DEVICE constexpr u32 padded(u32 index, u32 cellBytes) {
+    return index + index / (128 / cellBytes);
+}
+
+/// Gives each group of 16 cells another order.
 HOST_DEVICE constexpr u32 swizzle(u32 index) {
     return index ^ ((index >> 4) & 15);
 }

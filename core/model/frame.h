@@ -31,7 +31,7 @@ struct BufferInfo {
     u32 block = none;
     u32 anchor = 0;
     u32 byteOffset = 0;
-    bool swizzled = false;
+    CellLayout layout = CellLayout::Plain;
     /// It is no memory, but what each lane of a block offers in a shuffle.
     bool isRegisters = false;
     /// For a table whose numbers are not small integers: its cells are then indices into these, which ascend.
@@ -44,7 +44,12 @@ struct BufferInfo {
     }
     u32 rows() const { return static_cast<u32>(rowNames.size()); }
     /// The address that the hardware saw, from the start of a global buffer or of the block's shared memory.
-    u64 address(u32 index) const { return byteOffset + u64{swizzled ? swizzle(index) : index} * cellBytes; }
+    u64 address(u32 index) const {
+        const u32 cell = layout == CellLayout::Plain    ? index
+                         : layout == CellLayout::Padded ? padded(index, cellBytes)
+                                                        : swizzle(index);
+        return byteOffset + u64{cell} * cellBytes;
+    }
 };
 
 /// A buffer on either side of a pass, a step or an event.

@@ -37,8 +37,9 @@ std::vector<Move> movesByEvents(const Frame& frame, Range range) {
                 const OddElement* odd = frame.outline->odd(origin);
                 const auto known = lastSeen.find(odd && !lastSeen.contains(origin) ? odd->copyOf : origin);
                 const bool isMadeUp = frame.outline->program && origin >= frame.outline->n;
+                const bool isUnseen = isMadeUp || frame.eventWindow;
                 const Place from =
-                    known != lastSeen.end() ? known->second : Place{frame.source, isMadeUp ? none : origin};
+                    known != lastSeen.end() ? known->second : Place{frame.source, isUnseen ? none : origin};
                 Move& move = journeys.try_emplace(origin, Move{origin, from}).first->second;
                 if (move.thread == none)
                     order.push_back(origin);

@@ -5,6 +5,8 @@
 #include "core/model/program_report.h"
 #include "core/model/spec.h"
 
+#include <functional>
+
 namespace sortscope {
 
 struct LaunchShape {
@@ -47,6 +49,8 @@ struct PassInfo {
     LaunchShape launch;
     /// What a Classify event's bucket is called: "7", "< p1". Without a name it goes by its number.
     std::vector<std::string> bucketNames;
+    /// Set where the buckets are the values of a digit: the bucket of the key with this origin.
+    std::function<u32(u32 origin)> digitOf;
 
     /// What only a launch of a user's program has.
     struct Origin {

@@ -36,16 +36,36 @@ __device__ bool goesForwards(int index, int size, bool flipped) {
     return (index / size % 2 == 0) != flipped;
 }
 
+#ifdef spread
+const int ROW = 128 / sizeof(Key); // keys that fill the 32 banks once
+
+#ifdef padded
+// Padded: a spare cell after each row shifts the next row along the banks.
+__device__ int cellOf(int i) { return i + i / ROW; }
+#else
+// Swizzled: each row has its keys in another order, so in other banks.
+__device__ int cellOf(int i) { return i ^ (i / ROW % ROW); }
+#endif
+
+#endif
 // For each size in a range, all the strides that fit in a tile.
 __global__ void bitonicTile(Key* keys, int length, int firstSize, int lastSize,
                             bool flipped) {
+#ifdef padded
+    __shared__ Key tile[TILE + TILE / ROW];
+#else
     __shared__ Key tile[TILE];
+#endif
     int offset = blockIdx.x * TILE, count = min(TILE, length - offset);
 
     //: Load the tile from global
     // Load the tile.
     for (int i = threadIdx.x; i < count; i += blockDim.x)
+#ifdef spread
+        tile[cellOf(i)] = keys[offset + i];
+#else
         tile[i] = keys[offset + i];
+#endif
     __syncthreads();
 
     for (int size = firstSize; size <= lastSize; size *= 2) {
@@ -56,7 +76,12 @@ __global__ void bitonicTile(Key* keys, int length, int firstSize, int lastSize,
             for (int t = threadIdx.x; t < count / 2; t += blockDim.x) {
                 int p = 2 * t - t % stride;
                 bool forwards = goesForwards(offset + p, size, flipped);
+#ifdef spread
+                int a = cellOf(p), b = cellOf(p + stride);
+                compareExchange(tile, forwards ? a : b, forwards ? b : a);
+#else
                 compareApart(tile, p, stride, forwards);
+#endif
             }
             __syncthreads();
         }
@@ -65,7 +90,11 @@ __global__ void bitonicTile(Key* keys, int length, int firstSize, int lastSize,
     //: Store the tile back
     // Store the tile.
     for (int i = threadIdx.x; i < count; i += blockDim.x)
+#ifdef spread
+        keys[offset + i] = tile[cellOf(i)];
+#else
         keys[offset + i] = tile[i];
+#endif
 }
 
 #ifdef fused

@@ -100,6 +100,19 @@ private slots:
         QCOMPARE(firstProbeDifference(tuned, {{0, none}, 4, 300}), "");
     }
 
+    void agreesForEveryChoice() {
+        for (const Settings& choice : test::everyChoice(current())) {
+            for (const KeyType type : {KeyType::Int32, KeyType::Float64}) {
+                const RunSpec small = {test::awkwardKeys("random", 200, type), current().name, choice};
+                QCOMPARE(firstDifference(small), "");
+                QCOMPARE(firstProbeDifference(small, Viewport::everything()), "");
+                const RunSpec large = {test::awkwardKeys("random", 70001, type), current().name, choice};
+                QCOMPARE(firstDifference(large), "");
+                QCOMPARE(firstProbeDifference(large, {{35000, 35010}}), "");
+            }
+        }
+    }
+
     /// Every kernel at its teaching and its tuned size, briefly: for compute-sanitizer, which is slow.
     void touchesEveryKernel() {
         for (const KeyType type : {KeyType::UInt32, KeyType::Float64}) {

@@ -80,8 +80,16 @@ QString describeSpec(const RunSpec& spec) {
     if (spec.descending)
         text += " descending";
     for (const auto& [name, value] : spec.settings)
-        text += ' ' + name + '=' + std::to_string(value);
+        text += ' ' + name + '=' + findAlgorithm(spec.algorithm).requireSetting(name).text(value);
     return QString::fromStdString(text);
+}
+
+std::vector<Settings> everyChoice(const AlgorithmInfo& algorithm) {
+    std::vector<Settings> choices;
+    for (const SettingInfo& setting : algorithm.settings)
+        for (u32 value = 0; value < setting.words.size(); ++value)
+            choices.push_back({{setting.name, value}});
+    return choices;
 }
 
 Settings randomSettings(RunSpec spec, u64 seed) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/sorts/engine/built_in_run.h"
+#include "core/sorts/plan/algorithm_info.h"
 
 #include <QString>
 
@@ -25,6 +26,9 @@ QString resultFault(BuiltInRun& run);
 
 /// "merge int32 n=5 descending tile=4", for failure messages.
 QString describeSpec(const RunSpec& spec);
+
+/// Each value of each setting that takes words, on its own.
+std::vector<Settings> everyChoice(const AlgorithmInfo& algorithm);
 
 /// Random values for all of an algorithm's settings that it accepts for this input.
 Settings randomSettings(RunSpec spec, u64 seed);

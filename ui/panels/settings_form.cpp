@@ -28,7 +28,7 @@ std::optional<u32> resolvedValue(const RunSpec& spec, const std::string& name) {
 } // namespace
 
 QString nameOfValue(const SettingInfo& setting, u32 value) {
-    return value == 0 && !setting.zeroName.empty() ? qs(setting.zeroName) : QString::number(value);
+    return value == 0 && !setting.zeroName.empty() ? qs(setting.zeroName) : qs(setting.text(value));
 }
 
 SettingsForm::SettingsForm() : form_(new QFormLayout(this)) {
@@ -84,7 +84,8 @@ void SettingsForm::fill(QComboBox& box, const SettingInfo& setting) const {
         if (chosen != spec_.settings.end() && value == chosen->second)
             box.setCurrentIndex(box.count() - 1);
     }
-    box.addItem(tr("Other…"), otherChoice);
+    if (setting.words.empty())
+        box.addItem(tr("Other…"), otherChoice);
 }
 
 void SettingsForm::choose(const SettingInfo& setting, int choice) {

@@ -21,7 +21,7 @@ constexpr u64 maxCellsForIdleReplay = 1U << 22;
 std::vector<Settings> otherSettings(const Outline& outline) {
     std::vector<Settings> all = {{}};
     for (const SettingInfo& setting : algorithmOf(outline).settings) {
-        if (outline.spec.settings.contains(setting.name) || setting.cutsSegments)
+        if (outline.spec.settings.contains(setting.name) || setting.cutsSegments || !setting.words.empty())
             continue;
         const std::vector<Settings> earlier = all;
         for (const u32 value : setting.suggestions)

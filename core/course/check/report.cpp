@@ -115,7 +115,7 @@ Json checkObject(const CheckedDump& checked, bool strict) {
             {"outcome", outcomeNames[static_cast<std::size_t>(result.outcome)]},
             {"message", describeCheck(checked, strict).front()},
             {"algorithm", algorithmOf(*result.outline).name},
-            {"settings", result.outline->settings},
+            {"settings", settingsAsJson(result.outline->spec.algorithm, result.outline->settings)},
             {"n", result.outline->n},
             {"input_from_dump", checked.inputFromDump},
             {"convention", result.convention.empty() ? Json() : Json(result.convention)},

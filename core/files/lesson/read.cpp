@@ -7,6 +7,7 @@
 #include "core/files/lesson/shown_sort.h"
 #include "core/keys/bytes.h"
 #include "core/keys/words.h"
+#include "core/sorts/algorithms/catalog.h"
 
 #include <QByteArray>
 
@@ -158,8 +159,11 @@ private:
                                               : std::make_shared<Dataset>(loadInput(input)),
                      .algorithm = run["algorithm"].text(),
                      .descending = run["descending"].flag()};
-        for (const std::string& name : run["settings"].names())
-            spec.settings[name] = run["settings"][name].number();
+        for (const std::string& name : run["settings"].names()) {
+            const SettingInfo& setting = findAlgorithm(spec.algorithm).requireSetting(name);
+            const LessonNode value = run["settings"][name];
+            spec.settings[name] = setting.words.empty() ? value.number() : setting.valueOfWord(value.text());
+        }
         if (run["network"])
             spec.network = loadNetwork(run["network"]);
         return spec;

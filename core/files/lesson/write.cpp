@@ -188,7 +188,7 @@ private:
     void writeSort(const RunSpec& spec) {
         addLine("algorithm", spec.algorithm);
         // What `auto` means may change in a later release; the lesson's passes must not.
-        addLine("settings", resolveSettings(spec));
+        addLine("settings", settingsAsJson(spec.algorithm, resolveSettings(spec)));
         addLine("descending", spec.descending);
         if (const auto& network = spec.network) {
             Json pairs = Json::array();

@@ -1,5 +1,7 @@
 #include "core/files/output/json.h"
 
+#include "core/sorts/algorithms/catalog.h"
+
 namespace sortscope {
 namespace {
 
@@ -25,6 +27,15 @@ void appendJson(const Json& value, int brokenLevels, int depth, std::string& tex
 }
 
 } // namespace
+
+Json settingsAsJson(std::string_view algorithm, const Settings& settings) {
+    Json object = Json::object();
+    for (const auto& [name, value] : settings) {
+        const SettingInfo& setting = findAlgorithm(algorithm).requireSetting(name);
+        object[name] = setting.words.empty() ? Json(value) : Json(setting.text(value));
+    }
+    return object;
+}
 
 std::string jsonText(const Json& value, int brokenLevels) {
     std::string text;

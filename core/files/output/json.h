@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/files/output/pieces.h"
+#include "core/model/spec.h"
 
 #include <nlohmann/json.hpp>
 
@@ -17,6 +18,9 @@ template <class T>
 Json orNull(const std::optional<T>& value) {
     return value ? Json(*value) : Json();
 }
+
+/// Each as a number, or as the word that `--set` takes.
+Json settingsAsJson(std::string_view algorithm, const Settings& settings);
 
 /// On one line, except that each member of the outer `brokenLevels` levels gets a line of its own.
 std::string jsonText(const Json& value, int brokenLevels = 0);

@@ -46,7 +46,7 @@ public:
         const Dataset& data = outline_.data();
         json_.addMembers({{"format", 1},
                           {"algorithm", outline_.program ? Json() : Json(outline_.spec.algorithm)},
-                          {"settings", outline_.settings}});
+                          {"settings", settingsAsJson(outline_.spec.algorithm, outline_.settings)}});
         if (outline_.program)
             json_.add("program", outline_.title);
         json_.addMembers(backendMembers(outline_.backend));

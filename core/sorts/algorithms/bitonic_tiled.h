@@ -75,23 +75,30 @@ struct BitonicGlobal {
 };
 
 /// For each size in a range, all the strides that fit in a tile.
-template <class Code>
+template <class Code, bool Swizzled>
 struct BitonicTile {
     static constexpr auto name = "bitonicTile";
     static constexpr u32 maxThreads = 256;
     static constexpr u32 minResidentBlocks = sizeof(Code) == 4 ? 3 : 2;
-    static constexpr u32 maxFused = 4;
     Items<Code> items;
     u32 logTile;
     u32 firstLogSize;
     u32 lastLogSize;
     u32 fuse;
     BitonicArrows arrows;
+    bool isPadded;
+
+    DEVICE auto allocateTile(auto& block, u32 offset) const {
+        if constexpr (Swizzled)
+            return sharedTile<Code, true>(block, "tile", 1U << logTile, offset);
+        else
+            return paddableTile<Code>(block, "tile", 1U << logTile, offset, isPadded);
+    }
 
     DEVICE void operator()(auto& block) const {
         const u32 offset = block.id << logTile;
         const u32 count = lesser(1U << logTile, items.length - offset);
-        const auto tile = sharedTile<Code, true>(block, "tile", 1U << logTile, offset);
+        const auto tile = allocateTile(block, offset);
 
         block.step("Load the tile from global into shared memory",
                    [&](auto& thread) { copyCells<256 / sizeof(Item<Code>)>(thread, items, offset, tile, 0, count); });
@@ -123,10 +130,12 @@ struct BitonicTile {
 
 struct BitonicTiled {
     static constexpr u32 maxFuse = 5;
+    static constexpr u32 maxFuseInTile = 4;
 
     template <class Code>
-    using Kernels = KernelList<BitonicTile<Code>, BitonicGlobal<Code, 1>, BitonicGlobal<Code, 2>,
-                               BitonicGlobal<Code, 3>, BitonicGlobal<Code, 4>, BitonicGlobal<Code, 5>>;
+    using Kernels =
+        KernelList<BitonicTile<Code, true>, BitonicTile<Code, false>, BitonicGlobal<Code, 1>, BitonicGlobal<Code, 2>,
+                   BitonicGlobal<Code, 3>, BitonicGlobal<Code, 4>, BitonicGlobal<Code, 5>>;
 
     template <class Code>
     static void plan(Planner& planner) {
@@ -140,25 +149,40 @@ struct BitonicTiled {
         const u32 tile = lesser(planner.setting("tile"), whole);
         const u32 logTile = ceilLog2(tile);
         const u32 fuse = planner.setting("fuse");
-        const u32 tileFuse = lesser(fuse, BitonicTile<Code>::maxFused);
+        const u32 tileFuse = lesser(fuse, maxFuseInTile);
+        const auto layout = static_cast<CellLayout>(planner.setting("layout"));
+        const bool isPadded = layout == CellLayout::Padded;
+        constexpr u32 cellBytes = sizeof(Item<Code>);
         const LaunchShape tileGrid = {divideUp(length, tile), threadsOnTile(tile, fuse),
-                                      tile * u32{sizeof(Item<Code>)}};
+                                      (isPadded ? padded(tile, cellBytes) : tile) * cellBytes};
+        const auto launchTiles = [&](u32 firstLogSize, u32 lastLogSize, BitonicArrows arrows, const Pass& pass) {
+            if (layout == CellLayout::Swizzled)
+                planner.launch(
+                    BitonicTile<Code, true>{items, logTile, firstLogSize, lastLogSize, tileFuse, arrows, false},
+                    tileGrid, pass);
+            else
+                planner.launch(
+                    BitonicTile<Code, false>{items, logTile, firstLogSize, lastLogSize, tileFuse, arrows, isPadded},
+                    tileGrid, pass);
+        };
+        const std::string inShared = layout == CellLayout::Plain ? " in shared memory"
+                                     : isPadded                  ? " in padded shared memory"
+                                                                 : " in swizzled shared memory";
         const auto runsOf = [&](u32 size, ChunkRole first) {
             return size == segment ? Chunking::runs(length, size) : Chunking::alternatingRuns(length, size, first);
         };
 
         const u32 firstSize = lesser(tile, segment);
-        planner.launch(
-            BitonicTile<Code>{items, logTile, 1, ceilLog2(firstSize), tileFuse, {segment, segment > tile}}, tileGrid,
-            {.shape = PassShape::Layers,
-             .detail = "sort the tiles",
-             .purpose =
-                 blocksOnTiles(firstSize == tile ? "sorts" : withNumbers("sorts the segments of {} in", {segment}),
-                               length, tile) +
-                 " in shared memory" + paddingClause(planner.n(), length),
-             .uses = {items.id},
-             .chunks = runsOf(firstSize, ChunkRole::Reverse),
-             .blocks = blocksOver(evenRanges(length, tile))});
+        launchTiles(1, ceilLog2(firstSize), {segment, segment > tile},
+                    {.shape = PassShape::Layers,
+                     .detail = "sort the tiles",
+                     .purpose = blocksOnTiles(firstSize == tile ? "sorts"
+                                                                : withNumbers("sorts the segments of {} in", {segment}),
+                                              length, tile) +
+                                inShared + paddingClause(planner.n(), length),
+                     .uses = {items.id},
+                     .chunks = runsOf(firstSize, ChunkRole::Reverse),
+                     .blocks = blocksOver(evenRanges(length, tile))});
 
         for (u32 logSize = logTile + 1; (1U << logSize) <= segment; ++logSize) {
             const u32 size = 1U << logSize;
@@ -168,22 +192,22 @@ struct BitonicTiled {
                 low -= layers;
                 launchGlobal<Code>(planner, layers, {items, size, low, {segment, false}}, chunks);
             }
-            planner.launch(
-                BitonicTile<Code>{items, logTile, logSize, logSize, tileFuse, {segment, false}}, tileGrid,
-                {.shape = tile == 2 ? PassShape::Layer : PassShape::Layers,
-                 .group = labelWith("size {}", {size}),
-                 .detail = labelWith(tile == 2 ? "tile stride {}" : "tile strides {} to 1", {tile / 2}),
-                 .purpose = withNumbers(tile == 2 ? "Each block runs stride {} in shared memory"
-                                                  : "Each block runs the strides from {} to 1 in shared memory",
-                                        {tile / 2}),
-                 .uses = {items.id},
-                 .chunks = chunks,
-                 .blocks = blocksOver(evenRanges(length, tile))});
+            launchTiles(logSize, logSize, {segment, false},
+                        {.shape = tile == 2 ? PassShape::Layer : PassShape::Layers,
+                         .group = labelWith("size {}", {size}),
+                         .detail = labelWith(tile == 2 ? "tile stride {}" : "tile strides {} to 1", {tile / 2}),
+                         .purpose = withNumbers(tile == 2 ? "Each block runs stride {}"
+                                                          : "Each block runs the strides from {} to 1",
+                                                {tile / 2}) +
+                                    inShared,
+                         .uses = {items.id},
+                         .chunks = chunks,
+                         .blocks = blocksOver(evenRanges(length, tile))});
         }
     }
 
     static u32 threadsOnTile(u32 tile, u32 fuse) {
-        return lesser(greater(tile >> lesser(fuse, BitonicTile<u32>::maxFused), 1), BitonicTile<u32>::maxThreads);
+        return lesser(greater(tile >> lesser(fuse, maxFuseInTile), 1), BitonicTile<u32, true>::maxThreads);
     }
 
     /// Picks the kernel that has registers for `layers`.
@@ -209,10 +233,14 @@ struct BitonicTiled {
     }
 
     static void choose(SettingsChooser& settings) {
-        const u32 largestTile = maxSharedBytes / settings.itemBytes();
         const bool isSmall = settings.n() <= 1024;
+        const bool isPadded =
+            settings.choice("layout", isSmall ? CellLayout::Plain : CellLayout::Swizzled) == CellLayout::Padded;
+        const u32 largestTile = maxSharedBytes / settings.itemBytes() / (isPadded ? 2 : 1);
         const u32 tile = isSmall ? greater(paddedLength(settings.n()) / 4, 4) : largestTile;
-        settings.oneOf("tile", tile, doublings(2, largestTile), "a tile must fit in 64 KiB of shared memory");
+        settings.oneOf("tile", tile, doublings(2, largestTile),
+                       isPadded ? "a tile and its spare cells must fit in 64 KiB of shared memory"
+                                : "a tile must fit in 64 KiB of shared memory");
         settings.between("fuse", isSmall ? 1 : maxFuse, 1, maxFuse);
         std::vector<u32> segments = doublings(1, maxElements);
         segments.insert(segments.begin(), 0);
@@ -241,6 +269,8 @@ struct BitonicTiled {
             blanks["fused"] = std::to_string(1U << fuse);
         if (const u32 segment = settings.at("segment"); segment > 0 && segment < whole)
             blanks["segmented"] = std::to_string(segment);
+        if (const u32 layout = settings.at("layout"); static_cast<CellLayout>(layout) != CellLayout::Plain)
+            blanks[cellLayoutNames[layout]] = blanks["spread"];
         return blanks;
     }
 
@@ -257,14 +287,17 @@ struct BitonicTiled {
                 .family = Family::Bitonic,
                 .isNetwork = true,
                 .settings = {{"tile", "Keys that one block holds in shared memory",
-                              "a power of two from 2 to 8192 (4096 for 64-bit keys)", doublings(2, 8192)},
+                              "a power of two from 2 to 8192 (4096 for 64-bit keys; half that if padded)",
+                              doublings(2, 8192)},
                              {"fuse", "Layers that a thread runs in registers at a time", "1 to 5", {1, 2, 3, 4, 5}},
                              {"segment",
                               "Sorts each run of this many keys on its own",
                               "a power of two, or 0 for the whole array",
                               {0, 4, 8, 16, 32, 64, 256, 1024},
                               "all",
-                              true}},
+                              true},
+                             SettingInfo::choice("layout", "How a tile lies over the banks of shared memory",
+                                                 {std::begin(cellLayoutNames), std::end(cellLayoutNames)})},
                 .rulesByHand = rulesByHand,
                 .rulesGivePairs = true,
                 .listingBlanks = listingBlanks,

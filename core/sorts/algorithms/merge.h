@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/sorts/kernels/merging.h"
 #include "core/sorts/plan/planner.h"
 #include "core/sorts/plan/words.h"
@@ -54,6 +55,20 @@ inline std::string mergeOfRuns(u32 n, u32 width, u32 share) {
 }
 
 struct BottomUpMerge {
+    enum class Threads : u8 { PerChunk, Teams };
+
+    /// An H200 takes about 0.2 s for this many keys on one thread. That leaves room for the probe within a launch's
+    /// half second.
+    static constexpr u32 mostKeysPerChunk = 1 << 21;
+
+    /// The most keys that one thread merges.
+    template <class Code>
+    static u32 shareFor(u32 n, u32 threads) {
+        if (static_cast<Threads>(threads) == Threads::PerChunk)
+            return mostKeysPerChunk;
+        return n <= 1024 ? 4 : longestShare<Code>(n);
+    }
+
     template <class Code>
     using Kernels = KernelList<MergeRuns<Code, EvenRunSharing>>;
 
@@ -63,9 +78,10 @@ struct BottomUpMerge {
         Items<Code> from = planner.input<Code>(n, Chunking::runs(n, 1));
         Items<Code> to = planner.secondBuffer<Code>();
         for (u32 width = 1; width < n; width *= 2) {
-            const u32 share = lesser(2 * width, longestShare<Code>(n));
+            const u32 share = lesser(2 * width, shareFor<Code>(n, planner.setting("threads")));
             const u32 threadsPerChunk = 2 * width / share;
             const LaunchShape grid = gridOf(divideUp(n, share));
+            const u32 keysOfBlock = lesser(share * grid.threads, n);
             planner.launch(MergeRuns<Code, EvenRunSharing>{from, to, {n, width, threadsPerChunk}}, grid,
                            {.shape = PassShape::Merge,
                             .detail = labelWith("chunks of {}", {2 * width}),
@@ -73,12 +89,25 @@ struct BottomUpMerge {
                             .uses = {from.id, to.id},
                             .array = to.id,
                             .chunks = Chunking::runs(n, 2 * width),
-                            .blocks = blocksOver(evenRanges(n, share * grid.threads))});
+                            .blocks = blocksOver(evenRanges(n, keysOfBlock)),
+                            .serial = keysOfBlock > 1 << 15});
             std::swap(from, to);
         }
     }
 
-    static void choose(SettingsChooser& /*settings*/) {}
+    static void choose(SettingsChooser& settings) {
+        const Threads threads = settings.choice("threads", settings.n() <= 1024 ? Threads::PerChunk : Threads::Teams);
+        if (threads == Threads::PerChunk && settings.n() > mostKeysPerChunk)
+            throw InputError(
+                withNumbers("merge with threads=per-chunk takes at most {} keys, and there are {}: one thread "
+                            "does the last merge alone, and a launch must end within half a second",
+                            {mostKeysPerChunk, settings.n()}));
+    }
+
+    static Blanks listingBlanks(const RunSpec& spec, const Settings& settings) {
+        const auto share = codeBytes(spec.data->type()) == 4 ? shareFor<u32> : shareFor<u64>;
+        return {{"share", std::to_string(share(spec.data->size(), settings.at("threads")))}};
+    }
 
     static std::vector<std::string> rulesByHand(const RunSpec& /*spec*/, const Settings& /*settings*/) {
         return {"Pass k merges neighbouring runs into chunks of 2^k keys, from the left. The last chunk may be short.",
@@ -88,15 +117,19 @@ struct BottomUpMerge {
     static AlgorithmInfo describe() {
         return {.name = "merge",
                 .title = "Merge, bottom-up",
-                .summary = "Each pass merges neighbouring runs into the other buffer. One thread takes one chunk, so "
-                           "the busy threads halve with every pass. Above 1,024 keys, threads share the long chunks.",
+                .summary =
+                    "Each pass merges neighbouring runs into the other buffer. One thread takes one chunk, so "
+                    "the busy threads halve with every pass. Above 1,024 keys, teams share the long chunks by default.",
                 .work = "O(n log n)",
                 .depth = "O(n) with one thread to a chunk",
                 .paper = "H. H. Goldstine and J. von Neumann, Planning and coding of problems for an electronic "
                          "computing instrument, 1948",
                 .family = Family::Merge,
                 .stable = true,
+                .settings = {SettingInfo::choice("threads", "Who merges a chunk: one thread, or a team in equal shares",
+                                                 {"per-chunk", "teams"})},
                 .rulesByHand = rulesByHand,
+                .listingBlanks = listingBlanks,
                 .baseline = Baseline::ThreadPerChunkMerge};
     }
 };

@@ -138,6 +138,9 @@ struct Radix {
         const u32 threads = threadsFor(n, digit.count);
         const u32 tile = tileFor<Code>(n, digit.count);
         const RangeList tiles = evenRanges(n, tile);
+        const auto digitOf = [digit, encoding = planner.encoding()](u32 origin) {
+            return digit(static_cast<Code>(encoding.code(origin)));
+        };
 
         const Table histogram = planner.table("histogram", names, "block", tiles.count);
         planner.launch(RadixHistogram<Code, Digit>{from, histogram, digit, tile},
@@ -149,13 +152,16 @@ struct Radix {
                         .uses = {from.id, histogram.id},
                         .chunks = Chunking::covering({tiles, ChunkRole::Open}),
                         .blocks = blocksOver(tiles),
-                        .bucketNames = names});
+                        .bucketNames = names,
+                        .digitOf = digitOf});
 
         const ScannedTable scanned =
             planner.scan(histogram, "block offsets", "totals",
                          {.group = group,
                           .detail = "scan",
-                          .purpose = "A prefix sum tells each block how many keys with each digit come before it"});
+                          .purpose = "A prefix sum tells each block how many keys with each digit come before it",
+                          .bucketNames = names,
+                          .digitOf = digitOf});
 
         const auto bucketRange = [totals = planner.onHost(scanned.totals)](u32 bucket) {
             u32 begin = 0;
@@ -177,7 +183,8 @@ struct Radix {
                         .array = to.id,
                         .chunks = Chunking::among(n, {buckets}),
                         .blocks = blocksOver(tiles),
-                        .bucketNames = names});
+                        .bucketNames = names,
+                        .digitOf = digitOf});
         std::swap(from, to);
     }
 

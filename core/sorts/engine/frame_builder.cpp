@@ -32,7 +32,7 @@ std::unordered_map<u32, u32> addSharedBuffers(Frame& frame, const std::vector<An
                            .block = announced.block,
                            .anchor = anchor,
                            .byteOffset = byteOffset,
-                           .swizzled = announced.swizzled};
+                           .layout = announced.layout};
         if (rows > 1) {
             info.rowNames.resize(rows);
             for (u32 row = 0; row < rows; ++row)

@@ -22,8 +22,8 @@ Blanks blanksFor(const AlgorithmInfo& algorithm, const RunSpec& spec, const Sett
     blanks.merge(orderBlanks(*spec.data, spec.descending));
     const u32 n = spec.data->size();
     const u32 share = codeBytes(spec.data->type()) == 4 ? longestShare<u32>(n) : longestShare<u64>(n);
-    blanks["share"] = std::to_string(share);
-    if (share < n)
+    blanks.emplace("share", std::to_string(share));
+    if (std::stoul(blanks["share"]) < n)
         blanks["long-merges"];
     return blanks;
 }

@@ -90,10 +90,23 @@ void Prober::undo(std::vector<Overwrite> overwrites) {
     }
 }
 
+ProbeLog Prober::logInDryRun(u32 pass, const std::vector<u32>& blocks, Recorder recorder, const Progress& progress) {
+    recorder.savesCells = false;
+    timeline_.seek(pass - 1, progress);
+    std::optional<ProbeLog> log;
+    while (!log)
+        timeline_.dryRun([&] { log = tryLogging(pass, blocks, recorder); });
+    return std::move(*log);
+}
+
 ProbeLog Prober::record(u32 pass, const std::vector<u32>& blocks, Range window, const Progress& progress) {
     Recorder recorder;
-    recorder.windowedBuffer = program_.pass(pass).serial ? program_.pass(pass).array : none;
-    recorder.window = window;
+    if (program_.pass(pass).serial) {
+        recorder.windowedBuffers[0] = program_.pass(pass - 1).array;
+        recorder.windowedBuffers[1] = program_.pass(pass).array;
+        recorder.window = window;
+        return logInDryRun(pass, blocks, recorder, progress);
+    }
     for (;;) {
         timeline_.seek(pass - 1, progress);
         program_.setPosition(none);
@@ -109,23 +122,20 @@ std::vector<Event> Prober::comparators(u32 pass, const Progress& progress) {
     std::iota(blocks.begin(), blocks.end(), 0);
     Recorder recorder;
     recorder.onlyComparators = true;
-    timeline_.seek(pass - 1, progress);
-    std::optional<ProbeLog> log;
-    while (!log)
-        timeline_.dryRun([&] { log = tryLogging(pass, blocks, recorder); });
+    ProbeLog log = logInDryRun(pass, blocks, recorder, progress);
 
     std::unordered_map<u64, u32> anchors;
     const auto bufferOf = [](u32 block, u32 buffer) { return u64{block} << 32 | buffer; };
-    for (const Announcement& announcement : log->announcements)
+    for (const Announcement& announcement : log.announcements)
         if (announcement.isBuffer)
             anchors[bufferOf(announcement.block, announcement.subject)] = announcement.numbers[1];
-    for (Event& event : log->events) {
+    for (Event& event : log.events) {
         const u32 anchor = event.buffer >= firstSharedId ? anchors[bufferOf(event.block, event.buffer)] : 0;
         event.index += anchor;
         event.other += anchor;
         event.buffer = 0;
     }
-    return std::move(log->events);
+    return std::move(log.events);
 }
 
 Tally Prober::count(u32 pass, const Progress& progress) {

@@ -33,6 +33,8 @@ private:
     std::optional<ProbeLog> tryLogging(u32 pass, const std::vector<u32>& blocks, Recorder recorder);
     template <class T>
     Log<T> openLog(LogIndex index);
+    /// For a launch that stores too much to be undone cell by cell.
+    ProbeLog logInDryRun(u32 pass, const std::vector<u32>& blocks, Recorder recorder, const Progress& progress);
     void undo(std::vector<Overwrite> overwrites);
 
     Program& program_;

@@ -40,7 +40,7 @@ struct Block {
     DEVICE void barrier([[maybe_unused]] StepTitle title) {
         machine.barrier();
         if constexpr (ProbeType::listens) {
-            announce({id, probe.step, false, false, false, {title.first, title.second}, {}}, title.text);
+            announce({id, probe.step, false, false, {}, {title.first, title.second}, {}}, title.text);
             probe.tally.fields[Tally::Steps] = ++probe.step;
             probe.part = 0;
         }
@@ -63,13 +63,18 @@ struct Block {
 
     template <class T, bool Swizzled>
     DEVICE Shared<T, Swizzled> allocate([[maybe_unused]] const char* name, u32 length, [[maybe_unused]] u32 anchor,
-                                        u32 rows) {
+                                        u32 rows, bool isPadded = false) {
         const u32 offset = sharedBytes = divideUp(sharedBytes, alignof(T)) * alignof(T);
         // A swizzle moves cells about within groups of 16.
-        sharedBytes += (Swizzled && length > 16 ? divideUp(length, 16) * 16 : rows * length) * sizeof(T);
+        const u32 cells = Swizzled && length > 16 ? divideUp(length, 16) * 16 : rows * length;
+        sharedBytes += (isPadded ? padded(cells, sizeof(T)) : cells) * sizeof(T);
         const auto buffer = static_cast<BufferId>(firstSharedId + sharedBuffers++);
-        if constexpr (ProbeType::listens)
-            announce({id, buffer, true, !std::is_same_v<T, u32>, Swizzled, {length, anchor, offset, rows}, {}}, name);
+        if constexpr (ProbeType::listens) {
+            const CellLayout layout = Swizzled   ? CellLayout::Swizzled
+                                      : isPadded ? CellLayout::Padded
+                                                 : CellLayout::Plain;
+            announce({id, buffer, true, !std::is_same_v<T, u32>, layout, {length, anchor, offset, rows}, {}}, name);
+        }
         return {reinterpret_cast<T*>(machine.sharedMemory(sharedBytes) + offset), buffer};
     }
 
@@ -101,6 +106,12 @@ private:
 template <class Code, bool Swizzled = false, class BlockType>
 DEVICE auto sharedTile(BlockType& block, const char* name, u32 length, u32 anchor) {
     return block.template allocate<Item<Code>, Swizzled>(name, length, anchor, 1);
+}
+
+template <class Code, class BlockType>
+DEVICE PaddableTile<Item<Code>> paddableTile(BlockType& block, const char* name, u32 length, u32 anchor,
+                                             bool isPadded) {
+    return {block.template allocate<Item<Code>, false>(name, length, anchor, 1, isPadded), isPadded};
 }
 
 template <class BlockType>

@@ -108,6 +108,14 @@ struct Shared {
     }
 };
 
+/// A tile that its launch makes padded or plain, so that one kernel serves both.
+template <class T>
+struct PaddableTile : Shared<T> {
+    bool isPadded = false;
+
+    DEVICE T& operator[](u32 index) const { return this->cells[isPadded ? padded(index, sizeof(T)) : index]; }
+};
+
 /// All of a cell in one access. Left alone, nvcc moves a 64-bit item field by field, and skips its four spare bytes.
 template <class Cell>
 DEVICE Cell readCell(const Cell& cell) {

@@ -32,7 +32,7 @@ struct Announcement {
     u32 subject;
     bool isBuffer;
     bool holdsItems;
-    bool swizzled;
+    CellLayout layout;
     /// A title's two numbers, or a buffer's length, anchor, byte offset and rows.
     u32 numbers[4];
     char text[92];
@@ -93,8 +93,10 @@ struct Recorder {
     Log<Announcement> announcements;
     Log<Overwrite> overwrites;
     bool onlyComparators = false;
-    /// Events on this buffer are kept only inside the window: one thread may do millions.
-    u32 windowedBuffer = none;
+    /// False where the host puts the arrays back from a copy.
+    bool savesCells = true;
+    /// Events on these buffers are kept only inside the window: one thread may do millions.
+    u32 windowedBuffers[2] = {none, none};
     Range window;
 
     HOST_DEVICE bool logs() const { return blocks != nullptr; }
@@ -104,15 +106,16 @@ struct Recorder {
     OUT_OF_LINE void log(Event event) const {
         if (onlyComparators && event.kind != EventKind::Comparator)
             return;
-        if (event.buffer == windowedBuffer && event.kind != EventKind::Pivot && !window.contains(event.index) &&
-            !(event.kind == EventKind::Swap && window.contains(event.other)))
+        if ((event.buffer == windowedBuffers[0] || event.buffer == windowedBuffers[1]) &&
+            event.kind != EventKind::Pivot && !window.contains(event.index) &&
+            !((event.kind == EventKind::Swap || event.kind == EventKind::Merge) && window.contains(event.other)))
             return;
         events.append(event);
     }
 
     template <class T>
     OUT_OF_LINE void saveCell(BufferId buffer, u32 index, const T* cell) const {
-        if (onlyComparators)
+        if (!savesCells)
             return;
         Overwrite overwrite{buffer, index, {}};
         memcpy(overwrite.bytes, cell, sizeof(T));

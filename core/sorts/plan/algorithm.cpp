@@ -6,13 +6,31 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 namespace sortscope {
 
-void Algorithm::requireSetting(std::string_view setting) const {
+SettingInfo SettingInfo::choice(std::string name, std::string help, std::vector<std::string> words) {
+    SettingInfo setting = {std::move(name), std::move(help),
+                           fmt::format("{} or {}", fmt::join(words.begin(), words.end() - 1, ", "), words.back())};
+    for (u32 value = 0; value < words.size(); ++value)
+        setting.suggestions.push_back(value);
+    setting.words = std::move(words);
+    return setting;
+}
+
+u32 SettingInfo::valueOfWord(std::string_view word) const {
+    const auto found = std::ranges::find(words, word);
+    if (found == words.end())
+        throw InputError(fmt::format("{} takes {}, not {}", name, allowed, quoteToken(word)));
+    return static_cast<u32>(found - words.begin());
+}
+
+const SettingInfo& Algorithm::requireSetting(std::string_view setting) const {
     std::vector<std::string_view> names;
     for (const SettingInfo& own : settings) {
         if (own.name == setting)
-            return;
+            return own;
         names.emplace_back(own.name);
     }
     throw InputError(fmt::format("{} has no setting {}; it has {}", name, quoteToken(setting),

@@ -25,7 +25,7 @@ struct Algorithm : AlgorithmInfo {
     std::string titleFor(const RunSpec& spec) const { return spec.network ? "Custom network" : title; }
 
     /// Throws InputError, listing the names, unless it has this setting.
-    void requireSetting(std::string_view setting) const;
+    const SettingInfo& requireSetting(std::string_view setting) const;
 
     /// The value of every setting. Throws InputError, with the allowed values, for a spec that cannot run. Cheap.
     Settings resolveSettings(const RunSpec& spec) const;

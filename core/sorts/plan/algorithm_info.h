@@ -41,6 +41,14 @@ struct SettingInfo {
     std::string zeroName;
     /// Unless it is 0, each run of this many keys is sorted on its own.
     bool cutsSegments = false;
+    /// For a choice between ways to do the same passes: the words for its values, from 0 up. It takes no numbers.
+    std::vector<std::string> words;
+
+    static SettingInfo choice(std::string name, std::string help, std::vector<std::string> words);
+    /// As it is typed and saved.
+    std::string text(u32 value) const { return value < words.size() ? words[value] : std::to_string(value); }
+    /// Throws InputError, listing the words.
+    u32 valueOfWord(std::string_view word) const;
 };
 
 /// What stands for each @name@ in a file of resources/listings. `#ifdef name` there asks whether it has an entry.

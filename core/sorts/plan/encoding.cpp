@@ -113,6 +113,10 @@ void Encoding::survey(const std::vector<Key>& keys, bool descending, bool padded
     codeScale_.perUnit = span > 0 ? 1 / span : 0;
 }
 
+u64 Encoding::code(u32 origin) const {
+    return std::visit([&](const auto& keys) -> u64 { return codeOf(keys[origin], codeScale_.reversal); }, data_->keys);
+}
+
 void Encoding::encode(Range indices, void* items) const {
     const auto encodeKeys = [&]<class Key>(const std::vector<Key>& keys) {
         using Code = CodeOf<Key>;

@@ -19,6 +19,8 @@ public:
 
     /// Writes the Items for a range of indices. Those past the keys are padding.
     void encode(Range indices, void* items) const;
+    /// The code of one key, where there is no padding.
+    u64 code(u32 origin) const;
 
     const KeyScale& keyScale() const { return keyScale_; }
     const CodeScale& codeScale() const { return codeScale_; }

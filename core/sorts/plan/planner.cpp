@@ -90,8 +90,8 @@ void Planner::add(const char* kernel, Launch launch, Pass pass) {
     }
     launch.isBrief = n() <= 1024;
     PlannedPass planned;
-    planned.info = {pass.shape, std::move(pass.group), std::move(pass.detail),     std::move(pass.purpose),
-                    kernel,     launch.shape,          std::move(pass.bucketNames)};
+    planned.info = {pass.shape, std::move(pass.group), std::move(pass.detail),      std::move(pass.purpose),
+                    kernel,     launch.shape,          std::move(pass.bucketNames), std::move(pass.digitOf)};
     planned.launch = std::move(launch);
     planned.uses = std::move(pass.uses);
     planned.array = pass.array.value_or(previous.array);

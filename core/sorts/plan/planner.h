@@ -32,6 +32,7 @@ struct Pass {
     bool serial = false;
     /// For a kernel that classifies keys.
     std::vector<std::string> bucketNames;
+    std::function<u32(u32 origin)> digitOf;
 };
 
 /// A table as the host sees it. It is copied back when first read, which must be after the pass that writes it has

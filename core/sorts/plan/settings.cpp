@@ -41,8 +41,8 @@ u32 SettingsChooser::oneOf(std::string_view name, u32 automatic, const std::vect
 }
 
 void SettingsChooser::refuse(std::string_view name, u32 value, std::string_view allowed) const {
-    throw InputError(
-        fmt::format("{} cannot run with {}={}: the allowed values are {}", algorithm_.name, name, value, allowed));
+    throw InputError(fmt::format("{} cannot run with {}={}: the allowed values are {}", algorithm_.name, name,
+                                 algorithm_.requireSetting(name).text(value), allowed));
 }
 
 std::vector<u32> doublings(u32 first, u32 most) {

@@ -21,6 +21,12 @@ public:
     u32 between(std::string_view name, u32 automatic, u32 least, u32 most);
     /// `reason` says where the list comes from, if that is not plain.
     u32 oneOf(std::string_view name, u32 automatic, const std::vector<u32>& allowed, std::string_view reason = {});
+    /// For a SettingInfo::choice, whose words are in the order of the enum.
+    template <class Choice>
+    Choice choice(std::string_view name, Choice automatic) {
+        return static_cast<Choice>(
+            oneOf(name, static_cast<u32>(automatic), algorithm_.requireSetting(name).suggestions));
+    }
 
     [[noreturn]] void refuse(std::string_view name, u32 value, std::string_view allowed) const;
 

@@ -95,6 +95,23 @@ private slots:
         }
     }
 
+    void eachLayoutHasItsOwnAddresses() {
+        // By hand, for 8-byte cells. Step 1 has the stride 1, so its first load takes the even cells.
+        for (const auto& [layout, cellOfLane9, ways, sharedBytes] :
+             {std::tuple(0U, 18U, 2U, 512U), {1U, 19U, 1U, 544U}, {2U, 19U, 1U, 512U}}) {
+            BuiltInRun run({std::make_shared<Dataset>(generate("random", 64)),
+                            "bitonic-tiled",
+                            {{"tile", 64}, {"layout", layout}}},
+                           test::backendUnderTest());
+            const Frame frame = run.frame(1, {});
+            const MemoryRequest load = analyseWarp(frame, 1, 0, 0, 32).requests.front();
+            QCOMPARE(load.addresses[9], 8 * cellOfLane9);
+            QCOMPARE(load.addresses[31], 8U * (layout == 0 ? 62 : layout == 1 ? 65 : 61));
+            QCOMPARE(load.ways, ways);
+            QCOMPARE(frame.info().launch.sharedBytes, sharedBytes);
+        }
+    }
+
     void aWideCellCoversSeveralWords() {
         const std::vector<u64> address = {24};
         QCOMPARE(sectorsTouched(address, 16), (std::vector<u64>{0, 1}));

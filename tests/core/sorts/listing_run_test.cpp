@@ -82,8 +82,13 @@ class ListingRunTest : public QObject {
     static QString firstDifference(BuiltInRun& builtIn, const std::function<QString(u32 pass)>& keysOfListing) {
         for (u32 pass = 1; pass <= builtIn.outline()->lastPass(); ++pass) {
             const QString got = keysOfListing(pass);
-            if (const QString wanted = keysAfter(builtIn, pass, builtIn.outline()->spec); got != wanted)
-                return QString("pass %1 gives %2, not %3").arg(pass).arg(got.left(150), wanted.left(150));
+            if (const QString wanted = keysAfter(builtIn, pass, builtIn.outline()->spec); got != wanted) {
+                const qsizetype from = got.lastIndexOf(' ', std::ranges::mismatch(got, wanted).in1 - got.begin()) + 1;
+                return QString("pass %1 gives, from index %2, %3, not %4")
+                    .arg(pass)
+                    .arg(got.left(from).count(' '))
+                    .arg(got.mid(from, 90), wanted.mid(from, 90));
+            }
         }
         return {};
     }
@@ -135,9 +140,13 @@ private slots:
                 return std::min(static_cast<u32>(least + random() % (most - least + 1)), limit);
             };
             addCase({std::make_shared<Dataset>(generate("small", algorithm.exampleN)), algorithm.name});
+            for (const Settings& choice : test::everyChoice(algorithm)) {
+                addCase({test::awkwardKeys("random", 1100, KeyType::Int32), algorithm.name, choice});
+                addCase({test::awkwardKeys("random", 150, KeyType::Float64), algorithm.name, choice});
+            }
             // Above 1,024 keys the sorts share their work out differently.
             std::vector<u32> sizes = {randomUpTo(0, 1), randomUpTo(3, 31), randomUpTo(1025, 1500)};
-            if (!algorithm.settings.empty())
+            if (std::ranges::any_of(algorithm.settings, [](const SettingInfo& each) { return each.words.empty(); }))
                 sizes.insert(sizes.end(), {randomUpTo(32, 128), randomUpTo(129, 400)});
             for (std::size_t round = 0; round < sizes.size(); ++round) {
                 const std::string_view shape = inputShapes()[random() % inputShapes().size()].name;

@@ -9,6 +9,8 @@
 #include <QRegularExpression>
 #include <QTest>
 
+#include <set>
+
 using namespace sortscope;
 
 /// The text of the listings. listing_run_test runs them.
@@ -41,6 +43,19 @@ private slots:
                     QVERIFY2(match.captured().count('\n') < 32, qPrintable(match.captured()));
                 // So the lines in the Source view have the numbers that they have in the file.
                 QVERIFY(program.toStdString().starts_with(sourceOf(spec)->text({})));
+            }
+        }
+    }
+
+    void theListingFollowsEveryChoice() {
+        for (const AlgorithmInfo& algorithm : algorithms()) {
+            for (const u32 n : {32, 3000}) {
+                std::set<std::string> texts;
+                const std::vector<Settings> choices = test::everyChoice(algorithm);
+                for (const Settings& choice : choices)
+                    texts.insert(
+                        sourceOf({test::awkwardKeys("random", n, KeyType::Int32), algorithm.name, choice})->text({}));
+                QCOMPARE(texts.size(), choices.size());
             }
         }
     }

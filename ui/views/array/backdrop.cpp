@@ -126,8 +126,12 @@ bool showsChunks(const ArrayPicture& picture, const Lane& lane) {
 
 QString roleOf(const ArrayPicture& picture, const Lane& lane) {
     const Frame& frame = picture.frame;
-    if (lane.shared)
-        return frame.outline->program && !frame.buffers[lane.buffers.front()].info.isRegisters ? "shared" : "";
+    if (lane.shared) {
+        const BufferInfo& tile = frame.buffers[lane.buffers.front()].info;
+        return !frame.outline->program ? cellLayoutNames[static_cast<u32>(tile.layout)]
+               : tile.isRegisters      ? ""
+                                       : "shared";
+    }
     if (lane.buffers.empty())
         return "idle";
     if (picture.stage.insidePass() && std::ranges::any_of(picture.lanes.lanes, &Lane::shared))

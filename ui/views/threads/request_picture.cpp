@@ -5,11 +5,14 @@
 namespace sortscope {
 namespace {
 
-QString describe(const MemoryRequest& request, const BufferInfo& buffer) {
+QString describe(const MemoryRequest& request, const BufferInfo& buffer, bool isBuiltIn) {
     const char* verb = request.kind == EventKind::Load    ? "a load from "
                        : request.kind == EventKind::Store ? "a store to "
                                                           : "an addition to ";
-    const QString what = verb + qs(buffer.name) + QStringLiteral(" (%1-byte cells)").arg(request.bytes);
+    const QString layout = buffer.space == MemorySpace::Shared && isBuiltIn
+                               ? QStringLiteral(", %1 layout").arg(cellLayoutNames[static_cast<u32>(buffer.layout)])
+                               : "";
+    const QString what = verb + qs(buffer.name) + QStringLiteral(" (%1-byte cells%2)").arg(request.bytes).arg(layout);
     const bool wasteful = request.cost > request.leastCost;
     if (buffer.space == MemorySpace::Global)
         return what + " takes " + counted(request.cost, "sector") +
@@ -127,7 +130,7 @@ void drawRequest(Sheet& sheet, QRectF space, const WarpActivity& warp, const Mem
     const SourceLine line = frame.lineOf(frame.events[request.events.front()]);
     addLabel(sheet.scene, takeTop(space, roomy ? 20 : 15, 2),
              which + (line.isKnown() ? ", on line " + QString::number(line.number) : "") +
-                 ", modelled: " + describe(request, buffer),
+                 ", modelled: " + describe(request, buffer, !sheet.outline.program),
              {roomy ? 15 : 12, colors.ink});
     const double rowHeight = std::clamp(space.height() * 0.2, 13.0, 32.0);
     QRectF laneBand = takeTop(space, rowHeight);
