@@ -15,7 +15,7 @@ struct CudaMachine {
         DEVICE T& operator[](const auto& /*thread*/) { return value; }
     };
 
-    bool active = false;
+    ThreadTally own;
 
     template <bool WarpsStayTogether>
     static DEVICE void forEachThread(u32 /*threads*/, const auto& work) {
@@ -23,7 +23,7 @@ struct CudaMachine {
     }
     static DEVICE void barrier() { __syncthreads(); }
     static DEVICE bool isLeader() { return threadIdx.x == 0; }
-    DEVICE bool& activeFlag(u32 /*thread*/) { return active; }
+    DEVICE ThreadTally& tallyOf(u32 /*thread*/) { return own; }
 
     static DEVICE std::byte* sharedMemory(u32 /*usedBytes*/) {
         extern __shared__ __align__(16) std::byte dynamicShared[];

@@ -10,8 +10,9 @@ __global__ void __launch_bounds__(maxThreadsOf<Kernel>())
     kernel(block);
     if (recorder.logs())
         return;
+    block.handInAccesses();
     u64* mine = block.probe.tally.fields;
-    mine[Tally::ActiveThreads] = block.machine.active;
+    mine[Tally::ActiveThreads] = block.machine.own.isActive;
     auto* totals = reinterpret_cast<unsigned long long*>(
         recorder.totals[(blockIdx.x * blockDim.x + threadIdx.x) % Tally::copies].fields);
     UNROLL
@@ -20,6 +21,8 @@ __global__ void __launch_bounds__(maxThreadsOf<Kernel>())
             atomicAdd(totals + field, mine[field]);
     if (threadIdx.x == 0)
         atomicMax(totals + Tally::Steps, mine[Tally::Steps]);
+    if (mine[Tally::StepsNeeded] > 0)
+        atomicMax(totals + Tally::StepsNeeded, mine[Tally::StepsNeeded]);
 }
 
 void addProbedCudaKernels(CudaKernels& kernels) {

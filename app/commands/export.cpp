@@ -40,10 +40,12 @@ double readSeconds(const Arguments& arguments) {
     return seconds;
 }
 
-/// --step and --event count from 1, as the captions do.
+/// --step, --tick and --event count from 1, as the captions do.
 Cursor readCursor(const Arguments& arguments, Run& run, Range zoom) {
     if (!arguments.has("--pass") || !arguments.has("--step"))
-        throw InputError("--step needs --pass, and --event needs both");
+        throw InputError("--step needs --pass, and --tick or --event needs both");
+    if (arguments.has("--tick") && arguments.has("--event"))
+        throw InputError("give --tick for all threads or --event for one, not both");
     Cursor cursor{readPasses(arguments, *run.outline()).begin};
     const Frame frame = run.frame(cursor.pass, {.range = zoom, .maxElements = 256});
     if (frame.steps.empty())
@@ -51,8 +53,13 @@ Cursor readCursor(const Arguments& arguments, Run& run, Range zoom) {
                                           : "--step needs a --range of at most 256 keys that the pass works on");
     const auto step = static_cast<u32>(arguments.number("--step", 1, frame.steps.size()) - 1);
     cursor.step = step;
+    const Step& chosen = frame.steps[step];
+    if (chosen.ticks.empty() && (arguments.has("--tick") || arguments.has("--event")))
+        throw InputError(fmt::format("no thread in view does anything in step {}", step + 1));
     if (arguments.has("--event"))
-        cursor.event = static_cast<u32>(arguments.number("--event", 1, frame.steps[step].events.size()) - 1);
+        cursor.event = static_cast<u32>(arguments.number("--event", 1, chosen.events.size()) - 1);
+    if (arguments.has("--tick"))
+        cursor.tick = static_cast<u32>(arguments.number("--tick", 1, chosen.ticks.back() + 1) - 1);
     return cursor;
 }
 
@@ -76,7 +83,7 @@ void readPlace(const Arguments& arguments, Run& run, PictureRequest& pictures) {
         pictures.range = readZoom(arguments, outline);
     if (arguments.has("--follow"))
         pictures.selected = static_cast<u32>(arguments.number("--follow", 0, greater(outline.n, 1) - 1));
-    if (arguments.has("--step") || arguments.has("--event"))
+    if (arguments.has("--step") || arguments.has("--tick") || arguments.has("--event"))
         pictures.cursor = readCursor(arguments, run, pictures.range);
 }
 
@@ -171,12 +178,13 @@ std::vector<Option> exportOptions() {
          .help = "The extension picks the format; %03d in the name gives a picture for each pass",
          .required = true},
         {"--view", "VIEW",
-         "array (the default), cells, dots, passes, network, tasks, threads, metrics or source; a lesson brings its "
-         "own"},
+         "array (the default), cells, dots, passes, network, tasks, threads, schedule, metrics or source; a lesson "
+         "brings its own"},
         {"--pass", "K", "Only this pass; pass 0 is the input"},
         {"--passes", "A-B", "Only these passes. By default all, where the file holds many, and else the last"},
         {"--step", "S", "One step of that pass, counted from 1"},
-        {"--event", "E", "One event of that step, counted from 1"},
+        {"--tick", "T", "One tick of that step, in which all threads act at once, counted from 1"},
+        {"--event", "E", "One thread's event in that step, counted from 1"},
         {"--beat",
          "",
          "The stage that a still picture shows: pair, compare or move",
@@ -188,7 +196,7 @@ std::vector<Option> exportOptions() {
         {"--theme", "", "The colours", {"light", "dark", "print"}, "light"},
         {"--no-caption", "", "Leave out the title and the caption"},
         {"--no-legend", "", "Leave out the legend"},
-        {"--warp", "", "The lanes of a warp in the threads view", {"4", "8", "32"}, "32"},
+        {"--warp", "", "The lanes of a warp in the threads and schedule views", {"4", "8", "32"}, "32"},
         {"--tuned", "", "In the source view, the tuned kernel instead of the plain listing"},
         {"--handout", "", "In a PDF, many pictures on an A4 sheet"},
         {"--seconds", "S", "In an animation, the time for each pass or step", {}, "1.5"}};

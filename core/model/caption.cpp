@@ -4,8 +4,12 @@
 #include "core/model/replay.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
+#include <set>
 
 namespace sortscope {
 namespace {
@@ -132,6 +136,106 @@ private:
     const BufferInfo& buffer_;
 };
 
+std::string subjectOf(const Frame& frame, const Event& event) {
+    const bool namesBlock = frame.info().launch.blocks > 1;
+    if (event.isBroadcast && frame.info().launch.threads > 1)
+        return namesBlock ? withNumbers("Every thread of block {} ", {event.block}) : "Every thread ";
+    return withNumbers(namesBlock ? "Thread {} of block {} " : "Thread {} ", {event.thread, event.block});
+}
+
+/// The verb of an access, for one thread and for several, and the word before its buffer. Empty for any other event.
+std::array<std::string_view, 3> accessWords(EventKind kind) {
+    switch (kind) {
+    case EventKind::Load:
+    case EventKind::StrayLoad: return {"loads", "load", "from"};
+    case EventKind::Store:
+    case EventKind::StrayStore: return {"stores", "store", "to"};
+    case EventKind::Add: return {"adds", "add", "to"};
+    case EventKind::Shuffle: return {"shuffles", "shuffle", ""};
+    default: return {};
+    }
+}
+
+std::string joinedWithAnd(const std::vector<std::string>& parts) {
+    return parts.size() == 1 ? parts.front()
+                             : fmt::format("{} and {}", fmt::join(parts.begin(), parts.end() - 1, ", "), parts.back());
+}
+
+/// The intent and the outcome of a tick in which several threads act.
+std::pair<std::string, std::string> tellOfThreads(const Frame& frame, std::span<const Event> events) {
+    std::map<std::pair<EventKind, std::string>, u64> deeds;
+    std::set<std::pair<u32, u32>> threads;
+    std::vector<Event> verdicts;
+    u64 busy = 0;
+    for (const Event& event : events) {
+        if (accessWords(event.kind)[0].empty()) {
+            verdicts.push_back(event);
+        } else if (threads.emplace(event.block, event.thread).second) {
+            const u32 count = event.isBroadcast ? frame.info().launch.threads : 1;
+            deeds[{event.kind, frame.buffers[event.buffer].info.name}] += count;
+            busy += count;
+        }
+    }
+    std::vector<std::string> parts;
+    for (const auto& [deed, count] : deeds) {
+        const auto words = accessWords(deed.first);
+        parts.push_back(withNumbers(parts.empty() ? "{} thread{s} " : "{} ", {count}) + std::string(words[count > 1]) +
+                        (deed.first == EventKind::Shuffle ? "" : fmt::format(" {} {}", words[2], deed.second)));
+    }
+    std::string intent = parts.empty() ? "The threads work in their registers" : "At once, " + joinedWithAnd(parts);
+    // Outside a window, threads act unseen.
+    const u64 idle = frame.eventWindow ? 0 : frame.blocks.size() * frame.info().launch.threads - busy;
+    if (idle > 0 && busy > 0)
+        intent += withNumbers(idle == 1 ? ", while {} waits" : ", while {} wait", {idle});
+    return {intent, stepOutcome(verdicts)};
+}
+
+std::pair<std::string, std::string> tellOfTick(const Frame& frame, std::span<const Event> events) {
+    const auto isByAnother = [&](const Event& event) {
+        return event.block != events.front().block || event.thread != events.front().thread;
+    };
+    if (events.size() > 3 || std::ranges::any_of(events, isByAnother))
+        return tellOfThreads(frame, events);
+    std::vector<std::string> deeds;
+    std::string outcome;
+    for (const Event& event : events) {
+        auto [deed, result] = EventNarrator(frame, event).tell();
+        deeds.push_back(std::move(deed));
+        outcome = result.empty() ? outcome : result;
+    }
+    return {subjectOf(frame, events.front()) + joinedWithAnd(deeds), outcome};
+}
+
+/// What a count leaves out.
+std::string scopeOf(const Frame& frame) {
+    return frame.eventWindow ? " among the keys in view"
+           : frame.blocks.size() < frame.info().launch.blocks
+               ? withNumbers(" in the {} block{s} in view", {frame.blocks.size()})
+               : "";
+}
+
+Caption tickCaption(const Frame& frame, u32 stepIndex, u32 tick) {
+    const Step& step = frame.steps[stepIndex];
+    const Cursor cursor{frame.pass, stepIndex, std::nullopt, tick};
+    std::vector<Event> events;
+    for (const u32 number : eventsAt(frame, cursor))
+        events.push_back(frame.events[number]);
+    std::vector<u32> lines;
+    for (const SourceLine line : linesAt(frame, cursor))
+        lines.push_back(line.number);
+    auto [intent, outcome] = tellOfTick(frame, events);
+    if (events.size() > 3)
+        intent += scopeOf(frame);
+    if (step.holdsThreadsBack)
+        intent += " (threads that share a cell take turns, in the order in which they ran)";
+    std::string title = withNumbers("Pass {}, step {}, modelled tick {}", {frame.pass, stepIndex + 1, tick + 1});
+    if (!frame.eventWindow)
+        title += withNumbers(" of {}", {step.ticks.back() + 1});
+    if (!lines.empty() && lines.size() <= 3)
+        title += fmt::format(": line{} {}", lines.size() > 1 ? "s" : "", fmt::join(lines, ", "));
+    return {title, intent, outcome};
+}
+
 } // namespace
 
 Caption passCaption(const Outline& outline, u32 pass, const std::optional<Counts>& counts) {
@@ -141,31 +245,30 @@ Caption passCaption(const Outline& outline, u32 pass, const std::optional<Counts
 }
 
 Caption captionAt(const Frame& frame, Cursor cursor, const std::optional<Counts>& counts) {
-    if (!cursor.step || frame.steps.empty())
+    cursor = settle(frame, cursor);
+    if (!cursor.step)
         return passCaption(*frame.outline, frame.pass, counts);
-    const std::size_t stepIndex = std::min<std::size_t>(*cursor.step, frame.steps.size() - 1);
+    if (cursor.tick)
+        return tickCaption(frame, *cursor.step, *cursor.tick);
+    const std::size_t stepIndex = *cursor.step;
     const Step& step = frame.steps[stepIndex];
     const std::span events = std::span(frame.events).subspan(step.events.begin, step.events.size());
-    if (!cursor.event || events.empty()) {
+    if (!cursor.event) {
         std::string outcome = stepOutcome(events);
-        if (!outcome.empty() && frame.eventWindow)
-            outcome += " among the keys in view";
-        else if (!outcome.empty() && frame.blocks.size() < frame.info().launch.blocks)
-            outcome += withNumbers(" in the {} block{s} in view", {frame.blocks.size()});
+        if (!outcome.empty())
+            outcome += scopeOf(frame);
         return {withNumbers("Pass {}, step {} of {}: ", {frame.pass, stepIndex + 1, frame.steps.size()}) +
                     frame.info().label(),
                 step.title, outcome};
     }
-    const std::size_t eventIndex = std::min<std::size_t>(*cursor.event, events.size() - 1);
+    const std::size_t eventIndex = *cursor.event;
     const Event& event = events[eventIndex];
     auto [intent, outcome] = EventNarrator(frame, event).tell();
-    const std::string who = withNumbers(frame.info().launch.blocks > 1 ? "Thread {} of block {} " : "Thread {} ",
-                                        {event.thread, event.block});
     const SourceLine line = frame.lineOf(event);
     return {
         withNumbers("Pass {}, step {}, event {} of {}", {frame.pass, stepIndex + 1, eventIndex + 1, events.size()}) +
             (line.isKnown() ? fmt::format(": line {}", line.number) : ""),
-        who + intent, std::move(outcome)};
+        subjectOf(frame, event) + intent, std::move(outcome)};
 }
 
 } // namespace sortscope

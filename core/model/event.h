@@ -35,7 +35,9 @@ struct Event {
     u8 part = 0;
     EventKind kind = EventKind::Load;
     /// For a load or a store: it makes no request of its own, like the later cells of an int4.
-    bool outcome = false;
+    bool outcome : 1 = false;
+    /// Every thread of the block makes this load, and it is reported once, as thread 0's.
+    bool isBroadcast : 1 = false;
     /// Of a load or a store, where that is not the size of a cell.
     u8 bytes = 0;
     /// In a user's program, the instruction: an index into ProgramReport::sites.
@@ -46,6 +48,8 @@ struct Event {
     u32 value = none;
     /// The origin of the element that it was compared or swapped with.
     u32 otherValue = none;
+    /// On the modelled clock, from the start of its step. What takes no time belongs to the access before it.
+    u32 tick = 0;
 
     bool operator==(const Event&) const = default;
 };

@@ -70,6 +70,10 @@ struct Step {
     /// In a user's program: the first line that it ran in the kernel's file, and the last.
     SourceLine firstLine;
     u32 lastLineNumber = 0;
+    /// Those that have events, ascending.
+    std::vector<u32> ticks;
+    /// Some events are later than the clock has them, since their threads use a cell in the order in which they ran.
+    bool holdsThreadsBack = false;
 };
 
 /// Where a frame shows a finding of its pass. What it does not have is `none`.
@@ -107,6 +111,8 @@ struct Frame {
     std::vector<FindingMark> findings;
     /// Where one thread may work through millions of keys, events on the array are kept for these indices alone.
     std::optional<Range> eventWindow;
+    /// For each column of a summary, the one block that works on it, or `none`. Empty where that is not known.
+    std::vector<u32> columnBlocks;
 
     const PassInfo& info() const { return outline->passes[pass]; }
     const Row& before() const { return buffers[source].before; }

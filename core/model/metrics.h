@@ -3,6 +3,7 @@
 #include "core/base/ints.h"
 #include "core/model/backend.h"
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -22,9 +23,14 @@ struct Counts {
     u64 steps = 0;
     /// The disorder that remains: neighbours that are out of order after the pass.
     u64 descents = 0;
+    /// On the modelled clock of clock.h: the busy ticks of all threads, and the ticks from the start to the end.
+    u64 work = 0;
+    u64 span = 0;
 
     bool operator==(const Counts&) const = default;
 };
+
+struct LaunchSchedule;
 
 /// Each is absent until it has been measured.
 struct PassMetrics {
@@ -33,6 +39,8 @@ struct PassMetrics {
     /// Copying the whole array back from a GPU. The CPU backend copies nothing back.
     std::optional<double> copyMs;
     std::optional<Counts> counts;
+    /// Every pass that has counts has one.
+    std::shared_ptr<const LaunchSchedule> schedule;
 };
 
 struct RecordedPass {

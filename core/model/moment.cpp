@@ -3,6 +3,7 @@
 #include "core/model/replay.h"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -17,12 +18,12 @@ u32* cellAt(const BufferInfo& buffer, Row& row, u32 index) {
 }
 
 /// Follows elements through the events: where each was first seen in `range`, and where it was last put.
-std::vector<Move> movesByEvents(const Frame& frame, Range range) {
+std::vector<Move> movesByEvents(const Frame& frame, std::span<const Event> played, Range range) {
     std::unordered_map<u32, Place> lastSeen;
     std::unordered_map<u32, Move> journeys;
     std::vector<u32> order;
     for (u32 i = 0; i < range.end; ++i) {
-        const Event& event = frame.events[i];
+        const Event& event = played[i];
         if (frame.buffers[event.buffer].info.isAside())
             continue;
         const auto seen = [&](u32 origin, Place place) {
@@ -122,12 +123,12 @@ std::vector<Move> movesOfPass(const Frame& frame) {
     return changed;
 }
 
-void applyEvents(const Frame& frame, Range range, std::vector<BufferState>& buffers) {
-    for (const Event& event : std::span(frame.events).subspan(range.begin, range.size()))
+void applyEvents(std::span<const Event> events, std::vector<BufferState>& buffers) {
+    for (const Event& event : events)
         applyEvent(event, buffers[event.buffer].info, buffers[event.buffer].after);
 }
 
-std::vector<BufferState> buffersAround(const Frame& frame, Range events) {
+std::vector<BufferState> buffersAround(const Frame& frame, std::span<const Event> played, Range events) {
     std::vector<BufferState> buffers;
     buffers.reserve(frame.buffers.size());
     for (const BufferState& buffer : frame.buffers)
@@ -139,10 +140,10 @@ std::vector<BufferState> buffersAround(const Frame& frame, Range events) {
     };
     if (frame.source != frame.target)
         formChunks();
-    applyEvents(frame, {0, events.begin}, buffers);
+    applyEvents(played.first(events.begin), buffers);
     for (BufferState& buffer : buffers)
         buffer.before = buffer.after;
-    applyEvents(frame, events, buffers);
+    applyEvents(played.subspan(events.begin, events.size()), buffers);
     if (events.end == frame.events.size())
         formChunks();
     return buffers;
@@ -163,27 +164,81 @@ void applyEvent(const Event& event, const BufferInfo& buffer, Row& row) {
     }
 }
 
+void listTicks(Frame& frame) {
+    for (Step& step : frame.steps) {
+        std::vector<bool> hasEvents;
+        for (const Event& event : std::span(frame.events).subspan(step.events.begin, step.events.size())) {
+            if (event.tick >= hasEvents.size())
+                hasEvents.resize(2 * std::size_t{event.tick} + 1);
+            hasEvents[event.tick] = true;
+        }
+        for (u32 tick = 0; tick < hasEvents.size(); ++tick)
+            if (hasEvents[tick])
+                step.ticks.push_back(tick);
+    }
+}
+
+Cursor settle(const Frame& frame, Cursor cursor) {
+    if (!cursor.step || frame.steps.empty())
+        return {cursor.pass};
+    Cursor settled{cursor.pass, lesser(*cursor.step, static_cast<u32>(frame.steps.size()) - 1)};
+    const Step& step = frame.steps[*settled.step];
+    if (cursor.event && !step.events.empty())
+        settled.event = lesser(*cursor.event, step.events.size() - 1);
+    else if (cursor.tick && !step.ticks.empty())
+        settled.tick = *std::ranges::lower_bound(step.ticks, lesser(*cursor.tick, step.ticks.back()));
+    return settled;
+}
+
+std::vector<u32> eventsAt(const Frame& frame, Cursor cursor) {
+    cursor = settle(frame, cursor);
+    const Range all = cursor.step ? frame.steps[*cursor.step].events : Range{0, static_cast<u32>(frame.events.size())};
+    if (cursor.event)
+        return {all.begin + *cursor.event};
+    std::vector<u32> numbers;
+    for (u32 number = all.begin; number < all.end; ++number)
+        if (!cursor.tick || frame.events[number].tick == *cursor.tick)
+            numbers.push_back(number);
+    return numbers;
+}
+
+std::vector<SourceLine> linesAt(const Frame& frame, Cursor cursor) {
+    std::set<SourceLine> lines;
+    for (const u32 number : frame.outline->program ? eventsAt(frame, cursor) : std::vector<u32>())
+        if (const SourceLine line = frame.lineOf(frame.events[number]); line.isKnown())
+            lines.insert(line);
+    return {lines.begin(), lines.end()};
+}
+
 Moment momentAt(const Frame& frame, Cursor cursor) {
-    Moment moment;
-    moment.cursor.pass = frame.pass;
-    if (!cursor.step || frame.steps.empty()) {
+    cursor.pass = frame.pass;
+    cursor = settle(frame, cursor);
+    Moment moment{.cursor = cursor, .played = frame.events};
+    if (!cursor.step) {
         moment.events = {0, static_cast<u32>(frame.events.size())};
         moment.buffers = frame.buffers;
         moment.moves = movesOfPass(frame);
     } else {
-        const u32 step = std::min(*cursor.step, static_cast<u32>(frame.steps.size()) - 1);
-        moment.cursor.step = step;
-        moment.events = frame.steps[step].events;
-        if (cursor.event && !moment.events.empty()) {
-            const u32 event = std::min(*cursor.event, moment.events.size() - 1);
-            moment.cursor.event = event;
-            moment.events = {moment.events.begin + event, moment.events.begin + event + 1};
+        const Range step = moment.events = frame.steps[*cursor.step].events;
+        if (cursor.event)
+            moment.events = {step.begin + *cursor.event, step.begin + *cursor.event + 1};
+        if (cursor.tick) {
+            std::vector<Event> events = frame.events;
+            const std::span ofStep = std::span(events).subspan(step.begin, step.size());
+            std::ranges::stable_sort(ofStep, {}, &Event::tick);
+            const auto startOf = [&](u32 tick) {
+                return step.begin +
+                       static_cast<u32>(std::ranges::lower_bound(ofStep, tick, {}, &Event::tick) - ofStep.begin());
+            };
+            moment.events = {startOf(*cursor.tick), startOf(*cursor.tick + 1)};
+            moment.reordered = std::make_shared<const std::vector<Event>>(std::move(events));
+            moment.played = *moment.reordered;
         }
-        moment.buffers = buffersAround(frame, moment.events);
-        moment.moves = movesByEvents(frame, moment.events);
+        moment.buffers = buffersAround(frame, moment.played, moment.events);
+        moment.moves = movesByEvents(frame, moment.played, moment.events);
     }
     for (u32 i = 0; i < moment.events.end; ++i)
-        if (frame.events[i].kind == EventKind::Pivot)
+        if (moment.played[i].kind == EventKind::Pivot)
             moment.pivots.push_back(i);
     return moment;
 }
@@ -195,7 +250,7 @@ std::vector<u32> arrayAfter(const Frame& frame, const Moment& moment) {
     std::vector<u32> origins = source.values;
     // A block that has written its tile out is done with it.
     std::unordered_set<u32> hasStored;
-    for (const Event& event : std::span(frame.events).first(moment.events.end))
+    for (const Event& event : moment.played.first(moment.events.end))
         if (event.kind == EventKind::Store && event.buffer == frame.target)
             hasStored.insert(event.block);
     for (const BufferState& tile : moment.buffers) {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 namespace sortscope {
 
 std::string PassInfo::launchLine() const {
@@ -16,6 +18,13 @@ std::string PassInfo::launchLine() const {
     return fmt::format("{}<<<{}, {}{}>>>", kernel, sides(launch.blocks, origin ? &origin->grid : nullptr),
                        sides(launch.threads, origin ? &origin->block : nullptr),
                        launch.sharedBytes == 0 ? "" : fmt::format(", {}", launch.sharedBytes));
+}
+
+u64 Outline::widestLaunch() const {
+    u64 widest = 0;
+    for (const PassInfo& pass : passes)
+        widest = std::max(widest, pass.launch.allThreads());
+    return widest;
 }
 
 } // namespace sortscope

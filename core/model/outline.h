@@ -13,6 +13,8 @@ struct LaunchShape {
     u32 blocks = 0;
     u32 threads = 0;
     u32 sharedBytes = 0;
+
+    u64 allThreads() const { return u64{blocks} * threads; }
 };
 
 /// What kind of work a pass does, so that views need not know algorithms.
@@ -65,6 +67,8 @@ struct PassInfo {
         std::vector<SourceLine> lines;
     };
     std::optional<Origin> origin;
+    /// Where its chunks are sorted runs of one length, or are becoming such runs: that length. Otherwise 0.
+    u32 runLength = 0;
 
     std::string bucketName(u32 bucket) const {
         return bucket < bucketNames.size() ? bucketNames[bucket] : std::to_string(bucket);
@@ -139,6 +143,8 @@ struct Outline {
 
     const Dataset& data() const { return *spec.data; }
     u32 lastPass() const { return static_cast<u32>(passes.size()) - 1; }
+    /// The most threads that any pass launches.
+    u64 widestLaunch() const;
     bool isPadding(u32 element) const {
         return element >= n && element != none && (element < length || oddElements[element - length].isPadding);
     }

@@ -12,4 +12,7 @@ inline bool exchanges(const Event& event) {
 /// Does to a window what the event did to its buffer. A swap in registers shows at once, ahead of its stores.
 void applyEvent(const Event& event, const BufferInfo& buffer, Row& row);
 
+/// Fills in Step::ticks, from the events.
+void listTicks(Frame& frame);
+
 } // namespace sortscope

@@ -24,7 +24,7 @@ FLOORS = [
     "emulator/compile",
     "emulator gpu ui/scene",
     "ui/views/common",
-    "ui/views/array ui/views/network ui/views/threads",
+    "ui/views/array ui/views/network ui/views/schedule ui/views/threads",
     "ui/views",
     "ui/export",
     "ui/session ui/chrome",

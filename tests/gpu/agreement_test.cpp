@@ -1,4 +1,5 @@
 #include "core/keys/generate.h"
+#include "core/model/clock.h"
 #include "core/sorts/algorithms/catalog.h"
 #include "core/sorts/cpu/cpu_backend.h"
 #include "core/sorts/engine/built_in_run.h"
@@ -44,6 +45,8 @@ class AgreementTest : public QObject {
                 return fault("the events");
             if (gpu.metrics()[pass].counts != cpu.metrics()[pass].counts)
                 return fault("the counts");
+            if (*gpu.metrics()[pass].schedule != *cpu.metrics()[pass].schedule)
+                return fault("the schedule");
             for (std::size_t i = 0; i < b.buffers.size(); ++i)
                 if (a.buffers[i].after != b.buffers[i].after)
                     return fault(b.buffers[i].info.name.c_str());

@@ -5,18 +5,16 @@
 namespace sortscope {
 namespace {
 
-/// A step that runs only in the kernel's helpers has their lines, without all that lies between them.
+/// A tick, or a step that runs only in the kernel's helpers, has its lines without all that lies between them.
 std::set<u32> linesThatRan(const Workspace& workspace, const FileLines& lit) {
     const Cursor cursor = workspace.settledCursor();
     const Outline& outline = *workspace.session.outline();
     std::set<u32> lines;
-    if (cursor.step && !cursor.event && !isInKernel(*outline.passes[cursor.pass].origin, {lit.file, lit.lines.begin})) {
-        const Frame& frame = *workspace.session.frameOf(cursor.pass);
-        const Range events = frame.steps[*cursor.step].events;
-        for (const Event& event : std::span(frame.events).subspan(events.begin, events.size()))
-            if (const SourceLine line = outline.program->sites[event.site]; line.file == lit.file)
+    if (cursor.tick ||
+        (cursor.step && !cursor.event && !isInKernel(*outline.passes[cursor.pass].origin, {lit.file, lit.lines.begin})))
+        for (const SourceLine line : linesAt(*workspace.session.frameOf(cursor.pass), cursor))
+            if (line.file == lit.file)
                 lines.insert(line.number);
-    }
     if (lines.empty())
         for (u32 line = lit.lines.begin; line < lit.lines.end; ++line)
             lines.insert(line);
@@ -61,8 +59,10 @@ FileLines litLines(const Workspace& workspace) {
     if (cursor.step) {
         const Frame& frame = *workspace.session.frameOf(cursor.pass);
         const Step& step = frame.steps[*cursor.step];
-        return cursor.event ? span(outline.program->sites[frame.events[step.events.begin + *cursor.event].site], 0)
-                            : span(step.firstLine, step.lastLineNumber);
+        if (!cursor.event && !cursor.tick)
+            return span(step.firstLine, step.lastLineNumber);
+        const std::vector<SourceLine> lines = linesAt(frame, cursor);
+        return lines.empty() ? FileLines() : span(lines.front(), 0);
     }
     const auto& launch = outline.passes[cursor.pass].origin;
     return launch ? span(launch->firstLine, launch->lastLineNumber, true) : FileLines();

@@ -30,7 +30,7 @@ const PictureFormatInfo& formatOf(const PictureRequest& request) {
 }
 
 u32 lastPassOf(std::span<const Outline* const> outlines) {
-    return (*std::ranges::max_element(outlines, {}, &Outline::lastPass))->lastPass();
+    return Lineup::lastPassOf(*outlines.front(), *outlines.back());
 }
 
 Range passesOf(std::span<const Outline* const> outlines, const PictureRequest& request, bool many) {
@@ -72,8 +72,8 @@ void checkView(const Outline& outline, const PictureRequest& request, const Pict
     if (request.view == ViewKind::Network && inView > mostWires)
         throw InputError("a diagram of " + keys + " wires could not be read: zoom in to " + std::to_string(mostWires) +
                          " or fewer, for example with --range 0-31, or export the passes view");
-    const bool showsKeys =
-        request.view != ViewKind::Threads && request.view != ViewKind::Metrics && request.view != ViewKind::Source;
+    const bool showsKeys = request.view != ViewKind::Threads && request.view != ViewKind::Metrics &&
+                           request.view != ViewKind::Source && request.view != ViewKind::Schedule;
     if (format.format == PictureFormat::Tikz && showsKeys && inView > mostTikzElements)
         throw InputError(keys + " keys are too many for TeX to draw: zoom in to " + std::to_string(mostTikzElements) +
                          " or fewer, for example with --range 0-63, or export a .pdf file and include that");

@@ -53,7 +53,7 @@ struct PictureRequest {
     std::optional<RecordedTimes> recorded;
 };
 
-/// One run, or two to be drawn side by side; the shorter then holds its last frame.
+/// One run, or two to be drawn side by side at equal progress: see Lineup.
 using Runs = std::span<Run* const>;
 
 /// Throws InputError, with what to do instead, for a request that is wrong or absurd, and SystemError if a program that

@@ -18,10 +18,15 @@ Storyboard::Panel panelFor(const PictureRequest& request, std::size_t runs) {
     return {size, std::max(slide, std::min({1.0, size.width() / 480, size.height() / 270}))};
 }
 
+std::size_t panelsOf(Runs runs, const PictureRequest& request) {
+    return viewCompares(request.view) ? 1 : runs.size();
+}
+
 } // namespace
 
 Storyboard::Storyboard(Runs runs, const PictureRequest& request, const Progress& progress)
-    : runs_(runs), request_(request), progress_(progress), panel_(panelFor(request, runs.size())), data_(runs.size()) {}
+    : runs_(runs), request_(request), progress_(progress), panel_(panelFor(request, panelsOf(runs, request))),
+      lineup_(runs.size() > 1 ? Lineup(*runs[0], *runs[1]) : Lineup()), data_(panelsOf(runs, request)) {}
 
 void Storyboard::report(u64 done, u64 total) {
     done_ = done;
@@ -32,7 +37,7 @@ void Storyboard::report(u64 done, u64 total) {
 const ViewData& Storyboard::dataFor(std::size_t index, u32 pass) {
     Run& run = *runs_[index];
     std::shared_ptr<const ViewData>& data = data_[index];
-    pass = lesser(pass, run.outline()->lastPass());
+    pass = index > 0 ? lineup_.second(pass) : lesser(pass, run.outline()->lastPass());
     if (data && data->request.pass == pass && data->request.size == panel_.size)
         return *data;
     const Progress cancelOnly([this](u64, u64) {
@@ -43,6 +48,8 @@ const ViewData& Storyboard::dataFor(std::size_t index, u32 pass) {
         run.measure(pass, cancelOnly);
     data = gatherView(run, {request_.view, pass, request_.range, panel_.size, request_.selected, panel_.scale},
                       data.get(), cancelOnly);
+    if (runs_.size() > data_.size())
+        data = besideRun(data, *runs_[1], lineup_.playedBySecond(pass), true, cancelOnly);
     if (index == 0 && request_.recorded && request_.recorded->passes.size() == data->metrics.size()) {
         auto timed = std::make_shared<ViewData>(*data);
         timed->recordedOn = request_.recorded->backend;
@@ -77,10 +84,11 @@ std::vector<Cursor> Storyboard::cursors(Range passes, u32 most) {
 
 Scene Storyboard::scene(Cursor cursor, double phase) {
     Scene whole;
-    for (std::size_t run = 0; run < runs_.size(); ++run) {
+    for (std::size_t run = 0; run < data_.size(); ++run) {
         const ViewData& data = dataFor(run, cursor.pass);
         ViewState state = request_.look;
-        const bool holding = data.request.pass < cursor.pass;
+        const bool holding =
+            run > 0 ? cursor.step || lineup_.playedBySecond(cursor.pass).empty() : data.request.pass < cursor.pass;
         state.cursor = holding || run > 0 ? Cursor{data.request.pass} : cursor;
         state.phase = holding ? 1 : phase;
         Scene part = buildScene(data, state);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/lineup.h"
 #include "ui/export/pictures.h"
 
 namespace sortscope {
@@ -18,7 +19,7 @@ public:
     const PictureRequest& request() const { return request_; }
     const Outline& outline() const { return *runs_.front()->outline(); }
     void setPanel(Panel panel) { panel_ = panel; }
-    std::size_t runCount() const { return runs_.size(); }
+    std::size_t runCount() const { return data_.size(); }
 
     /// Each pass, or each of its steps. Throws InputError as soon as there are more than `most`.
     std::vector<Cursor> cursors(Range passes, u32 most);
@@ -36,6 +37,8 @@ private:
     const PictureRequest& request_;
     const Progress& progress_;
     Panel panel_;
+    Lineup lineup_;
+    /// One for each picture side by side. A view that compares draws both runs in one.
     std::vector<std::shared_ptr<const ViewData>> data_;
     u64 done_ = 0;
     u64 total_ = 0;

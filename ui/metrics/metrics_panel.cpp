@@ -19,7 +19,8 @@ namespace {
 /// Qt Charts slows down with its points. Beyond this, a column stands for the greatest value among its passes.
 constexpr u32 mostColumns = 400;
 constexpr u32 mostSeparateBars = 80;
-constexpr std::array metricNames = {"Kernel time", "Copy time", "Comparisons", "Moves", "Active threads", "Disorder"};
+constexpr std::array metricNames = {"Kernel time", "Copy time", "Comparisons", "Moves",      "Active threads",
+                                    "Disorder",    "Work",      "Span",        "Utilisation"};
 
 /// A step of 1, 2 or 5 times a power of ten that cuts `span` into at most `parts`.
 double roundStep(double span, int parts) {
@@ -128,16 +129,17 @@ private:
         const bool comparing = workspace_.session.data(Pane::Rival) != nullptr;
         for (const Pane pane : {Pane::Main, Pane::Rival}) {
             if (const auto& data = workspace_.session.data(pane); data && RunKeeper::isCounted(*data->outline)) {
-                MetricSeries series =
-                    metricSeries(data->metrics, data->outline->backend.value_or(BackendInfo()))[metric_];
+                MetricSeries series = metricSeries(*data->outline, data->metrics,
+                                                   data->outline->backend.value_or(BackendInfo()))[metric_];
                 const auto& rival = workspace_.session.rival();
                 const bool isNamed = pane == Pane::Rival && rival && !rival->title.empty();
                 const QString owner = comparing ? qs(isNamed ? rival->title : data->outline->title) + ": " : QString();
                 curves.push_back({owner + series.title, std::move(series)});
             }
         }
-        if (const auto& recorded = workspace_.notebook.recorded()) {
-            MetricSeries series = metricSeries(workspace_.notebook.recordedMetrics(), recorded->backend)[metric_];
+        if (const auto& recorded = workspace_.notebook.recorded(); recorded && workspace_.session.outline()) {
+            MetricSeries series = metricSeries(*workspace_.session.outline(), workspace_.notebook.recordedMetrics(),
+                                               recorded->backend)[metric_];
             curves.push_back({tr("Recorded on %1").arg(qs(recorded->backend.device)), std::move(series)});
         }
         std::erase_if(curves, [](const Curve& curve) {
@@ -147,7 +149,8 @@ private:
     }
 
     void addAxes(double greatest, const QString& unit) {
-        const u32 lastPass = workspace_.session.lastPass();
+        const auto& rival = workspace_.session.outline(Pane::Rival);
+        const u32 lastPass = greater(workspace_.session.lastPass(), rival ? rival->lastPass() : 0);
         auto* passes = new QValueAxis;
         passes->setRange(-0.5, lastPass + 0.5);
         passes->setTickType(QValueAxis::TicksDynamic);
@@ -171,10 +174,10 @@ private:
         reset(theme, qRound(look->typeScale * (look->presenting ? 18 : 12)));
         passesDrawn_ = passesKnown();
         const std::vector<Curve> all = curves();
-        excuse_ = !all.empty()                       ? QString()
-                  : !workspace_.session.isMeasured() ? tr("Measuring…")
-                  : metric_ == 1                     ? tr("The CPU backend copies nothing back.")
-                                                     : tr("Nothing was launched.");
+        excuse_ = !all.empty()                          ? QString()
+                  : !workspace_.session.isMeasured()    ? tr("Measuring…")
+                  : Metric(metric_) == Metric::CopyTime ? tr("The CPU backend copies nothing back.")
+                                                        : tr("Nothing was launched.");
         viewport()->update();
         if (all.empty())
             return;
@@ -246,7 +249,7 @@ QWidget* makeMetricsPanel(Workspace& workspace) {
     });
     // A program has no times, which are the first two.
     const auto offerTimes = [group, &session = workspace.session] {
-        constexpr int firstCount = 2;
+        constexpr int firstCount = static_cast<int>(Metric::Comparisons);
         const bool isTimed = !session.outline() || session.outline()->backend;
         for (int metric = 0; metric < firstCount; ++metric)
             group->button(metric)->setVisible(isTimed);

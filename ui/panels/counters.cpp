@@ -1,5 +1,6 @@
 #include "ui/panels/counters.h"
 
+#include "core/model/clock.h"
 #include "ui/chrome/widgets.h"
 #include "ui/panels/compare_bar.h"
 #include "ui/session/workspace.h"
@@ -10,6 +11,7 @@ namespace sortscope {
 namespace {
 
 const QString unmeasuredText = QStringLiteral("…");
+constexpr u32 fewestTimedKeys = 1 << 14;
 
 QString countText(const PassMetrics& metrics, u64 Counts::*member) {
     if (!metrics.counts)
@@ -44,10 +46,26 @@ PassMetrics totalUpTo(std::span<const PassMetrics> metrics, u32 last) {
             continue;
         }
         for (const auto member :
-             {&Counts::comparisons, &Counts::swaps, &Counts::moves, &Counts::globalBytes, &Counts::steps})
+             {&Counts::comparisons, &Counts::swaps, &Counts::moves, &Counts::globalBytes, &Counts::work, &Counts::span})
             (*total.counts).*member += (*pass.counts).*member;
     }
     return total;
+}
+
+std::optional<double> utilisationOf(const ViewData& data, Range passes) {
+    return readClock(*data.outline, data.metrics, passes).value_or(ClockReading()).utilisation();
+}
+
+QString utilisationText(const ViewData& data, Range passes) {
+    const std::optional<ClockReading> reading = readClock(*data.outline, data.metrics, passes);
+    return reading ? qs(percentText(reading->utilisation())) : unmeasuredText;
+}
+
+u64 longestLaunch(std::span<const PassMetrics> metrics) {
+    u64 longest = 0;
+    for (const PassMetrics& pass : metrics)
+        longest = std::max(longest, pass.counts ? pass.counts->span : 0);
+    return longest;
 }
 
 QString ratioText(std::optional<double> first, std::optional<double> second) {
@@ -85,6 +103,10 @@ void showCounters(FactTable* table, const Workspace& workspace) {
     addCount(QObject::tr("Moves"), &Counts::moves, true);
     addCount(QObject::tr("Global memory"), &Counts::globalBytes, true);
     addCount(QObject::tr("Active threads"), &Counts::activeThreads, false);
+    addCount(QObject::tr("Work, modelled"), &Counts::work, true);
+    addCount(QObject::tr("Span, modelled"), &Counts::span, true);
+    rows.append({QObject::tr("Utilisation"), secret ? "?" : utilisationText(*data, {pass, pass + 1}),
+                 secret ? "?" : utilisationText(*data, {1, pass + 1})});
     const std::optional<BackendInfo>& backend = data->outline->backend;
     if (backend)
         rows.append({QObject::tr("Kernel on %1").arg(processorOf(*backend)), measuredTime(own.kernelMs),
@@ -116,10 +138,8 @@ void showTotals(FactTable* table, const Workspace& workspace) {
     const PassMetrics first = totalUpTo(left->metrics, leftPasses);
     const PassMetrics second = totalUpTo(right->metrics, rightPasses);
 
-    QList<QStringList> rows = {
-        {QObject::tr("Whole run"), qs(left->outline->title), rivalTitle(workspace.session),
-         QObject::tr("Right ÷ left")},
-        {QObject::tr("Launches"), grouped(leftPasses), grouped(rightPasses), ratioText(leftPasses, rightPasses)}};
+    QList<QStringList> rows = {{QObject::tr("Whole run"), qs(left->outline->title), rivalTitle(workspace.session),
+                                QObject::tr("Right ÷ left")}};
     const auto addCount = [&](const QString& name, u64 Counts::*member) {
         const auto value = [&](const PassMetrics& metrics) {
             return metrics.counts ? std::optional<double>((*metrics.counts).*member) : std::nullopt;
@@ -127,13 +147,30 @@ void showTotals(FactTable* table, const Workspace& workspace) {
         rows.append(
             {name, countText(first, member), countText(second, member), ratioText(value(first), value(second))});
     };
-    addCount(QObject::tr("Depth, in barriers"), &Counts::steps);
-    addCount(QObject::tr("Work, in comparisons"), &Counts::comparisons);
-    addCount(QObject::tr("Moves"), &Counts::moves);
+    // What decides the time on a GPU comes first.
+    addCount(QObject::tr("Span, in modelled ticks"), &Counts::span);
+    if (first.counts && second.counts) {
+        const u64 leftLongest = longestLaunch(left->metrics);
+        const u64 rightLongest = longestLaunch(right->metrics);
+        rows.append({QObject::tr("Longest launch, in ticks"), grouped(leftLongest), grouped(rightLongest),
+                     ratioText(leftLongest, rightLongest)});
+    }
+    if (left->outline->can.rerun && right->outline->can.rerun)
+        rows.append({QObject::tr("Span as n grows"), qs(algorithmOf(*left->outline).depth),
+                     qs(algorithmOf(*right->outline).depth), QString()});
+    const Range leftRun{1, leftPasses + 1};
+    const Range rightRun{1, rightPasses + 1};
+    rows.append({QObject::tr("Utilisation, modelled"), utilisationText(*left, leftRun),
+                 utilisationText(*right, rightRun),
+                 ratioText(utilisationOf(*left, leftRun), utilisationOf(*right, rightRun))});
+    addCount(QObject::tr("Work, in modelled ticks"), &Counts::work);
+    rows.append(
+        {QObject::tr("Launches"), grouped(leftPasses), grouped(rightPasses), ratioText(leftPasses, rightPasses)});
+    addCount(QObject::tr("Comparisons"), &Counts::comparisons);
     addCount(QObject::tr("Global memory traffic"), &Counts::globalBytes);
-    if (left->outline->backend && right->outline->backend)
-        rows.append({QObject::tr("Kernel time on the %1").arg(processorOf(*left->outline->backend)),
-                     measuredTime(first.kernelMs), measuredTime(second.kernelMs),
+    // A CPU's time follows the work and not the span, and on a few keys a GPU's only counts the launches.
+    if (workspace.session.runsOn(BackendKind::Cuda) && right->outline->backend && left->outline->n >= fewestTimedKeys)
+        rows.append({QObject::tr("Kernel time on the GPU"), measuredTime(first.kernelMs), measuredTime(second.kernelMs),
                      ratioText(first.kernelMs, second.kernelMs)});
     table->setRows(withLastingGaps(rows, workspace.session));
 }
@@ -153,7 +190,7 @@ FactTable* makeCounters(Workspace& workspace) {
 }
 
 FactTable* makeComparisonTotals(Workspace& workspace) {
-    auto* table = named(new FactTable(workspace.look, 160), "totals", QObject::tr("Totals of both runs"));
+    auto* table = named(new FactTable(workspace.look, 210), "totals", QObject::tr("Totals of both runs"));
     const auto refresh = [table, &workspace] { showTotals(table, workspace); };
     QObject::connect(&workspace.session, &Session::metricsChanged, table, refresh);
     QObject::connect(&workspace.session, &Session::dataChanged, table, [refresh](Pane pane) {

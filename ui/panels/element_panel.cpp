@@ -21,17 +21,10 @@ struct Handling {
     std::set<u32> partners;
 };
 
-Range eventsAt(const Frame& frame, Cursor cursor) {
-    if (!cursor.step)
-        return {0, static_cast<u32>(frame.events.size())};
-    const Range step = frame.steps[*cursor.step].events;
-    return cursor.event ? Range{step.begin + *cursor.event, step.begin + *cursor.event + 1} : step;
-}
-
 Handling handlingOf(u32 origin, const Frame& frame, Cursor cursor) {
     Handling handling;
-    const Range range = eventsAt(frame, cursor);
-    for (const Event& event : std::span(frame.events).subspan(range.begin, range.size())) {
+    for (const u32 number : eventsAt(frame, cursor)) {
+        const Event& event = frame.events[number];
         if (frame.buffers[event.buffer].info.content == Content::Table ||
             (event.value != origin && event.otherValue != origin))
             continue;

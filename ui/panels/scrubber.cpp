@@ -26,7 +26,7 @@ Scrubber::Scrubber(Workspace& workspace) : QSlider(Qt::Horizontal), workspace_(w
     setRange(0, 0);
     connect(this, &QSlider::actionTriggered, this, [this] { workspace_.player.seek(sliderPosition()); });
     connect(&workspace.session, &Session::opened, this, [this] {
-        outline_ = workspace_.session.longestOutline();
+        outline_ = workspace_.session.timelineOutline();
         kernels_ = kernelNumbers(*outline_);
         setMaximum(static_cast<int>(outline_->lastPass()));
         setValue(static_cast<int>(workspace_.player.cursor().pass));
@@ -53,6 +53,8 @@ double Scrubber::position() const {
         const Cursor cursor = settle(*frame, head.cursor);
         if (cursor.event)
             played = (*cursor.event + played) / frame->steps[*cursor.step].events.size();
+        if (cursor.tick)
+            played = (*cursor.tick + played) / (frame->steps[*cursor.step].ticks.back() + 1);
         if (cursor.step)
             played = (*cursor.step + played) / static_cast<double>(frame->steps.size());
     }

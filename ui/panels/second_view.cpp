@@ -77,7 +77,8 @@ private:
             qRound(look->typeScale *
                    (look->presenting ? std::max(14, window()->height() / (look->secondIsAlone() ? 28 : 40)) : 14)));
         pages_->setCurrentWidget(totals ? totalsPage_ : charts ? metrics() : canvas_);
-        warpPicker_->setVisible(!totals && !look->presenting && look->secondView == ViewKind::Threads);
+        warpPicker_->setVisible(!totals && !look->presenting &&
+                                (look->secondView == ViewKind::Threads || look->secondView == ViewKind::Schedule));
         sweepButton_->setVisible(charts && !look->presenting);
         const bool source = !totals && look->secondView == ViewKind::Source && !look->presenting;
         editButton_->setVisible(source);

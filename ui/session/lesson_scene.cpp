@@ -16,7 +16,7 @@ void describeViews(const Preferences& look, LessonScene& scene) {
     if (!look.secondIsShown())
         return;
     scene.views.emplace_back(look.showTotals ? totalsViewName : viewInfo(look.secondView).name);
-    if (look.secondView == ViewKind::Threads)
+    if (look.secondView == ViewKind::Threads || look.secondView == ViewKind::Schedule)
         scene.warpSize = look.warpSize;
     scene.showsTuned = look.secondView == ViewKind::Source && look.showTuned;
 }

@@ -13,10 +13,6 @@ constexpr double dwellShare = 0.2;
 /// How many elements are left in view when stepping into a summary.
 constexpr u32 elementsToStepInto = 32;
 
-Grain grainOf(Cursor cursor) {
-    return cursor.event ? Grain::Event : cursor.step ? Grain::Step : Grain::Pass;
-}
-
 double stillPhase(double phase) {
     return phase <= 0.3 ? pairsShownPhase : phase <= 0.65 ? verdictsShownPhase : 1;
 }
@@ -104,11 +100,15 @@ void Player::hideFuture(bool hide) {
 
 std::optional<Playhead> Player::playheadFor(Pane pane, const ViewData& data) const {
     const u32 pass = data.request.pass;
-    if (pass != lesser(head_.cursor.pass, data.outline->lastPass()))
+    const Lineup& lineup = session_.lineup();
+    const bool isRival = pane == Pane::Rival;
+    if (pass != (isRival ? lineup.second(head_.cursor.pass) : lesser(head_.cursor.pass, data.outline->lastPass())))
         return std::nullopt;
-    // The shorter of two runs holds its last frame, and only the first has a cursor inside its passes.
-    if (pass != head_.cursor.pass || (pane == Pane::Rival && head_.cursor.step))
+    // A run that has nothing to play holds its frame, and only the first has a cursor inside its passes.
+    if (isRival ? head_.cursor.step || lineup.playedBySecond(head_.cursor.pass).empty() : pass != head_.cursor.pass)
         return Playhead{{pass}};
+    if (isRival)
+        return Playhead{{pass}, reducedMotion_ ? stillPhase(head_.phase) : head_.phase};
     return Playhead{data.frame ? settle(*data.frame, head_.cursor) : head_.cursor,
                     reducedMotion_ ? stillPhase(head_.phase) : head_.phase};
 }
@@ -196,16 +196,25 @@ bool Player::into() {
         grain_ = Grain::Step;
         begin(firstIn(head_.cursor.pass, grain_));
     } else if (grain_ == Grain::Step) {
+        grain_ = Grain::Tick;
+        begin(settle(*shown, {head_.cursor.pass, head_.cursor.step, std::nullopt, 0}));
+    } else if (grain_ == Grain::Tick) {
         grain_ = Grain::Event;
-        begin(settle(*shown, {head_.cursor.pass, head_.cursor.step, 0}));
+        begin(eventOfTick(*shown, settle(*shown, head_.cursor), session_.selected()));
     }
     return true;
 }
 
 bool Player::out() {
     finishRewind();
-    if (grain_ != Grain::Pass) {
-        grain_ = grain_ == Grain::Event ? Grain::Step : Grain::Pass;
+    if (grain_ == Grain::Event) {
+        const Frame* shown = frame();
+        if (!shown)
+            return false;
+        grain_ = Grain::Tick;
+        land(tickOfEvent(*shown, settle(*shown, head_.cursor)));
+    } else if (grain_ != Grain::Pass) {
+        grain_ = grain_ == Grain::Tick ? Grain::Step : Grain::Pass;
         land({head_.cursor.pass, grain_ == Grain::Step ? head_.cursor.step : std::nullopt});
     }
     return true;
@@ -265,7 +274,7 @@ void Player::runOpened(bool isNew) {
         const Cursor cursor = resumeAt_.value_or(Cursor{session_.pass()});
         resumeAt_.reset();
         grain_ = grainOf(cursor);
-        land({lesser(cursor.pass, session_.lastPass()), cursor.step, cursor.event});
+        land({lesser(cursor.pass, session_.lastPass()), cursor.step, cursor.event, cursor.tick});
     }
     announce();
 }
@@ -314,7 +323,7 @@ void Player::announce() {
 }
 
 double Player::seconds() const {
-    return (grain_ == Grain::Pass ? 1.5 : grain_ == Grain::Step ? 1.2 : 0.6) / speed_;
+    return (grain_ == Grain::Pass ? 1.5 : grain_ == Grain::Step ? 1.2 : grain_ == Grain::Tick ? 0.8 : 0.6) / speed_;
 }
 
 } // namespace sortscope

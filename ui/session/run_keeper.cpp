@@ -58,6 +58,7 @@ void RunKeeper::open(const RunOpener& main, u32 serial, const std::optional<RunO
         main_ = start(main);
     if (rival)
         rival_ = start(*rival);
+    lineup_ = rival_ ? Lineup(*main_, *rival_, progress) : Lineup(main_->outline()->lastPass());
 }
 
 std::shared_ptr<const Outline> RunKeeper::outline(Pane pane) const {
@@ -74,6 +75,10 @@ bool RunKeeper::isSmall(const Outline& outline) {
     return u64{outline.length} * outline.passes.size() <= smallRunCells;
 }
 
+u32 RunKeeper::passOf(Pane pane, u32 cursorPass) const {
+    return pane == Pane::Rival ? lineup_.second(cursorPass) : lesser(cursorPass, main_->outline()->lastPass());
+}
+
 PaneData RunKeeper::gather(const PaneRequests& requests, const Progress& progress) {
     PaneData data;
     for (const Pane pane : allPanes) {
@@ -81,9 +86,15 @@ PaneData RunKeeper::gather(const PaneRequests& requests, const Progress& progres
         auto request = requests[pane];
         if (!run || !request || !viewApplies(request->kind, *run->outline()))
             continue;
-        request->pass = lesser(request->pass, run->outline()->lastPass());
+        const u32 pass = request->pass;
+        request->pass = passOf(pane, pass);
+        request->countsLater = true;
         const bool sameView = previous_[pane] && previous_[pane]->request.kind == request->kind;
         data[pane] = previous_[pane] = gatherView(*run, *request, sameView ? previous_[pane].get() : nullptr, progress);
+        if (pane == Pane::Rival)
+            data[pane] = besideRun(data[pane], *main_, {}, false, progress);
+        else if (rival_)
+            data[pane] = besideRun(data[pane], *rival_, lineup_.playedBySecond(pass), pane == Pane::Second, progress);
     }
     return data;
 }
@@ -104,7 +115,7 @@ Measured RunKeeper::measureSome(u32 pass, const Progress& progress) {
         Run* run = runOf(pane);
         if (!run || !isCounted(*run->outline()))
             continue;
-        const u32 shown = lesser(pass, run->outline()->lastPass());
+        const u32 shown = passOf(pane, pass);
         // What a program's log lacks will never be counted.
         const bool isLogged = run->outline()->program != nullptr;
         if (isLogged)

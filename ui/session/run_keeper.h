@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/lineup.h"
 #include "core/sorts/cpu/cpu_backend.h"
 #include "ui/views/view.h"
 
@@ -45,6 +46,7 @@ public:
     void open(const RunOpener& main, u32 serial, const std::optional<RunOpener>& rival, u64 memoryBudget,
               const Progress& progress);
     std::shared_ptr<const Outline> outline(Pane pane) const;
+    const Lineup& lineup() const { return lineup_; }
     /// The main run, then its rival. Empty while none is open.
     std::vector<Run*> runs() const;
 
@@ -54,7 +56,7 @@ public:
     /// Its passes have counts, though perhaps no times.
     static bool isCounted(const Outline& outline) { return outline.backend || outline.program; }
 
-    /// A pane stays empty if its view does not apply. A pass beyond a run's last is taken as the last.
+    /// A pane stays empty if its view does not apply. Requests name the cursor's pass: see Lineup.
     PaneData gather(const PaneRequests& requests, const Progress& progress);
 
     /// Where an element stands after `pass` and, if that is cheap, after the passes that lead up to it.
@@ -65,12 +67,14 @@ public:
 
 private:
     Run* runOf(Pane pane) const { return (pane == Pane::Rival ? rival_ : main_).get(); }
+    u32 passOf(Pane pane, u32 cursorPass) const;
 
     BackendFactory factory_ = openCpuBackend;
     std::shared_ptr<Backend> backend_;
     std::unique_ptr<Run> main_;
     u32 serial_ = 0;
     std::unique_ptr<Run> rival_;
+    Lineup lineup_;
     PaneData previous_;
 };
 

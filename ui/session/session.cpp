@@ -171,13 +171,8 @@ std::vector<RunOpener> Session::shownRuns() const {
     return runs;
 }
 
-std::shared_ptr<const Outline> Session::longestOutline() const {
-    const auto& rival = outline(Pane::Rival);
-    return rival && rival->lastPass() > outline()->lastPass() ? rival : outline();
-}
-
-u32 Session::lastPass() const {
-    return outline() ? longestOutline()->lastPass() : 0;
+const std::shared_ptr<const Outline>& Session::timelineOutline() const {
+    return outline(lastPass() > outline()->lastPass() ? Pane::Rival : Pane::Main);
 }
 
 bool Session::isCurrent(Pane pane) const {
@@ -319,15 +314,17 @@ void Session::startOpening() {
         for (const Pane pane : allPanes)
             outlines[pane] = keeper_.outline(pane);
         const PaneRequests asked = mostUrgent(requests, *outlines[Pane::Main]);
-        return
-            [this, outlines, asked, data = keeper_.gather(asked, progress)] { finishOpening(outlines, asked, data); };
+        return [this, outlines, lineup = keeper_.lineup(), asked, data = keeper_.gather(asked, progress)] {
+            finishOpening(outlines, lineup, asked, data);
+        };
     });
 }
 
-void Session::finishOpening(const PerPane<std::shared_ptr<const Outline>>& outlines, const PaneRequests& asked,
-                            const PaneData& data) {
+void Session::finishOpening(const PerPane<std::shared_ptr<const Outline>>& outlines, const Lineup& lineup,
+                            const PaneRequests& asked, const PaneData& data) {
     shown_ = wanted_;
     outlines_ = outlines;
+    lineup_ = lineup;
     served_ = asked;
     data_ = data;
     trail_.clear();
@@ -378,17 +375,20 @@ void Session::startMeasuring() {
     if (job_ || stalled_ || holdMeasuring_)
         return;
     start(JobKind::Measure, [this, pass = pass_](const Progress& progress) -> Worker::Reply {
-        return [this, measured = keeper_.measureSome(pass, progress)]() mutable { takeMetrics(std::move(measured)); };
+        return [this, measured = keeper_.measureSome(pass, progress)] { takeMetrics(measured); };
     });
 }
 
-void Session::takeMetrics(Measured measured) {
+void Session::takeMetrics(const Measured& measured) {
     measured_ = measured.complete;
-    for (const Pane pane : {Pane::Main, Pane::Rival}) {
-        if (!data_[pane] || !RunKeeper::isCounted(*outline(pane)))
+    for (const Pane pane : {Pane::Main, Pane::Rival, Pane::Second}) {
+        if (!data_[pane] || !RunKeeper::isCounted(*outline(pane)) ||
+            (pane == Pane::Second && data_[pane]->request.kind != ViewKind::Schedule))
             continue;
         auto updated = std::make_shared<ViewData>(*data_[pane]);
-        updated->metrics = std::move(pane == Pane::Main ? measured.main : measured.rival);
+        updated->metrics = pane == Pane::Rival ? measured.rival : measured.main;
+        if (updated->other)
+            updated->other->metrics = pane == Pane::Rival ? measured.main : measured.rival;
         data_[pane] = std::move(updated);
         emit dataChanged(pane);
     }

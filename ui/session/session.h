@@ -84,9 +84,10 @@ public:
     const ProgramRecording* shownRecording() const { return shown_.run.program.get(); }
     /// For a job that needs runs of its own: the main one, then its rival.
     std::vector<RunOpener> shownRuns() const;
-    /// The outline with the most passes, which sets the length of the timeline.
-    std::shared_ptr<const Outline> longestOutline() const;
-    u32 lastPass() const;
+    const Lineup& lineup() const { return lineup_; }
+    u32 lastPass() const { return lineup_.lastPass(); }
+    /// The run whose passes the cursor counts: the main one, unless the cursor goes beyond its end.
+    const std::shared_ptr<const Outline>& timelineOutline() const;
 
     bool isOpening() const { return mustOpen_; }
     /// The run that is opening is another than the one on screen.
@@ -139,12 +140,12 @@ private:
     void settleForShown();
 
     void startOpening();
-    void finishOpening(const PerPane<std::shared_ptr<const Outline>>& outlines, const PaneRequests& asked,
-                       const PaneData& data);
+    void finishOpening(const PerPane<std::shared_ptr<const Outline>>& outlines, const Lineup& lineup,
+                       const PaneRequests& asked, const PaneData& data);
     void startGathering(const PaneRequests& asked);
     void startFollowing();
     void startMeasuring();
-    void takeMetrics(Measured measured);
+    void takeMetrics(const Measured& measured);
 
     u64 memoryBudget_;
     u32 lastSerial_ = 0;
@@ -156,6 +157,7 @@ private:
     PerPane<std::optional<PaneShape>> shapes_;
 
     PerPane<std::shared_ptr<const Outline>> outlines_;
+    Lineup lineup_;
     PaneData data_;
     /// The request that each pane was last answered for, even if only with an error.
     PaneRequests served_;

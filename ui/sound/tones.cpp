@@ -21,11 +21,12 @@ std::vector<float> melodyAt(const Frame& frame, Cursor cursor) {
     if (const auto& summary = frame.after().summary) {
         for (const Summary::Column& column : summary->columns)
             levels.push_back(column.keys > 0 ? column.greatest : NAN);
-    } else if (cursor.event) {
-        const Event& event = frame.events[momentAt(frame, cursor).events.begin];
-        if (frame.buffers[event.buffer].info.content != Content::Table) {
-            add(event.value);
-            add(event.otherValue);
+    } else if (cursor.event || cursor.tick) {
+        for (const u32 number : eventsAt(frame, cursor)) {
+            if (const Event& event = frame.events[number]; frame.buffers[event.buffer].info.content != Content::Table) {
+                add(event.value);
+                add(event.otherValue);
+            }
         }
     } else {
         for (const u32 origin : cursor.step ? arrayAfter(frame, momentAt(frame, cursor)) : frame.after().values)

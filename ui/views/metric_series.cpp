@@ -1,5 +1,7 @@
 #include "ui/views/metric_series.h"
 
+#include "core/model/clock.h"
+
 #include <algorithm>
 
 namespace sortscope {
@@ -24,9 +26,20 @@ MetricSeries countSeries(std::span<const PassMetrics> metrics, const QString& ti
     return series;
 }
 
+MetricSeries utilisationSeries(const Outline& outline, std::span<const PassMetrics> metrics) {
+    MetricSeries series{"Utilisation (modelled)", "%"};
+    const u64 threads = outline.widestLaunch();
+    for (const PassMetrics& pass : metrics) {
+        const std::optional<double> share =
+            pass.counts ? ClockReading{pass.counts->work, pass.counts->span, threads}.utilisation() : std::nullopt;
+        series.values.push_back(share ? std::optional(100 * *share) : std::nullopt);
+    }
+    return series;
+}
+
 } // namespace
 
-std::vector<MetricSeries> metricSeries(std::span<const PassMetrics> metrics,
+std::vector<MetricSeries> metricSeries(const Outline& outline, std::span<const PassMetrics> metrics,
                                        const std::optional<BackendInfo>& timedOn) {
     const QString device =
         !timedOn || timedOn->kind == BackendKind::Cpu ? "the CPU" : QString::fromStdString(timedOn->device);
@@ -37,7 +50,10 @@ std::vector<MetricSeries> metricSeries(std::span<const PassMetrics> metrics,
             countSeries(metrics, "Comparisons", &Counts::comparisons),
             countSeries(metrics, "Moves", &Counts::moves),
             countSeries(metrics, "Active threads", &Counts::activeThreads),
-            countSeries(metrics, "Neighbours out of order", &Counts::descents)};
+            countSeries(metrics, "Neighbours out of order", &Counts::descents),
+            countSeries(metrics, "Work (modelled ticks)", &Counts::work),
+            countSeries(metrics, "Span (modelled ticks)", &Counts::span),
+            utilisationSeries(outline, metrics)};
 }
 
 } // namespace sortscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/metrics.h"
+#include "core/model/outline.h"
 
 #include <QString>
 
@@ -12,14 +13,17 @@ namespace sortscope {
 struct MetricSeries {
     /// "Kernel time on the CPU", "Comparisons".
     QString title;
-    /// "µs" or "ms", or empty for a count.
+    /// "µs", "ms" or "%", or empty for a count.
     QString unit;
     /// One for each pass, absent where it has not been measured.
     std::vector<std::optional<double>> values;
 };
 
-/// Kernel time, copy time, comparisons, moves, active threads and remaining disorder, always in that order. Times are
-/// titled by `timedOn`, the backend that measured them. Without one, bytes of global memory and steps take their place.
-std::vector<MetricSeries> metricSeries(std::span<const PassMetrics> metrics, const std::optional<BackendInfo>& timedOn);
+enum class Metric : u8 { KernelTime, CopyTime, Comparisons, Moves, ActiveThreads, Disorder, Work, Span, Utilisation };
+
+/// One for each Metric, in that order. Times are titled by `timedOn`, the backend that measured them. Without one,
+/// bytes of global memory and steps take their place.
+std::vector<MetricSeries> metricSeries(const Outline& outline, std::span<const PassMetrics> metrics,
+                                       const std::optional<BackendInfo>& timedOn);
 
 } // namespace sortscope

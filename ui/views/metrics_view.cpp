@@ -33,7 +33,7 @@ void drawChart(Sheet& sheet, QRectF space, const MetricSeries& series, bool reco
                 : QString::number(*here, *here < 100 ? 'g' : 'f', *here < 100 ? 3 : 0) + u' ' + series.unit;
         takeRight(heading, addLabel(sheet.scene, heading, text, {14, colors.action, Align::Right, Face::Bold}), 8);
     }
-    addLabel(sheet.scene, heading, (recorded && !series.unit.isEmpty() ? "Recorded: " : "") + series.title,
+    addLabel(sheet.scene, heading, (recorded && series.unit.endsWith(u's') ? "Recorded: " : "") + series.title,
              {14, colors.ink, Align::Left, Face::Bold});
     const std::optional<double> greatest = std::ranges::max(series.values);
     if (!greatest || space.height() < 30) {
@@ -72,11 +72,11 @@ struct MetricsContent : ViewContent {
     void draw(Sheet& sheet) const override {
         const std::optional<BackendInfo>& recordedOn = sheet.data.recordedOn;
         std::vector<MetricSeries> all =
-            metricSeries(sheet.data.metrics, recordedOn ? recordedOn : sheet.outline.backend);
+            metricSeries(sheet.outline, sheet.data.metrics, recordedOn ? recordedOn : sheet.outline.backend);
         // The other three count keys.
         if (sheet.outline.n == 0)
-            all = {all[0], all[1], all[4]};
-        const int columns = sheet.area.width() >= sheet.area.height() * 1.3 ? 3 : static_cast<int>(all.size()) / 3;
+            all = {all[0], all[1], all[4], all[6], all[7], all[8]};
+        const int columns = sheet.area.width() >= 480 ? 3 : 1;
         const int rows = static_cast<int>(all.size()) / columns;
         const QSizeF gap(22, 10);
         const QSizeF pitch((sheet.area.width() + gap.width()) / columns, (sheet.area.height() + gap.height()) / rows);

@@ -110,17 +110,13 @@ SourceSpan spanOfLine(const Outline& outline, SourceLine line) {
                           : SourceSpan();
 }
 
-/// In a user's program, the line of the cursor's event.
-SourceSpan eventSpan(const Sheet& sheet) {
-    const Frame& frame = *sheet.data.frame;
-    const Cursor& cursor = sheet.state.cursor;
-    if (!cursor.step || !cursor.event || frame.steps.empty())
-        return {};
-    const Range events = frame.steps[std::min<std::size_t>(*cursor.step, frame.steps.size() - 1)].events;
-    return events.empty()
-               ? SourceSpan()
-               : spanOfLine(sheet.outline,
-                            frame.lineOf(frame.events[events.begin + lesser(*cursor.event, events.size() - 1)]));
+/// In a user's program, the line of the cursor's event, or the lines that the threads are on at its tick.
+std::vector<SourceSpan> runningLines(const Sheet& sheet) {
+    std::vector<SourceSpan> spans;
+    if (const Cursor cursor = settle(*sheet.data.frame, sheet.state.cursor); cursor.event || cursor.tick)
+        for (const SourceLine line : linesAt(*sheet.data.frame, cursor))
+            spans.push_back(spanOfLine(sheet.outline, line));
+    return spans;
 }
 
 /// What the sheet's finding has to say at a line: "T1 writes". Nothing if it is not about that line.
@@ -159,8 +155,8 @@ struct SourceContent : ViewContent {
         const std::optional<u32>& step = sheet.state.cursor.step;
         const SourceSpan* found =
             step && !steps.empty() ? &steps[lesser(*step, static_cast<u32>(steps.size()) - 1)] : nullptr;
-        const SourceSpan atEvent = eventSpan(sheet);
-        const SourceSpan& lit = !atEvent.lines.empty() ? atEvent : found && !found->lines.empty() ? *found : kernel;
+        const std::vector<SourceSpan> running = runningLines(sheet);
+        const SourceSpan& lit = !running.empty() ? running.front() : found && !found->lines.empty() ? *found : kernel;
         QRectF space = sheet.area;
         const int size = std::clamp(static_cast<int>(space.width() / 66), space.width() < 400 ? 10 : 11, 15);
         drawHeading(sheet, space, version, qs(lit.file), size);
@@ -188,8 +184,12 @@ struct SourceContent : ViewContent {
             const QRectF band(QPointF(numbers.left(), space.top() + (index - shown.begin) * pitch),
                               QSizeF(sheet.area.width(), pitch));
             const std::optional<QString> words = findingAtLine(sheet, lit.file, line.number);
-            const bool isLit = lit.lines.contains(line.number) || words;
-            if (lit.lines.contains(line.number) && !(words && sheet.finding.nearness == ShownFinding::At)) {
+            const bool runs =
+                lit.lines.contains(line.number) || std::ranges::any_of(running, [&](const SourceSpan& span) {
+                    return span.file == lit.file && span.lines.contains(line.number);
+                });
+            const bool isLit = runs || words;
+            if (runs && !(words && sheet.finding.nearness == ShownFinding::At)) {
                 sheet.scene.add(
                     Box{band, &lit == &kernel ? sheet.theme.panel : sheet.theme.wash(sheet.theme.focus, 0.15)});
                 sheet.scene.add(

@@ -23,6 +23,7 @@ GatheredContent gatherContent(const Gathering& gathering) {
     case ViewKind::Threads: return gatherThreads(gathering);
     case ViewKind::Metrics: return gatherMetrics(gathering);
     case ViewKind::Source: return gatherSource(gathering);
+    case ViewKind::Schedule: return gatherSchedule(gathering);
     }
     return nullptr;
 }
@@ -35,15 +36,16 @@ Caption captionOf(const ViewData& data, const Cursor& cursor) {
 } // namespace
 
 std::span<const ViewInfo> views() {
-    static constexpr std::array<ViewInfo, 9> all = {{{ViewKind::Array, "array", "Array"},
-                                                     {ViewKind::Cells, "cells", "Cells"},
-                                                     {ViewKind::Dots, "dots", "Dots"},
-                                                     {ViewKind::Passes, "passes", "All passes"},
-                                                     {ViewKind::Network, "network", "Network"},
-                                                     {ViewKind::Tasks, "tasks", "Tasks"},
-                                                     {ViewKind::Threads, "threads", "Threads"},
-                                                     {ViewKind::Metrics, "metrics", "Metrics"},
-                                                     {ViewKind::Source, "source", "Source"}}};
+    static constexpr std::array<ViewInfo, 10> all = {{{ViewKind::Array, "array", "Array"},
+                                                      {ViewKind::Cells, "cells", "Cells"},
+                                                      {ViewKind::Dots, "dots", "Dots"},
+                                                      {ViewKind::Passes, "passes", "All passes"},
+                                                      {ViewKind::Network, "network", "Network"},
+                                                      {ViewKind::Tasks, "tasks", "Tasks"},
+                                                      {ViewKind::Threads, "threads", "Threads"},
+                                                      {ViewKind::Metrics, "metrics", "Metrics"},
+                                                      {ViewKind::Source, "source", "Source"},
+                                                      {ViewKind::Schedule, "schedule", "Schedule"}}};
     return all;
 }
 
@@ -64,7 +66,8 @@ ViewKind parseView(std::string_view name) {
 bool viewApplies(ViewKind kind, const Outline& outline) {
     switch (kind) {
     case ViewKind::Tasks: return outline.can.showTasks;
-    case ViewKind::Threads: return outline.can.step;
+    case ViewKind::Threads:
+    case ViewKind::Schedule: return outline.can.step;
     case ViewKind::Passes:
     case ViewKind::Network: return outline.length > 0 || !outline.program;
     case ViewKind::Metrics: return outline.backend || outline.program;
@@ -90,6 +93,17 @@ std::shared_ptr<const ViewData> gatherView(Run& run, const ViewRequest& request,
     data->content = gatherContent({run, *data, previous, progress});
     data->metrics = run.metrics();
     return data;
+}
+
+std::shared_ptr<const ViewData> besideRun(std::shared_ptr<const ViewData> data, Run& other, Range passes, bool isDrawn,
+                                          const Progress& progress) {
+    if (!viewCompares(data->request.kind) || !viewApplies(data->request.kind, *other.outline()))
+        return data;
+    if (!data->request.countsLater || other.outline()->program)
+        other.measure(none, progress);
+    auto both = std::make_shared<ViewData>(*data);
+    both->other = {other.outline(), other.metrics(), passes, isDrawn};
+    return both;
 }
 
 Scene buildScene(const ViewData& data, const ViewState& wanted) {

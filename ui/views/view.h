@@ -21,6 +21,14 @@ bool viewApplies(ViewKind kind, const Outline& outline);
 std::shared_ptr<const ViewData> gatherView(Run& run, const ViewRequest& request, const ViewData* previous = nullptr,
                                            const Progress& progress = {});
 
+/// Whether the view puts two runs on one scale.
+inline bool viewCompares(ViewKind kind) {
+    return kind == ViewKind::Schedule;
+}
+/// For such a view, adds the run that it is compared with: see OtherRun. Any other view's data stays as it is.
+std::shared_ptr<const ViewData> besideRun(std::shared_ptr<const ViewData> data, Run& other, Range passes, bool isDrawn,
+                                          const Progress& progress = {});
+
 /// Cheap enough for every frame of an animation, on any thread. `state.cursor.pass` is taken to be the request's.
 Scene buildScene(const ViewData& data, const ViewState& state);
 

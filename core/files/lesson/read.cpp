@@ -239,10 +239,13 @@ private:
         if (node["compare"])
             scene.comparison = runNumber(node["compare"]);
         const LessonNode position = node["position"];
-        position.allowOnly({"pass", "step", "event"});
+        position.allowOnly({"pass", "step", "event", "tick"});
         scene.cursor = {passOf(scene.run, position["pass"].optionalNumber().value_or(0)),
-                        position["step"].optionalNumber(), position["event"].optionalNumber()};
+                        position["step"].optionalNumber(), position["event"].optionalNumber(),
+                        position["tick"].optionalNumber()};
         position["event"].expect(scene.cursor.step || !scene.cursor.event, "inside a step");
+        position["tick"].expect(!scene.cursor.tick || (scene.cursor.step && !scene.cursor.event),
+                                "inside a step, without an event");
         for (std::size_t index = 0; node["views"] && index < node["views"].size(); ++index)
             scene.views.push_back(node["views"].at(index).text());
         if (const LessonNode zoom = node["zoom"]) {

@@ -100,6 +100,8 @@ Json sceneJson(const LessonScene& scene, bool namesRun) {
         json["position"]["step"] = *scene.cursor.step;
     if (scene.cursor.event)
         json["position"]["event"] = *scene.cursor.event;
+    if (scene.cursor.tick)
+        json["position"]["tick"] = *scene.cursor.tick;
     json["view"] = scene.view;
     if (!scene.views.empty())
         json["views"] = scene.views;

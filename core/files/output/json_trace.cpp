@@ -1,6 +1,7 @@
 #include "core/files/input/number.h"
 #include "core/files/output/json.h"
 #include "core/files/output/trace_writer.h"
+#include "core/model/clock.h"
 
 namespace sortscope {
 namespace {
@@ -16,6 +17,12 @@ Json backendMembers(const std::optional<BackendInfo>& backend) {
 
 Json timeMembers(const auto& times) {
     return {{"kernel_ms", orNull(times.kernelMs)}, {"copy_ms", orNull(times.copyMs)}};
+}
+
+Json clockMembers(const std::optional<ClockReading>& reading) {
+    if (!reading)
+        return {{"work", nullptr}, {"span", nullptr}, {"utilisation", nullptr}};
+    return {{"work", reading->work}, {"span", reading->span}, {"utilisation", orNull(reading->utilisation())}};
 }
 
 /// Empty for what a user's program never does.
@@ -74,6 +81,7 @@ public:
             if (options_.steps)
                 json_.close();
             json_.addMembers(timeMembers(row.metrics));
+            writeClock(row.metrics.counts);
             if (options_.recorded && row.pass < options_.recorded->passes.size())
                 json_.add("recorded", timeMembers(options_.recorded->passes[row.pass]));
         }
@@ -88,10 +96,23 @@ public:
 
     void end() override {
         json_.close();
+        Json clock = {{"modelled", true}, {"threads", total_.threads}};
+        clock.update(clockMembers(isAllCounted_ ? std::optional(total_) : std::nullopt));
+        json_.breakLine();
+        json_.add("clock", clock);
         json_.close();
     }
 
 private:
+    void writeClock(const std::optional<Counts>& counts) {
+        isAllCounted_ = isAllCounted_ && counts;
+        if (!counts)
+            return json_.addMembers(clockMembers(std::nullopt));
+        json_.addMembers(clockMembers(ClockReading{counts->work, counts->span, total_.threads}));
+        total_.work += counts->work;
+        total_.span += counts->span;
+    }
+
     void openPass(u32 pass) {
         const PassInfo& info = outline_.passes[pass];
         Json launch = {{"blocks", info.launch.blocks},
@@ -129,6 +150,7 @@ private:
             Json json = {{"kind", eventName(event.kind)},
                          {"block", event.block},
                          {"thread", event.thread},
+                         {"tick", event.tick + 1},
                          {"array", buffer.name},
                          {"index", isStray ? Json(static_cast<std::int32_t>(event.index)) : Json(event.index)},
                          {"other", event.other == none ? Json() : Json(event.other)},
@@ -217,6 +239,8 @@ private:
 
     JsonStream json_{out_};
     u32 openPass_ = none;
+    ClockReading total_{.threads = outline_.widestLaunch()};
+    bool isAllCounted_ = true;
 };
 
 } // namespace

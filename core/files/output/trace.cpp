@@ -194,6 +194,9 @@ void writeTrace(Run& run, const TraceOptions& options, OutputFile& out, const Pr
     const auto report = [&] { progress.report(pass - passes.begin, passes.size()); };
     RowFetcher fetcher(run, clamped, Progress([&](u64, u64) { return report(), true; }));
 
+    // In a sweep of its own, since counting a pass and fetching it both start from the pass before.
+    if (options.format == TraceFormat::Json)
+        run.measure(passes.end - 1, progress);
     writer->begin();
     for (; pass < passes.end; ++pass) {
         report();

@@ -1,5 +1,7 @@
 #include "core/recorded/play/events.h"
 
+#include "core/recorded/play/ticks.h"
+
 #include <algorithm>
 
 namespace sortscope {
@@ -23,6 +25,7 @@ public:
             std::ranges::stable_sort(entries_, {}, place);
         std::vector<u32> numbers;
         std::vector<EventBits> bits;
+        std::vector<EventTiming> timings;
         frame_.events.reserve(entries_.size());
         numbers.reserve(entries_.size());
         bits.reserve(entries_.size());
@@ -30,8 +33,10 @@ public:
             frame_.events.push_back(entry.event);
             numbers.push_back(entry.access);
             bits.push_back(entry.bits);
+            timings.push_back(entry.timing);
         }
         frame_.steps = describeSteps(playback_, frame_, order);
+        addTicks(frame_, timings);
         markFindings(playback_, frame_, shelves_, numbers);
         return bits;
     }
@@ -41,6 +46,7 @@ private:
         Event event;
         u32 access = 0;
         EventBits bits{};
+        EventTiming timing;
     };
 
     static u64 threadOf(const Access& access) { return u64{access.block} << 32 | access.thread; }
@@ -68,12 +74,18 @@ private:
             addPair(timed, deed, playback_.namer->operandsOf(access));
         else if (deed == Deed::Swaps || deed == Deed::SwapsCompared)
             addPair(timed, deed, {partnerLoad(timed.number), access.source});
+        const std::size_t first = entries_.size();
         if (access.kind == AccessKind::Shuffle)
             addShuffle(timed);
         else if (access.touchesMemory() && (access.flags & Access::Missed))
             addStray(timed);
         else if (access.touchesMemory())
             addAccess(timed);
+        // An access may have several events, and one of them takes its tick. A shuffle's offer comes before that one.
+        for (std::size_t entry = first; entry < entries_.size(); ++entry)
+            entries_[entry].timing = {takesTick(access) &&
+                                          entry == (access.kind == AccessKind::Shuffle ? entries_.size() - 1 : first),
+                                      (access.flags & Access::Atomic) != 0};
     }
 
     void addShuffle(TimedAccess timed) {

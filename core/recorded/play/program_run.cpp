@@ -4,6 +4,7 @@
 #include "core/recorded/keys/verdict.h"
 #include "core/recorded/play/chunks.h"
 #include "core/recorded/play/tables.h"
+#include "core/recorded/play/ticks.h"
 #include "core/recorded/rows.h"
 
 #include <algorithm>
@@ -92,6 +93,8 @@ public:
                 }
             }
             metrics_[measured_].counts = counts;
+            if (counts)
+                readClockOf(measured_);
         }
     }
 
@@ -110,6 +113,13 @@ private:
 
     const CapturedLaunch& launchOf(u32 pass) const {
         return playback_->capture.launches[playback_->launchOf(pass) - 1];
+    }
+
+    void readClockOf(u32 pass) {
+        LaunchClock clock(outline_->passes[pass].launch, scheduleScale_);
+        if (pass > 0)
+            playOnClock(playback_->capture, launchOf(pass), clock);
+        clock.finish(metrics_[pass]);
     }
 
     NamedRow& cellsOf(u32 region, u32 time) {
@@ -220,6 +230,7 @@ private:
     std::vector<PassMetrics> metrics_;
     u32 measured_ = 0;
     RowMaker rows_;
+    ScheduleScale scheduleScale_{*outline_};
     std::deque<NamedRow> cache_;
 };
 

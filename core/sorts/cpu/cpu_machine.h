@@ -14,7 +14,7 @@ struct BlockStorage {
     static constexpr u32 maxThreads = 1024;
     alignas(64) std::byte shared[maxSharedBytes];
     alignas(64) std::byte registers[maxThreads * 256];
-    bool active[maxThreads];
+    ThreadTally tallies[maxThreads];
 
     static BlockStorage& ofThisThread() {
         thread_local const auto storage = std::make_unique_for_overwrite<BlockStorage>();
@@ -43,7 +43,7 @@ public:
 
     static void barrier() {}
     static bool isLeader() { return true; }
-    bool& activeFlag(u32 thread) const { return storage_.active[thread]; }
+    ThreadTally& tallyOf(u32 thread) const { return storage_.tallies[thread]; }
 
     std::byte* sharedMemory(u32 usedBytes) const {
         // A GPU would fail here, so this must not pass unnoticed on a machine without one.

@@ -7,10 +7,12 @@ namespace {
 template <class Kernel>
 Tally runProbedOnCpu(const void* arguments, LaunchShape shape, u32 id, const Recorder& recorder, ThreadOrder order) {
     BlockStorage& storage = BlockStorage::ofThisThread();
-    std::fill_n(storage.active, shape.threads, false);
+    std::fill_n(storage.tallies, shape.threads, ThreadTally());
     Block<CpuMachine, Probe> block{id, shape.threads, {storage, shape.sharedBytes, order}, {&recorder}};
     (*static_cast<const Kernel*>(arguments))(block);
-    block.probe.tally.fields[Tally::ActiveThreads] = std::count(storage.active, storage.active + shape.threads, true);
+    block.handInAccesses();
+    block.probe.tally.fields[Tally::ActiveThreads] =
+        std::ranges::count(storage.tallies, storage.tallies + shape.threads, true, &ThreadTally::isActive);
     return block.probe.tally;
 }
 

@@ -48,9 +48,12 @@ struct BuiltInRun::Parts {
                 built.arrays.push_back(buffer.info.name);
             built.hasSamples |= buffer.info.content == Content::Samples;
         }
-        for (u32 pass = 0; pass < program.passCount(); ++pass)
+        for (u32 pass = 0; pass < program.passCount(); ++pass) {
             built.passes.push_back(program.pass(pass).info);
+            built.passes.back().runLength = program.pass(pass).chunks->runLength();
+        }
         outline = std::make_shared<const Outline>(std::move(built));
+        scheduleScale = ScheduleScale(*outline);
     }
 
     BufferId arrayAfter(u32 pass) const {
@@ -68,6 +71,7 @@ struct BuiltInRun::Parts {
     Prober prober;
     FrameBuilder frames;
     std::shared_ptr<const Outline> outline;
+    ScheduleScale scheduleScale;
 };
 
 BuiltInRun::BuiltInRun(const RunSpec& spec, std::shared_ptr<Backend> backend, u64 memoryBudget,
@@ -151,7 +155,8 @@ const std::vector<PassMetrics>& BuiltInRun::metrics() const {
 }
 
 void BuiltInRun::Parts::measure(u32 pass, const Progress& progress) {
-    const Tally tally = pass == 0 ? Tally() : prober.count(pass, progress);
+    LaunchClock clock(outline->passes[pass].launch, scheduleScale);
+    const Tally tally = pass == 0 ? Tally() : prober.count(pass, clock, progress);
     const Snapshot snapshot = timeline.seek(pass, {});
     const BufferId array = arrayAfter(pass);
     PassMetrics& metrics = program.metrics()[pass];
@@ -165,6 +170,7 @@ void BuiltInRun::Parts::measure(u32 pass, const Progress& progress) {
                       .activeThreads = tally.fields[Tally::ActiveThreads],
                       .steps = tally.fields[Tally::Steps],
                       .descents = inspector.survey(snapshot, array, none).descents};
+    clock.finish(metrics);
 }
 
 void BuiltInRun::measure(u32 lastPass, const Progress& progress) {

@@ -15,6 +15,10 @@ constexpr std::size_t cachedSummaries = 8;
 constexpr u32 mostColumns = 64;
 /// For a launch whose blocks do not map to the array.
 constexpr u32 mostUnplacedBlocks = 16;
+/// More blocks in view than this are too narrow to mark in a summary.
+constexpr u32 mostColumnBlocks = 128;
+/// Finding them may visit every index.
+constexpr u32 longestWithColumnBlocks = 1 << 17;
 
 /// Adds the recorded blocks' shared buffers to the frame, and returns the index of each block's first.
 std::unordered_map<u32, u32> addSharedBuffers(Frame& frame, const std::vector<Announcement>& announcements,
@@ -85,10 +89,23 @@ void addLog(Frame& frame, ProbeLog log, const std::vector<BufferId>& ids, u32 it
     frame.events = std::move(log.events);
     frame.splits = std::move(log.splits);
     addSteps(frame, log.announcements);
+    listTicks(frame);
     // Shared memory is gone when the launch ends, so its last content is known only from the events.
     for (const Event& event : frame.events)
         if (BufferState& buffer = frame.buffers[event.buffer]; buffer.info.space == MemorySpace::Shared)
             applyEvent(event, buffer.info, buffer.after);
+}
+
+void findColumnBlocks(Frame& frame, const PlannedPass& planned) {
+    const Row& row = frame.after();
+    if (!row.summary || !planned.blocks || row.range.size() > longestWithColumnBlocks ||
+        u64{planned.launch.shape.blocks} * row.range.size() > u64{mostColumnBlocks} * frame.outline->length)
+        return;
+    const auto columns = static_cast<u32>(row.summary->columns.size());
+    for (u32 column = 0; column < columns; ++column) {
+        const std::vector<u32> blocks = planned.blocks(partOf(row.range, column, columns));
+        frame.columnBlocks.push_back(blocks.size() == 1 ? blocks.front() : none);
+    }
 }
 
 } // namespace
@@ -180,6 +197,8 @@ Frame FrameBuilder::frame(std::shared_ptr<const Outline> outline, u32 pass, cons
     for (std::size_t i = 0; i < arrayCount; ++i)
         frame.buffers[i].after = rowOf(pass, i);
     fillTables(frame, ids);
+    if (logging != Logging::Off)
+        findColumnBlocks(frame, planned);
     return frame;
 }
 

@@ -11,6 +11,8 @@ namespace {
 
 constexpr u32 firstSliceBlocks = 32;
 constexpr std::chrono::milliseconds sliceTime(5);
+/// Of Recorder::accesses.
+constexpr u32 mostSliceCells = 1 << 21;
 
 u64 orderOf(const auto& entry, u8 part) {
     return u64{entry.step} << 48 | u64{entry.block} << 18 | u64{part} << 10 | entry.thread;
@@ -138,31 +140,56 @@ std::vector<Event> Prober::comparators(u32 pass, const Progress& progress) {
     return std::move(log.events);
 }
 
-Tally Prober::count(u32 pass, const Progress& progress) {
+Tally Prober::tryCounting(const Launch& launch, u32 stepRoom, LaunchClock& clock, const Progress& progress) {
     Backend& backend = program_.backend();
-    timeline_.seek(pass - 1, progress);
+    const u32 threads = launch.shape.threads;
+    const u32 blockCells = stepRoom * threads;
+    const u32 longestSlice = lesser(greater(mostSliceCells / blockCells, 1), launch.shape.blocks);
     totals_.reserve(backend, Tally::copies * sizeof(Tally));
     backend.fill(totals_.data(), 0, totals_.size());
-    Recorder recorder;
-    recorder.totals = totals_.data<Tally>();
-    // Counting is many times slower than the pass, so it goes in slices of a few milliseconds, and can be cancelled.
-    const Launch& launch = program_.pass(pass).launch;
-    timeline_.dryRun([&] {
-        for (u32 slice = firstSliceBlocks; recorder.firstBlock < launch.shape.blocks;
-             recorder.firstBlock += recorder.blockCount) {
-            progress.report(recorder.firstBlock, launch.shape.blocks);
-            const auto start = std::chrono::steady_clock::now();
-            recorder.blockCount = std::min(slice, launch.shape.blocks - recorder.firstBlock);
-            backend.launchProbed(launch, recorder);
-            backend.finish();
-            if (std::chrono::steady_clock::now() - start < sliceTime)
-                slice *= 4;
-        }
-    });
+    accesses_.reserve(backend, u64{longestSlice} * blockCells * sizeof(u32));
+    Recorder recorder{.totals = totals_.data<Tally>(), .accesses = accesses_.data<u32>(), .stepRoom = stepRoom};
     Tally sum;
-    for (const Tally& copy : download(backend, recorder.totals, Tally::copies))
-        sum.add(copy);
+    std::vector<u32> accesses;
+    // Counting is many times slower than the pass, so it goes in slices of a few milliseconds, and can be cancelled.
+    for (u32 slice = firstSliceBlocks; recorder.firstBlock < launch.shape.blocks;
+         recorder.firstBlock += recorder.blockCount) {
+        progress.report(recorder.firstBlock, launch.shape.blocks);
+        const auto start = std::chrono::steady_clock::now();
+        recorder.blockCount = std::min({slice, longestSlice, launch.shape.blocks - recorder.firstBlock});
+        accesses.resize(std::size_t{recorder.blockCount} * blockCells);
+        backend.fill(recorder.accesses, 0, accesses.size() * sizeof(u32));
+        backend.launchProbed(launch, recorder);
+        sum = {};
+        for (const Tally& copy : download(backend, recorder.totals, Tally::copies))
+            sum.add(copy);
+        if (sum.fields[Tally::StepsNeeded] > 0)
+            break;
+        if (std::chrono::steady_clock::now() - start < sliceTime)
+            slice = 4 * recorder.blockCount;
+
+        download(backend, accesses.data(), recorder.accesses, accesses.size() * sizeof(u32));
+        for (u32 block = 0; block < recorder.blockCount; ++block) {
+            clock.beginBlock(recorder.firstBlock + block);
+            for (u32 step = 0; step < stepRoom; ++step)
+                clock.step(std::span(accesses).subspan(block * blockCells + step * threads, threads));
+            clock.endBlock();
+        }
+    }
     return sum;
+}
+
+Tally Prober::count(u32 pass, LaunchClock& clock, const Progress& progress) {
+    const Launch& launch = program_.pass(pass).launch;
+    timeline_.seek(pass - 1, progress);
+    const LaunchClock unused = clock;
+    for (u32& stepRoom = stepRooms_.try_emplace(launch.kernel, 1).first->second;; clock = unused) {
+        Tally tally;
+        timeline_.dryRun([&] { tally = tryCounting(launch, stepRoom, clock, progress); });
+        if (tally.fields[Tally::StepsNeeded] == 0)
+            return tally;
+        stepRoom = static_cast<u32>(tally.fields[Tally::StepsNeeded]);
+    }
 }
 
 } // namespace sortscope

@@ -1,6 +1,10 @@
 #pragma once
 
+#include "core/model/clock.h"
 #include "core/sorts/engine/timeline.h"
+
+#include <typeindex>
+#include <unordered_map>
 
 namespace sortscope {
 
@@ -24,13 +28,16 @@ public:
     /// The comparators of all blocks, with indices into the array.
     std::vector<Event> comparators(u32 pass, const Progress& progress);
 
-    Tally count(u32 pass, const Progress& progress);
+    /// Adds up what all blocks do, and tells the clock of it.
+    Tally count(u32 pass, LaunchClock& clock, const Progress& progress);
 
 private:
     enum LogIndex : u32 { Events, Splits, Announcements, Overwrites, LogCount };
 
     /// Returns nothing, having made more room, if a log overflowed.
     std::optional<ProbeLog> tryLogging(u32 pass, const std::vector<u32>& blocks, Recorder recorder);
+    /// Stops early, with Tally::StepsNeeded set, where a block has more steps than that.
+    Tally tryCounting(const Launch& launch, u32 stepRoom, LaunchClock& clock, const Progress& progress);
     template <class T>
     Log<T> openLog(LogIndex index);
     /// For a launch that stores too much to be undone cell by cell.
@@ -44,6 +51,9 @@ private:
     Allocation counts_;
     Allocation blocks_;
     Allocation totals_;
+    Allocation accesses_;
+    /// By kernel: the most steps that a block has needed.
+    std::unordered_map<std::type_index, u32> stepRooms_;
 };
 
 } // namespace sortscope

@@ -40,6 +40,7 @@ struct Block {
     DEVICE void barrier([[maybe_unused]] StepTitle title) {
         machine.barrier();
         if constexpr (ProbeType::listens) {
+            handInAccesses();
             announce({id, probe.step, false, false, {}, {title.first, title.second}, {}}, title.text);
             probe.tally.fields[Tally::Steps] = ++probe.step;
             probe.part = 0;
@@ -50,9 +51,27 @@ struct Block {
     template <class Buffer>
     DEVICE typename Buffer::Cell load(const Buffer& buffer, u32 index) {
         if constexpr (ProbeType::listens)
-            if (machine.isLeader())
-                threadAt(0).load(buffer, index);
+            machine.template forEachThread<false>(threads, [&](u32 thread) {
+                if (thread == 0)
+                    threadAt(0).broadcast(buffer, index);
+                else
+                    ++machine.tallyOf(thread).accesses;
+            });
         return buffer[index];
+    }
+
+    /// For the probe, after each step and when the kernel ends. Every thread has a cell of its own.
+    DEVICE void handInAccesses() {
+        const Recorder& recorder = *probe.recorder;
+        machine.template forEachThread<false>(threads, [&](u32 thread) {
+            u32& accesses = machine.tallyOf(thread).accesses;
+            if (accesses > 0 && probe.step < recorder.stepRoom)
+                recorder.accesses[((id - recorder.firstBlock) * recorder.stepRoom + probe.step) * threads + thread] =
+                    accesses;
+            else if (accesses > 0)
+                probe.tally.fields[Tally::StepsNeeded] = probe.step + 1;
+            accesses = 0;
+        });
     }
 
     /// Replaces each thread's number by the sum of those of the threads before it, and returns the sum of all.
@@ -93,7 +112,7 @@ private:
     }
 
     DEVICE Thread<ProbeType> threadAt(u32 index) {
-        return {index, id * threads + index, id, threads, probe, machine.activeFlag(index)};
+        return {index, id * threads + index, id, threads, probe, machine.tallyOf(index)};
     }
 
     DEVICE void announce(const Announcement& announcement, const char* text) {

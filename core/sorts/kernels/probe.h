@@ -64,24 +64,46 @@ struct Log {
 };
 
 struct Tally {
-    enum Field : u32 { Comparisons, Swaps, ElementWrites, GlobalBytes, ActiveThreads, Steps, FieldCount };
+    enum Field : u32 {
+        Comparisons,
+        Swaps,
+        ElementWrites,
+        GlobalBytes,
+        ActiveThreads,
+        Steps,
+        /// The room that Recorder::accesses would need, where it has too little.
+        StepsNeeded,
+        FieldCount
+    };
     /// Threads add to one of this many copies of the totals, so that they seldom wait for each other.
     static constexpr u32 copies = 1024;
 
     u64 fields[FieldCount] = {};
 
-    /// Steps are a maximum, and the rest are sums.
+    /// The fields before Steps are sums, and the rest are maxima.
     void add(const Tally& other) {
         for (u32 field = 0; field < Steps; ++field)
             fields[field] += other.fields[field];
-        fields[Steps] = other.fields[Steps] > fields[Steps] ? other.fields[Steps] : fields[Steps];
+        for (u32 field = Steps; field < FieldCount; ++field)
+            fields[field] = other.fields[field] > fields[field] ? other.fields[field] : fields[field];
     }
+};
+
+/// What the probe keeps for each thread.
+struct ThreadTally {
+    /// Since the last barrier.
+    u32 accesses = 0;
+    /// It has touched memory, other than by a broadcast.
+    bool isActive = false;
 };
 
 /// Where a probed launch reports to, in the backend's memory. It either counts or logs.
 struct Recorder {
     /// For counting: Tally::copies of them.
     Tally* totals = nullptr;
+    /// For counting: the accesses of each thread in each step, by block, step and thread. They start as 0.
+    u32* accesses = nullptr;
+    u32 stepRoom = 0;
 
     /// The blocks to run: a list of them for logging, and a stretch for counting.
     const u32* blocks = nullptr;

@@ -18,14 +18,19 @@ struct Thread {
     u32 block;
     u32 blockThreads;
     ProbeType& probe;
-    /// Set once it has touched memory.
-    bool& active;
+    ThreadTally& own;
 
     template <class Buffer>
     DEVICE typename Buffer::Cell load(const Buffer& buffer, auto index) {
         const auto cell = readCell(buffer[index]);
         accessed(EventKind::Load, buffer, index, reported(cell));
         return cell;
+    }
+
+    /// Reports a load that all the threads of the block make. See Block::load.
+    template <class Buffer>
+    DEVICE void broadcast(const Buffer& buffer, u32 index) {
+        accessed(EventKind::Load, buffer, index, reported(readCell(buffer[index])), true);
     }
 
     template <class Buffer>
@@ -138,18 +143,19 @@ private:
     }
 
     template <class Buffer>
-    DEVICE void accessed(EventKind kind, const Buffer& buffer, u32 index, u32 value) {
+    DEVICE void accessed(EventKind kind, const Buffer& buffer, u32 index, u32 value, bool isBroadcast = false) {
         if constexpr (ProbeType::listens)
-            active = true;
+            own = {own.accesses + 1, true};
         count(Tally::GlobalBytes, Buffer::isGlobal ? sizeof(typename Buffer::Cell) : 0);
-        report(kind, buffer.id, index, none, value, none, false);
+        report(kind, buffer.id, index, none, value, none, false, isBroadcast);
     }
 
-    DEVICE void report(EventKind kind, BufferId buffer, u32 index, u32 other, u32 value, u32 otherValue, bool outcome) {
+    DEVICE void report(EventKind kind, BufferId buffer, u32 index, u32 other, u32 value, u32 otherValue, bool outcome,
+                       bool isBroadcast = false) {
         if constexpr (ProbeType::listens)
             if (probe.recorder->logs())
-                probe.recorder->log({block, static_cast<u16>(id), probe.step, buffer, probe.part, kind, outcome, 0, 0,
-                                     index, other, value, otherValue});
+                probe.recorder->log({block, static_cast<u16>(id), probe.step, buffer, probe.part, kind, outcome,
+                                     isBroadcast, 0, 0, index, other, value, otherValue, greater(own.accesses, 1) - 1});
     }
 };
 

@@ -75,12 +75,16 @@ ChunkSet::ChunkSet(RangeList ranges, std::function<void(u32, Chunk&)> describe)
     : ranges(std::move(ranges)), describe(std::move(describe)) {}
 
 Chunking Chunking::runs(u32 length, u32 size) {
-    return covering({evenRanges(length, size), ChunkRole::Forward});
+    Chunking chunking = covering({evenRanges(length, size), ChunkRole::Forward});
+    chunking.runLength_ = size;
+    return chunking;
 }
 
 Chunking Chunking::alternatingRuns(u32 length, u32 size, ChunkRole first) {
     const ChunkRole second = first == ChunkRole::Forward ? ChunkRole::Reverse : ChunkRole::Forward;
-    return covering({evenRanges(length, size), [=](u32 j, Chunk& chunk) { chunk.role = j % 2 == 0 ? first : second; }});
+    Chunking chunking = runs(length, size);
+    chunking.sets_.front().describe = [=](u32 j, Chunk& chunk) { chunk.role = j % 2 == 0 ? first : second; };
+    return chunking;
 }
 
 Chunking Chunking::unsorted(u32 length) {

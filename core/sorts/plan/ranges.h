@@ -55,11 +55,14 @@ public:
 
     /// Sets the row's chunks for its range, unless there are more than `limit`.
     void fill(Row& row, u32 limit) const;
+    /// See PassInfo::runLength.
+    u32 runLength() const { return runLength_; }
 
 private:
     std::vector<ChunkSet> sets_;
     /// 0 where the one set covers the array.
     u32 gappedLength_ = 0;
+    u32 runLength_ = 0;
 };
 
 /// Gives the blocks of a launch that work on a window of the array, in ascending order.

@@ -11,13 +11,14 @@
 namespace sortscope::test {
 namespace {
 
-/// The whole pass, a step in its middle, an event in the middle of that, and those of findings.
+/// The whole pass, a step in its middle, an event and a tick of that, and those of findings.
 std::vector<Cursor> cursorsWithin(const ViewData& data) {
     std::vector<Cursor> cursors = {{data.request.pass}};
     if (data.frame && !data.frame->steps.empty()) {
         const auto step = static_cast<u32>(data.frame->steps.size() / 2);
         cursors.push_back({data.request.pass, step});
         cursors.push_back({data.request.pass, step, data.frame->steps[step].events.size() / 2});
+        cursors.push_back({data.request.pass, step, std::nullopt, 1});
     }
     for (const FindingMark& mark : data.frame ? data.frame->findings : std::vector<FindingMark>())
         if (mark.event != none)

@@ -250,8 +250,8 @@ int main(int argc, char** argv) {
         // It has neither keys nor launches.
         user.window.setFocus();
         for (const char* keys :
-             {"Right", "Down", "End", "Space", "C", "D", "R", "E", ".",   "F",   "V",      "+",     "F8",
-              "1",     "2",    "3",   "4",     "5", "6", "7", "H", "F10", "F10", "Ctrl+C", "Ctrl+U"})
+             {"Right", "Down", "End", "Space", "C", "D", "R", "E", ".", "F",   "V",   "+",      "F8",
+              "1",     "2",    "3",   "4",     "5", "6", "7", "8", "H", "F10", "F10", "Ctrl+C", "Ctrl+U"})
             user.perform(keys);
         QVERIFY(user.session.outline()->program && !user.session.rival());
 

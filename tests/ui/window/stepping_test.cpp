@@ -18,7 +18,10 @@ class SteppingTest : public QObject {
             const Frame frame = run.frame(pass, {});
             for (u32 step = 0; step < frame.steps.size(); ++step) {
                 const u32 events = grain == Grain::Event ? frame.steps[step].events.size() : 0;
-                if (events == 0)
+                const std::vector<u32> ticks = grain == Grain::Tick ? frame.steps[step].ticks : std::vector<u32>();
+                for (const u32 tick : ticks)
+                    positions.push_back({pass, step, std::nullopt, tick});
+                if (events == 0 && ticks.empty())
                     positions.push_back({pass, step});
                 for (u32 event = 0; event < events; ++event)
                     positions.push_back({pass, step, event});
@@ -143,21 +146,22 @@ private slots:
         QCOMPARE(canvas.scene()->axis.range, (Range{0, 4096}));
     }
 
-    void everyStepAndEventIsVisitedBothWays_data() {
+    void everyStepTickAndEventIsVisitedBothWays_data() {
         QTest::addColumn<QString>("algorithm");
-        QTest::addColumn<bool>("events");
-        QTest::newRow("tiles") << "bitonic-tiled" << false;
-        QTest::newRow("merge path") << "merge-path" << false;
-        QTest::newRow("Hoare") << "quick" << true;
+        QTest::addColumn<int>("depth");
+        QTest::newRow("tiles") << "bitonic-tiled" << 1;
+        QTest::newRow("merge path") << "merge-path" << 1;
+        QTest::newRow("Hoare") << "quick" << 3;
+        QTest::newRow("all threads at once") << "merge" << 2;
     }
 
-    void everyStepAndEventIsVisitedBothWays() {
+    void everyStepTickAndEventIsVisitedBothWays() {
         QFETCH(QString, algorithm);
-        QFETCH(bool, events);
-        const RunSpec spec = generatedSpec(events ? 7 : 16, algorithm.toStdString());
-        const std::vector<Cursor> positions = positionsOf(spec, events ? Grain::Event : Grain::Step);
+        QFETCH(int, depth);
+        const RunSpec spec = generatedSpec(depth > 1 ? 7 : 16, algorithm.toStdString());
+        const std::vector<Cursor> positions = positionsOf(spec, static_cast<Grain>(depth));
         Driver user(startOn(spec));
-        user.perform(events ? "Down Down" : "Down");
+        user.perform(QString("Down ").repeated(depth).trimmed());
         for (const Cursor& position : positions) {
             QCOMPARE(user.shown(), position);
             user.perform("Right");
@@ -167,8 +171,22 @@ private slots:
             user.press("Left");
         user.settle();
         QCOMPARE(user.shown(), positions[1]);
-        user.perform("Up Up");
+        user.perform("Up Up Up");
         QCOMPARE(user.shown(), Cursor{positions[1].pass});
+    }
+
+    void oneThreadIsOneKeyAwayFromAllOfThem() {
+        Driver user(startOn(generatedSpec(8)));
+        user.perform("Down Down Right");
+        QCOMPARE(user.shown(), (Cursor{1, 0, std::nullopt, 1}));
+        QVERIFY(user.canvas().accessibleName().contains("At once, 4 threads load from"));
+        // Thread 2 loads the key at index 5 in this tick.
+        user.session.select(5);
+        user.perform("Down");
+        const Frame& frame = *user.session.frameOf(1);
+        QCOMPARE(frame.events[user.shown().event.value()].thread, 2);
+        user.perform("Up");
+        QCOMPARE(user.shown(), (Cursor{1, 0, std::nullopt, 1}));
     }
 
     void downOnASummaryZoomsInFirst() {

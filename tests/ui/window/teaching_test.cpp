@@ -120,21 +120,26 @@ private slots:
         QCOMPARE(user.keys(), "10 20 30 40");
     }
 
-    void theShorterOfTwoRunsHoldsItsLastFrame() {
+    void twoRunsAreShownAtEqualProgress() {
         Driver user(startOn(generatedSpec(16, "merge")));
         user.perform("C");
         QCOMPARE(user.session.rival()->algorithm, "merge-path");
         user.find<QWidget>("rivalMenu").findChild<QAction*>("bitonic")->trigger();
         user.perform("End Left");
-        QCOMPARE(user.shown(), Cursor{4});
-        QCOMPARE(user.find<Canvas>("rival").state().cursor, Cursor{9});
+        // Both have runs of 8.
+        QCOMPARE(user.shown(), Cursor{3});
+        QCOMPARE(user.find<Canvas>("rival").state().cursor, Cursor{6});
         const auto& totals = user.find<FactTable>("totals");
         QVERIFY(totals.isVisible());
         QCOMPARE(factRow(totals, "Launches"), (QStringList{"4", "10", "2.50×"}));
-        QCOMPARE(factRow(totals, "Work").value(1), "80");
+        QCOMPARE(factRow(totals, "Comparisons").value(1), "80");
+        QCOMPARE(factRow(totals, "Span"), (QStringList{"60", "40", "0.67×"}));
+        user.perform("7");
+        const auto& other = user.session.data(Pane::Second)->other;
+        QVERIFY(other && other->isDrawn && other->passes == (Range{4, 7}));
         user.perform("C");
         QVERIFY(!user.find("rival").isVisible());
-        QCOMPARE(user.player.cursor(), Cursor{4});
+        QCOMPARE(user.player.cursor(), Cursor{3});
     }
 
     void presentingClearsTheStageAndPredictingWaits() {

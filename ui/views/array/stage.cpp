@@ -21,12 +21,13 @@ public:
             cursor = {cursor.pass};
         stage_.moment = momentAt(frame, cursor);
         const Range range = stage_.moment.events;
-        now_ = std::span(frame.events).subspan(range.begin, range.size());
-        soFar_ = std::span(frame.events).first(range.end);
+        now_ = stage_.moment.played.subspan(range.begin, range.size());
+        soFar_ = stage_.moment.played.first(range.end);
     }
 
     Stage build() && {
         findEvent();
+        findTick();
         findCopy();
         markLiveCells();
         findMoves();
@@ -38,7 +39,7 @@ public:
         findGrid();
         findCuts();
         for (const u32 pivot : stage_.moment.pivots)
-            stage_.pivots.push_back(frame_.events[pivot]);
+            stage_.pivots.push_back(soFar_[pivot]);
         return std::move(stage_);
     }
 
@@ -84,6 +85,19 @@ private:
             if (earlier->kind == EventKind::Search)
                 stage_.earlierProbes.push_back(*earlier);
         }
+    }
+
+    void findTick() {
+        const Cursor& cursor = stage_.moment.cursor;
+        if (!cursor.tick)
+            return;
+        for (Event event : now_) {
+            forgetStaleCell(event);
+            stage_.tickEvents.push_back(event);
+        }
+        for (const Event& later : stage_.moment.played.subspan(soFar_.size()))
+            if (later.kind == EventKind::Search && later.step == cursor.step)
+                searching_.insert(threadOf(later));
     }
 
     void markLiveCells() {
@@ -241,6 +255,8 @@ private:
 
     /// Whether the search for a split has ended by now.
     bool isFound(const MergeSplit& split) const {
+        if (const Cursor& cursor = stage_.moment.cursor; cursor.tick)
+            return split.step < cursor.step || (split.step == cursor.step && !searching_.contains(threadOf(split)));
         const auto who = [](const auto& record) { return std::tuple(record.step, record.block, record.thread); };
         if (!stage_.event || who(split) != who(*stage_.event))
             return !stage_.event || who(split) < who(*stage_.event);
@@ -294,7 +310,7 @@ private:
 
         const Range events = frame_.steps[merge->step].events;
         for (u32 number = events.begin; number < events.end; ++number) {
-            const Event& event = frame_.events[number];
+            const Event& event = stage_.moment.played[number];
             if (event.buffer != merge->buffer)
                 continue;
             const MergeGrid::Point cell{event.index - merge->left.begin, event.other - merge->right.begin};
@@ -338,6 +354,8 @@ private:
     /// The events of the moment, and all those of the pass up to its end.
     std::span<const Event> now_;
     std::span<const Event> soFar_;
+    /// At a tick: the threads whose binary search goes on.
+    std::unordered_set<u32> searching_;
 };
 
 } // namespace

@@ -53,6 +53,8 @@ struct Stage {
     /// At event grain: the event, and the probes that its thread's binary search has made before it.
     std::optional<Event> event;
     std::vector<Event> earlierProbes;
+    /// At tick grain: what all the threads do.
+    std::vector<Event> tickEvents;
     std::optional<MergeGrid> grid;
     /// In a pass that only divides merges: the cells before which runs are cut.
     std::vector<Place> cuts;

@@ -15,6 +15,7 @@ void drawSwatch(Sheet& sheet, const QRectF& rect, const LegendEntry& entry) {
     case Swatch::Line: addLine(scene, left, right, {entry.color, 1.2}); break;
     case Swatch::ThickLine: addLine(scene, left, right, {entry.color, 3}); break;
     case Swatch::DashedLine: addLine(scene, left, right, {entry.color, 1.5, true}); break;
+    case Swatch::Bar: scene.add(Box{centredWithin(rect.center(), {2, rect.height()}, rect), entry.color}); break;
     case Swatch::Arrow: addArrow(scene, {left, left, right, right, {entry.color, 1.5}}, 7); break;
     case Swatch::Dot: scene.add(Disc{rect.center(), 4, entry.color}); break;
     case Swatch::Ring: scene.add(Disc{rect.center(), 4.5, {}, {entry.color, 2}}); break;

@@ -15,5 +15,6 @@ GatheredContent gatherThreads(const Gathering& gathering);
 GatheredContent gatherTasks(const Gathering& gathering);
 GatheredContent gatherMetrics(const Gathering& gathering);
 GatheredContent gatherSource(const Gathering& gathering);
+GatheredContent gatherSchedule(const Gathering& gathering);
 
 } // namespace sortscope

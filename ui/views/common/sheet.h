@@ -24,6 +24,7 @@ enum class Swatch : u8 {
     Line,
     ThickLine,
     DashedLine,
+    Bar,
     Arrow,
     Dot,
     Ring,

@@ -7,7 +7,7 @@
 
 namespace sortscope {
 
-enum class ViewKind : u8 { Array, Cells, Dots, Passes, Network, Tasks, Threads, Metrics, Source };
+enum class ViewKind : u8 { Array, Cells, Dots, Passes, Network, Tasks, Threads, Metrics, Source, Schedule };
 
 /// All that decides which data a view needs from the run.
 struct ViewRequest {
@@ -21,6 +21,8 @@ struct ViewRequest {
     u32 selected = none;
     /// Multiplies the type size: 1 in the window, more when presenting.
     double textScale = 1;
+    /// The caller counts the passes in idle time and hands on the metrics, so a view need not wait for them.
+    bool countsLater = false;
 
     bool operator==(const ViewRequest&) const = default;
 };
@@ -31,6 +33,16 @@ Range visibleRange(Range zoom, const Outline& outline);
 class KeyLabels;
 class ViewContent;
 
+/// The run that a view's own is compared with, for a view that puts both on one scale.
+struct OtherRun {
+    std::shared_ptr<const Outline> outline;
+    std::vector<PassMetrics> metrics;
+    /// Those that it plays while the view's own run plays its pass.
+    Range passes;
+    /// False if it has a picture of its own.
+    bool isDrawn = false;
+};
+
 /// What a view draws from. Immutable, so it may cross threads.
 struct ViewData {
     ViewRequest request;
@@ -40,6 +52,7 @@ struct ViewData {
     std::vector<PassMetrics> metrics;
     /// Set where the times in `metrics` are not this run's, but those that a lesson recorded.
     std::optional<BackendInfo> recordedOn;
+    std::optional<OtherRun> other;
     std::shared_ptr<const KeyLabels> labels;
     /// What only this kind of view needs.
     std::shared_ptr<const ViewContent> content;

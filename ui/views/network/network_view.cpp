@@ -66,7 +66,7 @@ private:
             lit_.begin += place < here;
             lit_.end += place <= here;
         }
-        position_ = cursor.event ? lit_.begin : std::lerp(lit_.begin, lit_.end, sheet_.beats.moves);
+        position_ = cursor.event || cursor.tick ? lit_.begin : std::lerp(lit_.begin, lit_.end, sheet_.beats.moves);
         const Frame* frame = sheet_.data.frame.get();
         if (!frame || !cursor.step || !cursor.event || *cursor.step >= frame->steps.size())
             return;

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
 namespace sortscope {
@@ -63,12 +64,14 @@ public:
     WarpTable(Sheet& sheet, const ThreadsContent& content)
         : sheet_(sheet), content_(content), frame_(*sheet.data.frame), launch_(frame_.info().launch),
           warpSize_(std::clamp(sheet.state.warpSize, 1U, hardwareWarp)), warps_{frame_, warpSize_} {
-        const Cursor& cursor = sheet.state.cursor;
-        if (!cursor.step || frame_.steps.empty())
-            return;
-        step_ = lesser(*cursor.step, static_cast<u32>(frame_.steps.size()) - 1);
-        if (const Range events = frame_.steps[*step_].events; cursor.event && !events.empty())
-            event_ = lesser(events.begin + *cursor.event, events.end - 1);
+        const Cursor cursor = settle(frame_, sheet.state.cursor);
+        step_ = cursor.step;
+        if (cursor.event || cursor.tick)
+            now_ = eventsAt(frame_, cursor);
+        for (const u32 number : now_) {
+            const Event& event = frame_.events[number];
+            actors_.emplace(event.block, event.isBroadcast ? none : event.thread);
+        }
     }
 
     void draw() {
@@ -86,9 +89,10 @@ public:
         }
 
         const u32 warps = warps_.count();
-        const u32 natural = warps_.ofEvent(event_ != none                   ? event_
-                                           : content_.selectedEvent != none ? content_.selectedEvent
-                                                                            : sheet_.finding.mark.event);
+        const u32 natural = warps_.ofEvent(sheet_.state.cursor.event && !now_.empty() ? now_.front()
+                                           : content_.selectedEvent != none           ? content_.selectedEvent
+                                           : !now_.empty()                            ? now_.front()
+                                                                                      : sheet_.finding.mark.event);
         sheet_.scene.leastScroll = -static_cast<int>(natural);
         sheet_.scene.greatestScroll = static_cast<int>(warps - 1 - natural);
         const u32 focus =
@@ -109,6 +113,8 @@ public:
         const double pitch = std::clamp(tableHeight / shown.size(), 14.0, 40.0);
         for (u32 warp = shown.begin; warp < shown.end; ++warp)
             drawWarp(takeTop(space, pitch), *(*activities)[warp - shown.begin], warp == focus && shown.size() > 1);
+        if (sheet_.state.cursor.tick)
+            sheet_.explain(Swatch::Fill, sheet_.theme.focus, "busy in this tick");
         sheet_.explain(Swatch::Fill, sheet_.theme.wash(sheet_.theme.focus, 0.4), activeMeaning_);
         sheet_.explain(Swatch::Outline, sheet_.theme.rule, "idle");
         takeTop(space, roomy ? 14 : 4);
@@ -213,9 +219,10 @@ private:
                 return event != none && frame_.events[event].block == warp.block &&
                        frame_.events[event].thread == thread;
             };
-            const QColor fill = does(event_) ? colors.focus : colors.wash(colors.focus, 0.4);
+            const bool acts = actors_.contains({warp.block, thread}) || actors_.contains({warp.block, none});
+            const QColor fill = acts ? colors.focus : colors.wash(colors.focus, 0.4);
             if (warp.touched[lane].empty()) {
-                sheet_.scene.add(Box{cell, {}, 0, {colors.rule, 1}});
+                sheet_.scene.add(Box{cell, acts ? fill : QColor(), 0, {colors.rule, 1}});
             } else {
                 sheet_.scene.add(Box{cell, fill, 0, does(content_.selectedEvent) ? Pen{colors.selection, 2.5} : Pen()});
                 drawTouched(cell, warp.touched[lane], Theme::inkOn(fill));
@@ -284,7 +291,8 @@ private:
         if (warp.requests.empty())
             return;
         const auto current = std::ranges::find_if(warp.requests, [&](const MemoryRequest& request) {
-            return std::ranges::binary_search(request.events, event_);
+            return std::ranges::any_of(request.events,
+                                       [&](u32 event) { return std::ranges::binary_search(now_, event); });
         });
         const auto worst = std::ranges::max_element(warp.requests, {}, [&](const MemoryRequest& request) {
             const bool movesKeys = frame_.buffers[request.buffer].info.content != Content::Table;
@@ -304,8 +312,9 @@ private:
     u32 warpSize_;
     Warps warps_;
     std::optional<u32> step_;
-    /// An index into Frame::events, or `none`.
-    u32 event_ = none;
+    /// At an event or a tick: indices into Frame::events, and their blocks and threads. `none` is every thread.
+    std::vector<u32> now_;
+    std::set<std::pair<u32, u32>> actors_;
     /// Of the longest index, in type of size 1.
     double indexWidth_ = 0;
     QString activeMeaning_ = "active, with the indices it touches";
