@@ -61,7 +61,7 @@ private slots:
         Coder user({folder.write("a.cu", source)});
         user.perform("Ctrl+R");
         user.press("Esc");
-        user.perform("Right Down Right Right Down Right V");
+        user.perform("Right Down Right Right Down Down Right V");
         user.session.setRange({0, 8});
         user.settle();
         const Cursor cursor = user.shown();
