@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace sortscope {
+namespace {
+
+QColor alongRamp(const std::array<QColor, 4>& ramp, float level) {
+    const double position = std::clamp(level, 0.0F, 1.0F) * static_cast<double>(ramp.size() - 1);
+    const std::size_t stop = std::min(static_cast<std::size_t>(position), ramp.size() - 2);
+    return mix(ramp[stop], ramp[stop + 1], position - static_cast<double>(stop));
+}
+
+} // namespace
 
 std::span<const Theme> themes() {
     static const std::array<Theme, 3> all = {{
@@ -19,7 +28,8 @@ std::span<const Theme> themes() {
          .selection = 0xB8348A,
          .settled = 0x00875F,
          .shared = 0xA87400,
-         .ramp = {0x86D3C5, 0x40ABC2, 0x2A6FB5, 0x28317E}},
+         .ramp = {0x86D3C5, 0x40ABC2, 0x2A6FB5, 0x28317E},
+         .digitRamp = {0xF2CE3D, 0x4DB86B, 0x2779A8, 0x561F7E}},
         {.kind = ThemeKind::Dark,
          .name = "dark",
          .background = 0x12161D,
@@ -33,7 +43,8 @@ std::span<const Theme> themes() {
          .selection = 0xF291CE,
          .settled = 0x2FC79A,
          .shared = 0xF0D152,
-         .ramp = {0x3F4FB0, 0x3587CF, 0x55C0CE, 0xBDF0DB}},
+         .ramp = {0x3F4FB0, 0x3587CF, 0x55C0CE, 0xBDF0DB},
+         .digitRamp = {0x7A3FB8, 0x3390C6, 0x5FCB7A, 0xFAE65E}},
         {.kind = ThemeKind::Print,
          .name = "print",
          .background = 0xFFFFFF,
@@ -47,7 +58,8 @@ std::span<const Theme> themes() {
          .selection = Qt::black,
          .settled = 0x555555,
          .shared = 0x444444,
-         .ramp = {0xC2C2C2, 0x9C9C9C, 0x747474, 0x484848}},
+         .ramp = {0xC2C2C2, 0x9C9C9C, 0x747474, 0x484848},
+         .digitRamp = {0xD6D6D6, 0xA0A0A0, 0x6A6A6A, 0x303030}},
     }};
     return all;
 }
@@ -62,9 +74,11 @@ ThemeKind themeCalled(std::string_view name, ThemeKind otherwise) {
 }
 
 QColor Theme::key(float level) const {
-    const double position = std::clamp(level, 0.0F, 1.0F) * static_cast<double>(ramp.size() - 1);
-    const std::size_t stop = std::min(static_cast<std::size_t>(position), ramp.size() - 2);
-    return mix(ramp[stop], ramp[stop + 1], position - static_cast<double>(stop));
+    return alongRamp(ramp, level);
+}
+
+QColor Theme::digit(float level) const {
+    return alongRamp(digitRamp, level);
 }
 
 QColor Theme::wash(QColor color, double strength) const {

@@ -43,8 +43,11 @@ struct Theme {
 
     /// From the least key to the greatest.
     std::array<QColor, 4> ramp;
+    /// From the first value of a digit to the last. Its hues lie further apart, so that ten can be told apart.
+    std::array<QColor, 4> digitRamp;
 
     QColor key(float level) const;
+    QColor digit(float level) const;
     /// A pale version of a colour, to lie behind ink.
     QColor wash(QColor color, double strength = 0.14) const;
     /// The better of dark and light text on a fill.

@@ -159,7 +159,7 @@ struct SourceContent : ViewContent {
         const SourceSpan& lit = !running.empty() ? running.front() : found && !found->lines.empty() ? *found : kernel;
         QRectF space = sheet.area;
         const int size = std::clamp(static_cast<int>(space.width() / 66), space.width() < 400 ? 10 : 11, 15);
-        drawHeading(sheet, space, version, qs(lit.file), size);
+        drawHeading(sheet, space, version, qs(lit.file).section(u'/', -1), size);
         const auto file = version.files.find(lit.file);
         if (file == version.files.end() || space.height() < 30)
             return;

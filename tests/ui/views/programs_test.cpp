@@ -40,12 +40,12 @@ private slots:
     void nothingOverlapsOrIsCutOff_data() {
         QTest::addColumn<QString>("program");
         for (const char* program :
-             {"missing_barrier",      "no_padding",        "radix_split",          "warp_shuffle",
-              "equal_ranks",          "too_few_threads",   "race_across_blocks",   "divergent_barrier",
-              "endless_loop",         "block_too_large",   "play/structs",         "play/argsort",
-              "play/tile_padding",    "play/two_tiles",    "play/rank_sort",       "play/radix_atomics",
-              "play/device_launches", "play/no_keys",      "play/no_keys EXTRA=1", "play/no_launches",
-              "play/pairs N=128",     "play/odd_even N=1", "play/two_tiles N=4096"})
+             {"missing_barrier",      "no_padding",        "radix_split",           "warp_shuffle",
+              "equal_ranks",          "too_few_threads",   "race_across_blocks",    "divergent_barrier",
+              "endless_loop",         "block_too_large",   "play/structs",          "play/argsort",
+              "play/tile_padding",    "play/two_tiles",    "play/rank_sort",        "play/radix_atomics",
+              "play/device_launches", "play/no_keys",      "play/no_keys EXTRA=1",  "play/no_launches",
+              "play/pairs N=128",     "play/odd_even N=1", "play/two_tiles N=4096", "play/scans"})
             QTest::newRow(program) << program;
     }
 

@@ -6,6 +6,7 @@
 #include "tests/support/harness.h"
 #include "tests/ui/views/scenes.h"
 #include "ui/scene/painter.h"
+#include "ui/views/array/lanes.h"
 #include "ui/views/network/wire_diagram.h"
 
 #include <QTest>
@@ -170,12 +171,14 @@ private slots:
         QCOMPARE(passes.hitAt(lastRowsFirstCell), (Hit{.origin = 3, .pass = 3}));
     }
 
-    void passesShareOneLayout() {
+    void passesWithoutTablesLineUp() {
         for (const AlgorithmInfo& algorithm : algorithms()) {
             BuiltInRun run = runOf(algorithm.name, generate("small", algorithm.exampleN));
-            const Scene first = sceneOf(run, ViewKind::Array, {});
-            for (u32 pass = 1; pass <= run.outline()->lastPass(); ++pass)
-                QCOMPARE(sceneOf(run, ViewKind::Array, {.cursor = {pass}}).plotRect(), first.plotRect());
+            const QRectF first = sceneOf(run, ViewKind::Array, {}).plotRect();
+            for (u32 pass = 1; pass <= run.outline()->lastPass() && !hasTables(*run.outline()); ++pass) {
+                const QRectF plot = sceneOf(run, ViewKind::Array, {.cursor = {pass}}).plotRect();
+                QCOMPARE(std::pair(plot.left(), plot.width()), std::pair(first.left(), first.width()));
+            }
         }
     }
 
@@ -207,7 +210,7 @@ private slots:
         QVERIFY(mentions(sceneOf(radix, ViewKind::Array, bare({1})),
                          QString::fromStdString(radix.frame(1, {}).buffers[1].info.name)));
         BuiltInRun path = runOf("merge-path", generate("small", 16));
-        QVERIFY(mentions(sceneOf(path, ViewKind::Array, bare({2})), "merge path"));
+        QVERIFY(mentions(sceneOf(path, ViewKind::Array, bare({2})), "Merge path of"));
         BuiltInRun quick = runOf("quick", generate("small", 24));
         QVERIFY(mentions(sceneOf(quick, ViewKind::Array, {.cursor = {1}}), "pivot element"));
         BuiltInRun argsort = runOf("bitonic-argsort", {50, 30, 80, 10});

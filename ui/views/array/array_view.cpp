@@ -32,16 +32,28 @@ struct ArrayContent : ViewContent {
     u32 selectedFrom = none;
     u32 selectedTo = none;
     Memo<Cursor, Stage> stages;
+    Memo<Cursor, std::optional<MergeTrace>> merges;
+    Memo<Cursor, std::optional<StepFlow>> flows;
+    /// A summary has no events, but the searches of its first block are few enough to log.
+    std::optional<MergeTrace> summaryMerge;
 
     void draw(Sheet& sheet) const override {
         const Frame& frame = *sheet.data.frame;
         const auto stage = stages.get(sheet.state.cursor, [&] { return stageAt(frame, sheet.state.cursor); });
-        const Lanes lanes(sheet, frame, *stage);
+        const auto merge = merges.get(sheet.state.cursor, [&] {
+            return summaryMerge || !hasTables(sheet.outline) ? summaryMerge
+                                                             : traceMerge(frame, stage->moment, sheet.selected());
+        });
+        const Lanes lanes(sheet, frame, *stage, merge->has_value());
         const ArrayPicture picture{sheet, frame, *stage, lanes};
-        if (!lanes.tables.isEmpty())
-            drawTableBand(picture);
         if (lanes.lanes.empty())
-            return;
+            return drawWithoutKeys(picture);
+        if (frame.info().digitOf)
+            sheet.digitPass = &frame.info();
+        if (!lanes.tables.isEmpty())
+            sheet.outline.program ? drawTableBand(picture) : drawTables(picture);
+        if (sheet.digitPass)
+            sheet.explain(Swatch::Ramp, {}, "colour: " + qs(frame.info().group));
         sheet.scene.axis = {lanes.plot, lanes.axis.range};
         drawBackdrop(picture);
         if (frame.after().summary) {
@@ -56,9 +68,20 @@ struct ArrayContent : ViewContent {
         if (const Lane* lane = lanes.laneOf(frame.target); lane && sheet.beats.moves > 0)
             markDifferences(sheet, lanes.axis, lane->body.translated(0, -8), frame.after(), sheet.beats.moves);
         if (!lanes.aside.isEmpty())
-            drawAside(picture);
+            sheet.digitPass ? drawDigitTable(picture) : drawMergeGrid(picture, **merge);
         if (!frame.after().summary)
             explainKeys(sheet, lanes.axis.pitch() >= 11);
+    }
+
+    void drawWithoutKeys(const ArrayPicture& picture) const {
+        const Sheet& sheet = picture.sheet;
+        const auto flow = flows.get(
+            sheet.state.cursor, [&] { return traceSteps(picture.frame, picture.stage.moment, picture.stage.block); });
+        // Only the band can point at the cells of a finding.
+        if (*flow && !sheet.finding && sheet.area.height() >= 120)
+            drawStepFlow(picture, **flow);
+        else if (!picture.lanes.tables.isEmpty())
+            drawTableBand(picture);
     }
 
     void drawSummaries(const ArrayPicture& picture) const {
@@ -82,7 +105,9 @@ struct ArrayContent : ViewContent {
                                     : !copies               ? 1
                                     : index == frame.target ? t
                                                             : std::lerp(1.0, paleSummary, t);
-            drawSummary(sheet, lane.body, from, *buffer.after.summary, t, style, strength);
+            const std::vector<QRgb> tints =
+                sheet.digitPass ? digitTints(sheet, frame, copies && index == frame.target) : std::vector<QRgb>();
+            drawSummary(sheet, lane.body, from, *buffer.after.summary, t, style, strength, tints);
         }
         explainSummary(sheet, frame.after(), style);
         drawSelected(picture);
@@ -118,7 +143,21 @@ GatheredContent gatherArray(const Gathering& gathering) {
     if (findsSelected)
         content->selectedFrom =
             gathering.run.locate(request.pass - lesser(request.pass, 1), request.selected, gathering.progress);
-    gathering.takeFrame(viewport, Logging::InView);
+    const bool searches = gathering.outline().passes[request.pass].shape == PassShape::Split;
+    const Frame& frame = gathering.takeFrame(viewport, searches ? Logging::AtLeastOneBlock : Logging::InView);
+    if (const auto* previous = gathering.previousContent<ArrayContent>();
+        previous && gathering.previous->frame == gathering.data.frame) {
+        content->summaryMerge = previous->summaryMerge;
+    } else if (searches && frame.after().summary) {
+        content->summaryMerge = traceMerge(frame, momentAt(frame, {frame.pass}), none);
+        // A summary cannot be stepped through.
+        auto unlogged = std::make_shared<Frame>(frame);
+        unlogged->blocks.clear();
+        unlogged->steps.clear();
+        unlogged->events.clear();
+        unlogged->splits.clear();
+        gathering.data.frame = std::move(unlogged);
+    }
     if (findsSelected)
         content->selectedTo = gathering.run.locate(request.pass, request.selected, gathering.progress);
     return content;

@@ -132,8 +132,6 @@ QString roleOf(const ArrayPicture& picture, const Lane& lane) {
                : tile.isRegisters      ? ""
                                        : "shared";
     }
-    if (lane.buffers.empty())
-        return "idle";
     if (picture.stage.insidePass() && std::ranges::any_of(picture.lanes.lanes, &Lane::shared))
         return "global";
     if (picture.stage.readFrom == frame.target)
@@ -151,11 +149,21 @@ void drawLaneName(const ArrayPicture& picture, const Lane& lane) {
     const int size = sheet.outline.program ? std::max(11, typeToFit(lane.name, Face::Bold, 14, {space.width(), 20}))
                      : space.width() > 60  ? 13
                                            : 11;
-    const QColor color = lane.shared ? sheet.theme.shared : lane.buffers.empty() ? sheet.theme.faint : sheet.theme.ink;
+    const QColor color = lane.shared ? sheet.theme.shared : sheet.theme.ink;
     const auto lines = wrapped(lane.name, Face::Bold, size, space.width()).size();
     addParagraph(sheet.scene, takeTop(space, lines * size * lineSpacing, 1), lane.name,
                  {size, color, Align::Left, Face::Bold});
     addLabel(sheet.scene, takeTop(space, size * lineSpacing), roleOf(picture, lane), {size, sheet.theme.muted});
+}
+
+void drawIdleLane(const ArrayPicture& picture, const Lane& lane) {
+    Sheet& sheet = picture.sheet;
+    QRectF band = lane.heading;
+    band.setLeft(picture.lanes.gutter.left());
+    takeLeft(band, addLabel(sheet.scene, band, lane.name + " (idle)", {12, sheet.theme.faint}), 8);
+    if (!band.isEmpty())
+        addLine(sheet.scene, {band.left(), band.center().y()}, {band.right(), band.center().y()},
+                {sheet.theme.rule, 1});
 }
 
 void drawTiles(const ArrayPicture& picture, const Lane& lane) {
@@ -201,13 +209,13 @@ void drawBackdrop(const ArrayPicture& picture) {
     const bool summarised = picture.frame.after().summary.has_value();
     drawRuler(sheet, picture.lanes.axis, picture.lanes.ruler);
     for (const Lane& lane : picture.lanes.lanes) {
+        if (lane.isIdle()) {
+            drawIdleLane(picture, lane);
+            continue;
+        }
         drawLaneName(picture, lane);
         if (lane.shared) {
             drawTiles(picture, lane);
-            continue;
-        }
-        if (lane.buffers.empty()) {
-            sheet.scene.add(Box{lane.panel(), sheet.theme.wash(sheet.theme.panel, 0.5)});
             continue;
         }
         sheet.scene.add(Box{summarised ? lane.heading : lane.panel(), sheet.theme.panel});

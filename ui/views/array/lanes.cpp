@@ -25,13 +25,21 @@ double gutterWidth(const Outline& outline, double width) {
     return !severalLanes || width < 420 ? 0 : width < 1100 ? 54 : 70;
 }
 
-double asideWidth(const Outline& outline, double width) {
-    const bool hasTables =
-        outline.hasSamples || anyPassIs(outline, {PassShape::Count, PassShape::Scan, PassShape::Split});
-    return hasTables && !outline.program && width >= 560 ? std::min(width * 0.22, 340.0) : 0;
+/// A program's frame has all of its arrays, whether the launch uses them or not.
+bool isLeftAlone(const Frame& frame, const Stage& stage, u32 buffer) {
+    if (stage.isUsed[buffer])
+        return false;
+    const Row& row = frame.buffers[buffer].after;
+    return !frame.events.empty() || (!row.summary && std::ranges::count(row.values, none) == std::ssize(row.values));
 }
 
-std::vector<Lane> chooseLanes(const Sheet& sheet, const Stage& stage) {
+bool stepTouches(const Frame& frame, u32 step, const Lane& lane) {
+    const Range events = frame.steps[step].events;
+    return std::ranges::any_of(std::span(frame.events).subspan(events.begin, events.size()),
+                               [&](const Event& event) { return event.buffer == lane.buffers.front(); });
+}
+
+std::vector<Lane> chooseLanes(const Sheet& sheet, const Frame& frame, const Stage& stage) {
     const std::vector<BufferState>& buffers = stage.moment.buffers;
     std::vector<Lane> lanes;
     for (const std::string& name : sheet.outline.arrays)
@@ -44,6 +52,8 @@ std::vector<Lane> chooseLanes(const Sheet& sheet, const Stage& stage) {
         if (info.isAside() ||
             (isShared && !stage.insidePass() && (marked == none || buffers[marked].info.name != info.name)))
             continue;
+        if (sheet.outline.program && !isShared && buffer != marked && isLeftAlone(frame, stage, buffer))
+            continue;
         std::vector<Lane>& group = isShared ? tiles : lanes;
         const QString name = isShared && !sheet.outline.program ? "shared memory" : qs(info.name);
         auto lane = std::ranges::find(group, name, &Lane::name);
@@ -52,27 +62,38 @@ std::vector<Lane> chooseLanes(const Sheet& sheet, const Stage& stage) {
         lane->buffers.push_back(buffer);
         lane->holdsIndices = !isShared && info.content == Content::Indices;
     }
-    // Inside a pass, tiles need the room of the arrays that it leaves alone.
-    if (sheet.outline.program && !tiles.empty() && stage.insidePass())
-        std::erase_if(lanes, [&](const Lane& lane) {
-            return lane.buffers.empty() || (!stage.isUsed[lane.buffers.front()] && lane.buffers.front() != marked);
-        });
+    // While a step works on the tiles alone, they need the room.
+    for (Lane& lane : lanes)
+        if (!tiles.empty() && stage.insidePass() && !lane.isIdle() &&
+            !stepTouches(frame, *stage.moment.cursor.step, lane))
+            lane.weight = 0.4;
     lanes.insert(lanes.begin() + !lanes.empty(), tiles.begin(), tiles.end());
     return lanes;
 }
 
 } // namespace
 
-double laneWidth(const Outline& outline, double width) {
-    return width - 40 - gutterWidth(outline, width) - asideWidth(outline, width);
+bool isTableInSight(const Stage& stage, u32 buffer) {
+    const BufferState& state = stage.moment.buffers[buffer];
+    return state.info.isAside() && !state.after.values.empty() &&
+           (state.info.space == MemorySpace::Global || (stage.insidePass() && state.info.block == stage.block));
 }
 
-Lanes::Lanes(const Sheet& sheet, const Frame& frame, const Stage& stage)
-    : style(sheet.data.request.kind), plot(sheet.area), lanes(chooseLanes(sheet, stage)), bounds_(sheet.area) {
+bool hasTables(const Outline& outline) {
+    return !outline.program &&
+           (outline.hasSamples || anyPassIs(outline, {PassShape::Count, PassShape::Scan, PassShape::Split}));
+}
+
+double laneWidth(const Outline& outline, double width) {
+    return width * (hasTables(outline) ? 0.7 : 1) - 40 - gutterWidth(outline, width);
+}
+
+Lanes::Lanes(const Sheet& sheet, const Frame& frame, const Stage& stage, bool hasGrid)
+    : style(sheet.data.request.kind), plot(sheet.area), lanes(chooseLanes(sheet, frame, stage)), bounds_(sheet.area) {
     const double width = sheet.scene.size.width();
     const Range range = frame.after().range;
-    if (const double wanted = asideWidth(sheet.outline, width); wanted > 0)
-        aside = takeRight(plot, wanted, 14);
+    if (hasTables(sheet.outline))
+        placeTables(sheet, frame, stage, hasGrid);
     const double gutterSpace = gutterWidth(sheet.outline, width);
     if (lanes.empty()) {
         gutter = takeLeft(plot, gutterSpace);
@@ -106,7 +127,41 @@ Lanes::Lanes(const Sheet& sheet, const Frame& frame, const Stage& stage)
     }
     if (!frame.after().summary)
         fitLabels(sheet);
-    stack(sheet, stage, frame.after().summary.has_value());
+    stack(sheet, frame, stage);
+}
+
+u32 Lanes::lanesInUse() const {
+    return greater(1, static_cast<u32>(lanes.size() - std::ranges::count(lanes, true, &Lane::isIdle)));
+}
+
+void Lanes::placeTables(const Sheet& sheet, const Frame& frame, const Stage& stage, bool hasGrid) {
+    u32 count = 0;
+    for (u32 buffer = 0; buffer < frame.buffers.size(); ++buffer)
+        count += isTableInSight(stage, buffer);
+    const double width = plot.width();
+    const double height = plot.height();
+    if (width < 440 || height < 90)
+        return;
+    // Where no key moves, the tables or the grid are what the pass is about.
+    const bool areSubject = !movesElements(frame.info().shape);
+    const bool hasRoomBelow = areSubject && lanesInUse() == 1 && height >= 200;
+    if (frame.info().digitOf) {
+        aside = takeRight(plot, width * 0.42, 16);
+    } else if (hasGrid && (areSubject || stage.insidePass() || width >= 640)) {
+        aside = takeRight(plot,
+                          areSubject ? std::min(width * 0.5, height * 1.5)
+                                     : std::min(width * (stage.insidePass() ? 0.34 : 0.28), height * 1.2),
+                          16);
+        if (count > 0 && hasRoomBelow)
+            tables = takeBottom(plot, std::min(height * 0.27, 110.0), 12);
+        else if (count > 0 && height >= 170)
+            tables = takeBottom(aside, std::clamp(height * 0.2, 44.0, 110.0), 6);
+    } else if (count > 0 && hasRoomBelow) {
+        tables = takeBottom(plot, height * (count > 2 ? 0.52 : 0.4), 8);
+        takeLeft(tables, gutterWidth(sheet.outline, sheet.scene.size.width()));
+    } else if (count > 0) {
+        tables = takeRight(plot, width * (areSubject ? 0.42 : count > 3 ? 0.36 : 0.26), 16);
+    }
 }
 
 void Lanes::makeRoomOutside(const Outline& outline, Range range) {
@@ -119,7 +174,7 @@ void Lanes::makeRoomOutside(const Outline& outline, Range range) {
 }
 
 void Lanes::fitLabels(const Sheet& sheet) {
-    const double laneHeight = plot.height() / lanes.size();
+    const double laneHeight = plot.height() / lanesInUse();
     const int largest = static_cast<int>(std::clamp(laneHeight / (style == ViewKind::Cells ? 4 : 8.5), 11.0, 30.0));
     const auto typeAcross = [&](u32 columns) {
         const double room = columns * axis.pitch();
@@ -143,10 +198,17 @@ void Lanes::fitLabels(const Sheet& sheet) {
     typeSize = std::min(typeAcross(labelStride), 12);
 }
 
-void Lanes::stack(const Sheet& sheet, const Stage& stage, bool summarised) {
-    const double height = plot.height();
-    const auto count = static_cast<double>(lanes.size());
-    const bool worksInPlace = anyPassIs(sheet.outline, {PassShape::Layer, PassShape::Layers, PassShape::Partition});
+void Lanes::stack(const Sheet& sheet, const Frame& frame, const Stage& stage) {
+    const bool summarised = frame.after().summary.has_value();
+    const auto count = static_cast<double>(lanesInUse());
+    const double idleHeight = plot.height() >= 130 ? 20 : 0;
+    const double height = plot.height() - std::max(0.0, lanes.size() - count) * idleHeight;
+    // Arcs hang below the last lane.
+    const PassShape shape = frame.info().shape;
+    const bool hasArcs =
+        lanes.size() == 1 ||
+        (count == 1 ? movesElements(shape)
+                    : anyPassIs(sheet.outline, {PassShape::Layer, PassShape::Layers, PassShape::Partition}));
     const bool cramped = height / count < 64;
     const double rulerHeight = height >= 110 ? 15 : 0;
     const double heading = cramped ? 2 : height / count >= 200 ? 20 : 14;
@@ -154,11 +216,11 @@ void Lanes::stack(const Sheet& sheet, const Stage& stage, bool summarised) {
         labelsInCells || typeSize == 0 ? 0 : labelLines * typeSize * lineSpacing + (labelStride > 1 ? 5 : 3);
     const bool roomForNames = !summarised && labelStride == 1 && axis.pitch() >= 13 && !cramped;
     const double gap = summarised ? 8
-                                  : std::min(height * (count == 1 && axis.pitch() >= 7 ? 0.24
-                                                       : count <= 2                    ? 0.13
-                                                                                       : 0.07),
+                                  : std::min(height * (count == 1 && hasArcs && axis.pitch() >= 7 ? 0.24
+                                                       : count <= 2                               ? 0.13
+                                                                                                  : 0.07),
                                              130.0);
-    const double lastGap = summarised ? 0 : count == 1 || worksInPlace || stage.insidePass() ? gap : 2;
+    const double lastGap = summarised ? 0 : hasArcs || stage.insidePass() ? gap : 2;
     const double nameLine = roomForNames ? std::max(15.0, typeSize * 1.1) : 0;
     const double names = !sheet.outline.data().labels.empty() && axis.pitch() >= 28 ? nameLine : 0;
 
@@ -171,15 +233,27 @@ void Lanes::stack(const Sheet& sheet, const Stage& stage, bool summarised) {
 
     takeTop(plot, (unused - widening * (lastGap < gap ? count - 1 : count)) / 2);
     QRectF rest = plot;
-    ruler = takeTop(rest, rulerHeight);
+    const bool weighs = style != ViewKind::Cells;
+    double weights = 0;
+    for (const Lane& lane : lanes)
+        weights += lane.isIdle() ? 0 : lane.weight;
+    u32 placed = 0;
     for (Lane& lane : lanes) {
+        if (lane.isIdle()) {
+            lane.heading = takeTop(rest, idleHeight);
+            lane.body = lane.values = lane.names = lane.below = takeTop(rest, 0);
+            continue;
+        }
+        if (placed++ == 0)
+            ruler = takeTop(rest, rulerHeight);
         lane.heading = takeTop(rest, heading);
+        const double own = weighs ? body * count * lane.weight / weights : body;
         // A lane of indices pays for its line of them, so that the others do not shift when it comes into use.
-        const double indexLine = lane.holdsIndices && names == 0 && body >= 2 * nameLine ? nameLine : 0;
-        lane.body = takeTop(rest, body - indexLine);
+        const double indexLine = lane.holdsIndices && names == 0 && own >= 2 * nameLine ? nameLine : 0;
+        lane.body = takeTop(rest, own - indexLine);
         lane.values = takeTop(rest, values);
         lane.names = takeTop(rest, names + indexLine);
-        lane.below = takeTop(rest, &lane == &lanes.back() && lastGap < gap ? lastGap : gap + widening);
+        lane.below = takeTop(rest, placed == lanesInUse() && lastGap < gap ? lastGap : gap + widening);
     }
     if (labelsInCells)
         typeSize = sheet.labels.typeFor({axis.pitch(), body - 3}, typeSize);

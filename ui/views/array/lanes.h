@@ -12,6 +12,8 @@ struct Lane {
     std::vector<u32> buffers;
     bool shared = false;
     bool holdsIndices = false;
+    /// Its share of the height, against that of the other lanes in use.
+    double weight = 1;
 
     /// The names and directions of chunks.
     QRectF heading;
@@ -22,23 +24,25 @@ struct Lane {
     /// Arcs, and arrows to the next lane.
     QRectF below;
 
+    /// It then has only its heading.
+    bool isIdle() const { return buffers.empty(); }
     QRectF panel() const { return heading.united(body); }
     double top() const { return heading.top(); }
     double bottom() const { return names.bottom(); }
 };
 
-/// Where everything in the Array view lies. Between passes it depends on the run alone, so that pictures line up.
+/// Where everything in the Array view lies. What a pass works on gets the room.
 struct Lanes {
-    Lanes(const Sheet& sheet, const Frame& frame, const Stage& stage);
+    Lanes(const Sheet& sheet, const Frame& frame, const Stage& stage, bool hasGrid);
 
     ViewKind style;
     Slots axis;
     QRectF gutter;
     QRectF ruler;
     QRectF plot;
-    /// For tables and the merge grid. Empty for a run that has none.
+    /// For the merge grid, or the tables of a digit. Empty if there is neither, or no room.
     QRectF aside;
-    /// For the tables of a user's program: below the lanes, or in their place if it has no keys.
+    /// For other tables: beside the lanes, below them, or in their place in a program that has no keys.
     QRectF tables;
     std::vector<Lane> lanes;
 
@@ -67,14 +71,22 @@ struct Lanes {
     QRectF markOf(const Lane& lane, u32 column, const KeyLook& look) const;
 
 private:
+    u32 lanesInUse() const;
+    void placeTables(const Sheet& sheet, const Frame& frame, const Stage& stage, bool hasGrid);
     void makeRoomOutside(const Outline& outline, Range range);
     void fitLabels(const Sheet& sheet);
-    void stack(const Sheet& sheet, const Stage& stage, bool summarised);
+    void stack(const Sheet& sheet, const Frame& frame, const Stage& stage);
 
     /// The width of a cell that lies outside its array, and the room in which it must stay.
     double outsideWidth_ = 0;
     QRectF bounds_;
 };
+
+/// Whether a buffer is a table, or samples, that a built-in sort's picture shows at this stage.
+bool isTableInSight(const Stage& stage, u32 buffer);
+
+/// Whether some pass of a built-in sort has tables.
+bool hasTables(const Outline& outline);
 
 /// The width that a picture of this width leaves to the lanes, near enough to choose a viewport.
 double laneWidth(const Outline& outline, double width);

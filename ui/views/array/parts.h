@@ -1,10 +1,25 @@
 #pragma once
 
 #include "ui/views/array/lanes.h"
+#include "ui/views/array/merge_trace.h"
+#include "ui/views/array/step_flow.h"
+
+#include <algorithm>
+#include <span>
 
 // The layers of the Array view, the lowest first.
 
 namespace sortscope {
+
+/// The events of the pass up to the end of a moment.
+inline std::span<const Event> eventsSoFar(const Moment& moment) {
+    return moment.played.first(moment.events.end);
+}
+
+/// What threads are doing at a cursor inside a step. Empty at a coarser one.
+inline std::span<const Event> eventsInHand(const Moment& moment) {
+    return eventsSoFar(moment).last(moment.cursor.event || moment.cursor.tick ? moment.events.size() : 0);
+}
 
 struct ArrayPicture {
     Sheet& sheet;
@@ -16,6 +31,15 @@ struct ArrayPicture {
     bool isSourceOrTarget(u32 buffer) const { return buffer == frame.source || buffer == frame.target; }
     /// How far what the first stage brings has faded in. Inside a pass it is there from the start.
     double pairsOpacity() const { return stage.insidePass() ? 1 : sheet.beats.pairs; }
+    /// The cells of a buffer that eventsInHand() touch, ascending.
+    std::vector<u32> cellsInHand(u32 buffer) const {
+        std::vector<u32> cells;
+        for (const Event& event : eventsInHand(stage.moment))
+            if (event.buffer == buffer)
+                cells.push_back(event.index);
+        std::ranges::sort(cells);
+        return cells;
+    }
 };
 
 /// How strong a copy is that a later one has replaced.
@@ -31,10 +55,19 @@ void drawElements(const ArrayPicture& picture);
 /// Pivots, buckets, the cells of a finding, and at event grain what the thread does.
 void drawMarkers(const ArrayPicture& picture);
 
-/// The tables and the merge grid.
-void drawAside(const ArrayPicture& picture);
-void drawMergeGrid(Sheet& sheet, QRectF space, const MergeGrid& grid);
+/// The tables of a built-in sort.
+void drawTables(const ArrayPicture& picture);
+void drawMergeGrid(const ArrayPicture& picture, const MergeTrace& trace);
+
+/// The tables of a pass that has PassInfo::digitOf.
+void drawDigitTable(const ArrayPicture& picture);
+/// Where each bucket starts, and where the last ends. From a total that is not written yet on, they are `none`.
+std::vector<u32> bucketStarts(const Row& totals);
+/// For each column of a summary, the colour of its bucket, or grey for keys that are not grouped by the digit.
+std::vector<QRgb> digitTints(const Sheet& sheet, const Frame& frame, bool areGrouped);
+
 /// The tables of a user's program.
 void drawTableBand(const ArrayPicture& picture);
+void drawStepFlow(const ArrayPicture& picture, const StepFlow& flow);
 
 } // namespace sortscope

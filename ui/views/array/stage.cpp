@@ -12,8 +12,6 @@
 namespace sortscope {
 namespace {
 
-constexpr u32 longestLabelledMerge = 128;
-
 class StageBuilder {
 public:
     StageBuilder(const Frame& frame, Cursor cursor) : frame_(frame), view_(frame.after().range) {
@@ -36,7 +34,6 @@ public:
         findUsedBuffers();
         findBuckets();
         findThreadRuns();
-        findGrid();
         findCuts();
         for (const u32 pivot : stage_.moment.pivots)
             stage_.pivots.push_back(soFar_[pivot]);
@@ -275,74 +272,6 @@ private:
                 if (const Place cut{split.buffer, run.begin + taken};
                     split.fromLeft + split.fromRight > 0 && inView(cut))
                     stage_.cuts.push_back(cut);
-        }
-    }
-
-    /// The first merge of the latest step that has one, or the merge that the event's thread works on.
-    const MergeSplit* chooseMerge() const {
-        const u32 step = stage_.moment.cursor.step.value_or(none);
-        const MergeSplit* chosen = nullptr;
-        for (const MergeSplit& split : frame_.splits) {
-            if (split.step > step || split.left.empty() || split.right.empty())
-                continue;
-            if (stage_.event && split.step == step && split.block == stage_.block &&
-                split.thread == stage_.event->thread)
-                return &split;
-            const auto rank = [&](const MergeSplit& each) { return std::pair(each.step, each.block == stage_.block); };
-            if (!chosen || rank(split) > rank(*chosen))
-                chosen = &split;
-        }
-        return chosen;
-    }
-
-    void findGrid() {
-        const MergeSplit* merge = chooseMerge();
-        if (!merge)
-            return;
-        MergeGrid grid{merge->left.size(), merge->right.size()};
-        std::map<u32, MergeGrid::Share> shares;
-        for (const MergeSplit& split : frame_.splits)
-            if (split.step == merge->step && split.buffer == merge->buffer && split.left == merge->left &&
-                split.right == merge->right && isFound(split))
-                shares[threadOf(split)] = {{split.fromLeft, split.fromRight}};
-        if (grid.leftSize + grid.rightSize <= longestLabelledMerge)
-            grid.origins.assign(grid.leftSize + grid.rightSize, none);
-
-        const Range events = frame_.steps[merge->step].events;
-        for (u32 number = events.begin; number < events.end; ++number) {
-            const Event& event = stage_.moment.played[number];
-            if (event.buffer != merge->buffer)
-                continue;
-            const MergeGrid::Point cell{event.index - merge->left.begin, event.other - merge->right.begin};
-            if (event.kind == EventKind::Load && !grid.origins.empty()) {
-                if (merge->left.contains(event.index))
-                    grid.origins[cell.left] = event.value;
-                else if (merge->right.contains(event.index))
-                    grid.origins[grid.leftSize + event.index - merge->right.begin] = event.value;
-            }
-            if (number >= soFar_.size() || !merge->left.contains(event.index) || !merge->right.contains(event.other))
-                continue;
-            if (event.kind == EventKind::Search)
-                grid.probes.push_back(cell);
-            else if (const auto share = shares.find(threadOf(event));
-                     event.kind == EventKind::Merge && share != shares.end())
-                share->second.path.push_back({cell.left + !event.outcome, cell.right + event.outcome});
-        }
-        labelFromBuffer(grid, *merge);
-        for (auto& [thread, share] : shares)
-            grid.shares.push_back(std::move(share));
-        stage_.grid = std::move(grid);
-    }
-
-    /// A binary search reads few of the keys, but in global memory the rest are in view too.
-    void labelFromBuffer(MergeGrid& grid, const MergeSplit& merge) const {
-        const BufferState& buffer = frame_.buffers[merge.buffer];
-        if (buffer.info.space != MemorySpace::Global || buffer.before.summary)
-            return;
-        for (u32 cell = 0; cell < grid.origins.size(); ++cell) {
-            const u32 index = cell < grid.leftSize ? merge.left.begin + cell : merge.right.begin + cell - grid.leftSize;
-            if (buffer.before.range.contains(index))
-                grid.origins[cell] = buffer.before.values[index - buffer.before.range.begin];
         }
     }
 

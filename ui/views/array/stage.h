@@ -4,27 +4,6 @@
 
 namespace sortscope {
 
-/// One merge, as the threads that shared it reported it. Points are (taken from the left run, taken from the right).
-struct MergeGrid {
-    struct Point {
-        u32 left = 0;
-        u32 right = 0;
-    };
-    struct Share {
-        Point start;
-        /// After each of its comparisons.
-        std::vector<Point> path;
-    };
-
-    u32 leftSize = 0;
-    u32 rightSize = 0;
-    std::vector<Share> shares;
-    /// The cells that binary searches tested.
-    std::vector<Point> probes;
-    /// The origins of the left run and then the right, or `none` where no thread read one. Empty for a long merge.
-    std::vector<u32> origins;
-};
-
 /// What the Array view makes of a moment, once for all the frames of its animation. It holds only what is in view.
 struct Stage {
     /// What becomes of a cell, as bits.
@@ -55,7 +34,6 @@ struct Stage {
     std::vector<Event> earlierProbes;
     /// At tick grain: what all the threads do.
     std::vector<Event> tickEvents;
-    std::optional<MergeGrid> grid;
     /// In a pass that only divides merges: the cells before which runs are cut.
     std::vector<Place> cuts;
     /// The levels of the least and the greatest key in view.

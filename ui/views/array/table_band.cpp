@@ -42,6 +42,11 @@ public:
         }
         if (const ShownFinding& shown = sheet_->finding; shown && shown.mark.buffer == buffer)
             marked_ = shown.mark.index;
+        for (const Event& event : eventsSoFar(picture.stage.moment).last(picture.stage.moment.events.size()))
+            if (event.buffer == buffer && event.kind == EventKind::Load && picture.lanes.lanes.empty())
+                read_.push_back(event.index);
+        std::ranges::sort(read_);
+        inHand_ = picture.cellsInHand(buffer);
         std::vector<u32> values;
         for (const Row* row :
              {&picture.frame.buffers[buffer].before, &picture.frame.buffers[buffer].after, &state_->after})
@@ -58,7 +63,9 @@ public:
                           state_->info.byteOffset);
     }
     /// Those that rank higher are the last to be left out.
-    int rank() const { return lit_ ? 3 : marked_ ? 2 : state_->before.values != state_->after.values; }
+    int rank() const {
+        return !inHand_.empty() ? 3 : marked_ ? 2 : !read_.empty() || state_->before.values != state_->after.values;
+    }
 
     void setType(int size, double room) {
         size_ = size;
@@ -86,7 +93,9 @@ public:
         drawName({lanes_->gutter.left(), space.top() + (isAligned_ || space.height() < 45 ? 0 : bandRulerHeight),
                   lanes_->gutter.width() - 5, 30});
         const QRectF rowNames = takeLeft(space, state_->info.rows() > 1 ? 24 : 0);
-        const u32 focus = lineOf(lit_ ? *lit_ : marked_ ? *marked_ : firstChange());
+        const u32 focus = lineOf(!inHand_.empty() ? static_cast<std::int32_t>(inHand_.front())
+                                 : marked_        ? *marked_
+                                                  : firstChange());
         const Range shown = windowAround(focus / shownLines * shownLines, shownLines, {0, lines()}, 0);
         for (u32 line = shown.begin; line < shown.end; ++line) {
             const u32 row = line / linesInRow();
@@ -179,10 +188,12 @@ private:
         const bool hasMoved = sheet_->beats.moves >= 0.5;
         const u32 value = (hasMoved ? state_->after : state_->before).values[cell];
         const bool isNew = state_->after.values[cell] != state_->before.values[cell];
-        const bool isLit = lit_ == std::int64_t{row} * state_->info.length + column;
+        const bool isLit = std::ranges::binary_search(inHand_, row * state_->info.length + column);
+        const bool isRead = std::ranges::binary_search(read_, row * state_->info.length + column);
         const bool isKey = state_->info.content == Content::Samples && value != none;
         const QColor fill = isLit           ? colors.focus
                             : isNew         ? mix(colors.panel, colors.focus, 0.25 * sheet_->beats.verdicts)
+                            : isRead        ? mix(colors.panel, colors.shared, 0.45 * sheet_->beats.pairs)
                             : value == none ? colors.background
                                             : colors.panel;
         if (isKey)
@@ -199,6 +210,8 @@ private:
             sheet_->explain(isKey ? Swatch::Outline : Swatch::Fill, colors.focus, "the cell in use");
         else if (isNew && !isKey)
             sheet_->explain(Swatch::Fill, mix(colors.panel, colors.focus, 0.25), "a number that changes");
+        else if (isRead)
+            sheet_->explain(Swatch::Fill, mix(colors.panel, colors.shared, 0.45), "a number that is loaded");
     }
 
     void drawMarks(const Slots& axis, Range cells, const QRectF& band, u32 row, bool isLast) const {
@@ -227,6 +240,10 @@ private:
     std::optional<std::int64_t> lit_;
     std::optional<std::int64_t> marked_;
     u32 partner_ = none;
+    /// Ascending: the cells that threads touch at the cursor, and those that the change loads in a program without
+    /// keys.
+    std::vector<u32> inHand_;
+    std::vector<u32> read_;
     /// Of the longest number, in type of size 1.
     double width_ = 0;
     u32 anchor_ = none;

@@ -33,7 +33,7 @@ void drawSwatch(Sheet& sheet, const QRectF& rect, const LegendEntry& entry) {
     case Swatch::Ramp: {
         const Slots stops(rect, {0, 4});
         for (u32 stop = 0; stop < 4; ++stop)
-            scene.add(Box{stops.cell(stop, rect), sheet.theme.ramp[stop]});
+            scene.add(Box{stops.cell(stop, rect), (sheet.digitPass ? sheet.theme.digitRamp : sheet.theme.ramp)[stop]});
     }
     }
 }
@@ -67,7 +67,16 @@ void drawCaption(Sheet& sheet, const Caption& caption) {
 void drawLegend(Sheet& sheet, QRectF band) {
     constexpr double swatchWidth = 16;
     constexpr double swatchGap = 5;
-    const int size = band.width() >= 900 ? 12 : 11;
+    const auto widthAt = [&](int type) {
+        double width = 0;
+        for (const LegendEntry& entry : sheet.legend)
+            width += textWidth(entry.text, Face::Regular, type) + 16 +
+                     (entry.swatch == Swatch::None ? 0 : swatchWidth + swatchGap);
+        return width;
+    };
+    int size = band.width() >= 900 ? 12 : 11;
+    while (size > 10 && widthAt(size) > band.width())
+        --size;
     for (const LegendEntry& entry : sheet.legend) {
         const double width = textWidth(entry.text, Face::Regular, size);
         if (swatchWidth + swatchGap + width > band.width())

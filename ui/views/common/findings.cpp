@@ -10,6 +10,7 @@ namespace sortscope {
 namespace {
 
 constexpr double findingLineHeight = 24;
+constexpr double findingDetailHeight = 22;
 constexpr double findingMessageHeight = 36;
 constexpr double findingCardHeight = 56;
 /// Between the view and the cards, for their arrows.
@@ -110,7 +111,7 @@ double drawFindingCards(Sheet& sheet, const QRectF& band) {
         return total;
     };
     int codeSize = 17;
-    while (codeSize > 12 && totalAt(codeSize) > band.width())
+    while (codeSize > 10 && totalAt(codeSize) > band.width())
         --codeSize;
     const QRectF cells = sheet.finding.cells;
     // The narrow card goes to the side of the cell, so that both arrows are short.
@@ -144,6 +145,52 @@ double drawFindingCards(Sheet& sheet, const QRectF& band) {
         addArrow(sheet.scene, {tail, tail - rise * 0.6, tip + rise, tip, {color, 3}}, 12);
     }
     return left;
+}
+
+bool showsFindingCards(const Sheet& sheet) {
+    const ViewKind kind = sheet.data.request.kind;
+    return (kind == ViewKind::Array || kind == ViewKind::Cells || kind == ViewKind::Dots) &&
+           sheet.finding.nearness >= ShownFinding::Beside && sheet.scene.size.height() >= 400 &&
+           sheet.area.width() >= 480;
+}
+
+/// The line below the picture. What does not fit behind the headline goes below it.
+struct FindingWords {
+    QString headline;
+    QString detail;
+    int size = 15;
+    bool isSplit = false;
+
+    double width() const {
+        return textWidth(headline, Face::Bold, size) + textWidth(detail, Face::Regular, size) + size;
+    }
+};
+
+FindingWords findingWords(const Sheet& sheet) {
+    const ShownFinding& shown = sheet.finding;
+    const auto [headline, meaning] = headlineOf(*sheet.outline.program, *shown.finding);
+    FindingWords words{headline, meaning, showsFindingCards(sheet) ? 21 : 15};
+    if (!showsFindingCards(sheet)) {
+        QStringList parts;
+        for (const FindingCard& card : cardsOf(sheet))
+            parts << card.title;
+        if (const SourceLine line = shown.finding->witness.line; parts.isEmpty() && line.isKnown())
+            words.headline += QStringLiteral(" (line %1)").arg(line.number);
+        words.detail = parts.join("; ");
+        if (shown.mark.event != none) {
+            const u32 step = sheet.data.frame->events[shown.mark.event].step;
+            words.detail +=
+                QStringLiteral(" (step %1, event %2)")
+                    .arg(grouped(step + 1), grouped(shown.mark.event - sheet.data.frame->steps[step].events.begin + 1));
+        }
+    }
+    if (!words.detail.isEmpty())
+        words.headline += ':';
+    const double room = sheet.area.width() - 16;
+    while (words.size > 14 && words.width() > room)
+        --words.size;
+    words.isSplit = words.width() > room && !words.detail.isEmpty();
+    return words;
 }
 
 } // namespace
@@ -218,14 +265,13 @@ QRectF takeFindingBand(Sheet& sheet) {
     const ShownFinding& shown = sheet.finding;
     if (!shown || sheet.area.height() < 140)
         return {};
-    const bool isRoomy = sheet.area.height() >= 300 && sheet.area.width() >= 480;
-    const ViewKind kind = sheet.data.request.kind;
-    const bool showsCells = kind == ViewKind::Array || kind == ViewKind::Cells || kind == ViewKind::Dots;
-    if (isRoomy && showsCells && shown.nearness >= ShownFinding::Beside)
-        return takeBottom(sheet.area, findingCardHeight + findingLineHeight + 10, findingArrowRoom);
+    const double lines = findingLineHeight + (findingWords(sheet).isSplit ? findingDetailHeight : 0);
+    if (showsFindingCards(sheet))
+        return takeBottom(sheet.area, findingCardHeight + lines + 10, findingArrowRoom);
     // What has no moment of its own is explained in words.
-    const bool hasMessage = isRoomy && shown.finding->witness.access == none;
-    return takeBottom(sheet.area, findingLineHeight + (hasMessage ? findingMessageHeight : 0), 6);
+    const bool hasMessage =
+        sheet.area.height() >= 300 && sheet.area.width() >= 480 && shown.finding->witness.access == none;
+    return takeBottom(sheet.area, lines + (hasMessage ? findingMessageHeight : 0), 6);
 }
 
 void drawFindingBand(Sheet& sheet, QRectF band) {
@@ -233,39 +279,26 @@ void drawFindingBand(Sheet& sheet, QRectF band) {
         return;
     const ShownFinding& shown = sheet.finding;
     const QColor color = colorOfFinding(sheet, *shown.finding);
-    const bool hasCards = band.height() > findingCardHeight + findingLineHeight;
-    const int size = hasCards ? 21 : 15;
-    auto [headline, detail] = headlineOf(*sheet.outline.program, *shown.finding);
+    const bool hasCards = showsFindingCards(sheet);
+    const FindingWords words = findingWords(sheet);
     if (hasCards) {
         const double left = drawFindingCards(sheet, takeTop(band, findingCardHeight, 6));
-        const double width =
-            textWidth(headline + ": ", Face::Bold, size) + textWidth(detail, Face::Regular, size) + size;
-        band.setLeft(std::max(band.left(), std::min(left, band.right() - width)));
+        band.setLeft(std::max(band.left(), std::min(left, band.right() - words.width())));
     } else {
         sheet.scene.add(Box{band, sheet.theme.wash(color, 0.09), 4});
         band.adjust(8, 0, -8, 0);
-        QStringList parts;
-        for (const FindingCard& card : cardsOf(sheet))
-            parts << card.title;
-        if (const SourceLine line = shown.finding->witness.line; parts.isEmpty() && line.isKnown())
-            headline += QStringLiteral(" (line %1)").arg(line.number);
-        detail = parts.join("; ");
-        if (shown.mark.event != none) {
-            const u32 step = sheet.data.frame->events[shown.mark.event].step;
-            detail +=
-                QStringLiteral(" (step %1, event %2)")
-                    .arg(grouped(step + 1), grouped(shown.mark.event - sheet.data.frame->steps[step].events.begin + 1));
-        }
     }
     if (shown.others > 0)
         sheet.remark(counted(shown.others, "more finding") + " in this pass");
     QRectF line = takeTop(band, findingLineHeight + (hasCards ? 4 : 0));
-    takeLeft(
-        line,
-        addLabel(sheet.scene, line, headline + (detail.isEmpty() ? "" : ":"), {size, color, Align::Left, Face::Bold}),
-        size * 0.4);
-    addLabel(sheet.scene, line, detail,
-             {size, hasCards && shown.nearness != ShownFinding::At ? sheet.theme.muted : sheet.theme.ink});
+    takeLeft(line, addLabel(sheet.scene, line, words.headline, {words.size, color, Align::Left, Face::Bold}),
+             words.size * 0.4);
+    if (words.isSplit)
+        line = takeTop(band, findingDetailHeight);
+    const int size = typeToWrap(words.detail, Face::Regular, words.size, line.size());
+    const QColor ink = hasCards && shown.nearness != ShownFinding::At ? sheet.theme.muted : sheet.theme.ink;
+    if (!addWholeLabel(sheet.scene, line, words.detail, {size, ink}))
+        addParagraph(sheet.scene, line, words.detail, {size, ink});
     if (const QString message = qs(shown.finding->message); band.height() > findingLineHeight)
         addParagraph(sheet.scene, band, message,
                      {std::max(11, typeToWrap(message, Face::Regular, 14, band.size())), sheet.theme.ink});

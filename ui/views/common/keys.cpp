@@ -83,6 +83,10 @@ int KeyLabels::typeFor(QSizeF space, int size) const {
     return typeInRow(std::max(widest_, 0.6), size, space);
 }
 
+QColor colorOfDigit(const Theme& colors, const PassInfo& pass, u32 digit) {
+    return colors.digit(static_cast<float>(digit) / static_cast<float>(pass.bucketNames.size() - 1));
+}
+
 KeyLook lookOf(const Sheet& sheet, u32 origin) {
     const Theme& colors = sheet.theme;
     if (sheet.outline.isPadding(origin))
@@ -100,7 +104,9 @@ KeyLook lookOf(const Sheet& sheet, u32 origin) {
     if (std::isnan(level))
         return {KeyKind::Nan, 1, colors.rule, {colors.muted, 1}};
     const bool infinite = floatKeyIs(sheet.outline.data(), origin, [](double key) { return std::isinf(key); });
-    return {infinite ? KeyKind::Infinite : KeyKind::Number, level, colors.key(level), {}};
+    const QColor fill =
+        sheet.digitPass ? colorOfDigit(colors, *sheet.digitPass, sheet.digitPass->digitOf(origin)) : colors.key(level);
+    return {infinite ? KeyKind::Infinite : KeyKind::Number, level, fill, {}};
 }
 
 void drawKeyLabel(Sheet& sheet, QPointF centre, u32 origin, int size, QColor color, double room) {
@@ -171,10 +177,13 @@ void explainKeys(Sheet& sheet, bool labelled) {
     if (sheet.outline.length > sheet.outline.n)
         sheet.explain(labelled ? Swatch::DashedOutline : Swatch::Fill, labelled ? colors.faint : colors.rule,
                       "padding");
-    sheet.explain(Swatch::Ramp, {},
-                  !labelled || !sheet.labels.anyTags() ? "small to large"
-                  : sheet.outline.data().words         ? "small to large; 1, 2 tag equal keys"
-                                                       : "small to large; a, b tag equal keys");
+    const QString tags = !labelled || !sheet.labels.anyTags() ? ""
+                         : sheet.outline.data().words         ? "1, 2 tag equal keys"
+                                                              : "a, b tag equal keys";
+    if (!sheet.digitPass)
+        sheet.explain(Swatch::Ramp, {}, tags.isEmpty() ? "small to large" : "small to large; " + tags);
+    else if (!tags.isEmpty())
+        sheet.remark(tags);
 }
 
 } // namespace sortscope

@@ -53,6 +53,7 @@ struct KeyLook {
     Pen outline;
 };
 
+QColor colorOfDigit(const Theme& colors, const PassInfo& pass, u32 digit);
 KeyLook lookOf(const Sheet& sheet, u32 origin);
 
 /// Value and tag, centred on a point. Left out if it is wider than `room`.

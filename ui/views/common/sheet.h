@@ -53,6 +53,8 @@ struct Sheet {
     QRectF area;
     std::vector<LegendEntry> legend;
     ShownFinding finding;
+    /// Set while keys take their colour from the digit that this pass sorts by.
+    const PassInfo* digitPass = nullptr;
 
     u32 pass() const { return data.request.pass; }
     u32 selected() const { return data.request.selected; }

@@ -104,37 +104,44 @@ Viewport viewportFor(Range range, double width, double scale, u32 levels) {
 }
 
 void drawSummary(Sheet& sheet, const QRectF& rect, const Summary& from, const Summary& to, double blend,
-                 SummaryStyle style, double strength) {
+                 SummaryStyle style, double strength, std::span<const QRgb> tints) {
     const int width = static_cast<int>(to.columns.size());
     const int height = std::min(static_cast<int>(rect.height() * sheet.scene.scale), tallestImage);
     if (width == 0 || height < 4 || to.levels == 0)
         return;
     const RowScale scale{std::max(1, height / 20), height};
     const std::vector<u8> shades = densityShades(from, to, blend, style);
-    const std::vector<ColumnRows> rows = columnRows(sheet.theme, from, to, blend, scale, strength);
+    std::vector<ColumnRows> rows = columnRows(sheet.theme, from, to, blend, scale, strength);
     const QRgb paper = sheet.theme.background.rgb();
     const int cap = std::max(1, height / 120);
 
     QImage image(width, height, QImage::Format_RGB32);
-    std::array<QRgb, shadeCount> palette{};
+    // One palette for the level in hand, or one for each tinted column.
+    const std::size_t perColumn = tints.empty() ? 0 : shadeCount;
+    std::vector<QRgb> palette(std::max<std::size_t>(tints.size(), 1) * shadeCount);
+    const auto mixPalette = [&](std::size_t column, QRgb color) {
+        for (int shade = 0; shade < shadeCount; ++shade)
+            palette[column * shadeCount + shade] = mixPixels(paper, color, strength * shade / (shadeCount - 1));
+    };
+    for (std::size_t column = 0; column < tints.size(); ++column) {
+        mixPalette(column, tints[column]);
+        rows[column].color = mixPixels(paper, tints[column], strength);
+    }
     u32 paletteLevel = none;
     for (int row = 0; row < height; ++row) {
         const auto level = static_cast<u32>(scale.levelOf(row) * to.levels);
-        if (std::exchange(paletteLevel, level) != level) {
-            const QRgb color = sheet.theme.key(scale.levelOf(row)).rgb();
-            for (int shade = 0; shade < shadeCount; ++shade)
-                palette[shade] = mixPixels(paper, color, strength * shade / (shadeCount - 1));
-        }
+        if (tints.empty() && std::exchange(paletteLevel, level) != level)
+            mixPalette(0, sheet.theme.key(scale.levelOf(row)).rgb());
         auto* line = reinterpret_cast<QRgb*>(image.scanLine(height - 1 - row));
         const u8* shade = &shades[std::size_t{level} * width];
         if (style == SummaryStyle::Dots) {
             for (int x = 0; x < width; ++x)
-                line[x] = row + cap < scale.floor ? paper : palette[shade[x]];
+                line[x] = row + cap < scale.floor ? paper : palette[x * perColumn + shade[x]];
             continue;
         }
         for (int x = 0; x < width; ++x) {
             const ColumnRows& column = rows[x];
-            const QRgb spread = palette[row + cap >= column.top ? shadeCount - 1 : shade[x]];
+            const QRgb spread = palette[x * perColumn + (row + cap >= column.top ? shadeCount - 1 : shade[x])];
             line[x] = row < column.solid ? column.color : row < column.top ? spread : paper;
         }
     }
@@ -150,13 +157,16 @@ void explainSummary(Sheet& sheet, const Row& row, SummaryStyle style) {
         return;
     const std::vector<Summary::Column>& columns = row.summary->columns;
     const QString each = counted(divideUp(row.range.size(), greater(columns.size(), 1)), "key") + " to a column";
+    const QColor color = sheet.digitPass ? colors.faint : colors.key(0.6F);
+    if (sheet.digitPass)
+        sheet.explain(Swatch::Fill, color, "not yet grouped");
     if (style == SummaryStyle::Bars) {
-        sheet.explain(Swatch::Fill, colors.key(0.6F), each + ": solid up to the least");
-        sheet.explain(Swatch::Fill, colors.wash(colors.key(0.6F), 0.4), "pale up to the greatest");
+        sheet.explain(Swatch::Fill, color, each + ": solid up to the least");
+        sheet.explain(Swatch::Fill, colors.wash(color, 0.4), "pale up to the greatest");
     } else {
-        sheet.explain(Swatch::Fill, colors.key(0.6F), each + ": stronger where there are more");
+        sheet.explain(Swatch::Fill, color, each + ": stronger where there are more");
     }
-    if (const KeyScale& scale = sheet.outline.scale; scale.leastOrigin != none)
+    if (const KeyScale& scale = sheet.outline.scale; scale.leastOrigin != none && !sheet.digitPass)
         sheet.explain(Swatch::Ramp, {},
                       sheet.labels.value(scale.leastOrigin) + " to " + sheet.labels.value(scale.greatestOrigin));
     if (std::ranges::any_of(columns, [](const Summary::Column& column) { return column.nans > 0; }))

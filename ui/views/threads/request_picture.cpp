@@ -1,6 +1,9 @@
 #include "ui/views/threads/request_picture.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
+#include <set>
 
 namespace sortscope {
 namespace {
@@ -28,96 +31,175 @@ QString describe(const MemoryRequest& request, const BufferInfo& buffer, bool is
                        .arg(request.ways);
 }
 
-/// Draws the sectors, and returns the x of each lane's cell.
-std::vector<double> drawSectors(Sheet& sheet, const QRectF& band, const QRectF& names, const MemoryRequest& request,
-                                u32 cellBytes) {
-    const std::vector<u64> sectors = sectorsTouched(request.addresses, cellBytes);
-    // Sectors that are not neighbours stand a little apart.
-    std::vector<double> starts;
-    double units = 0;
-    for (std::size_t index = 0; index < sectors.size(); ++index) {
-        units += index > 0 && sectors[index] != sectors[index - 1] + 1 ? 0.3 : 0;
-        starts.push_back(units++);
-    }
-    const double pitch = std::min(band.width() / units, 280.0);
-    const double left = band.center().x() - units * pitch / 2;
-    LabelRow numbers;
-    for (std::size_t index = 0; index < sectors.size(); ++index) {
-        const double x = left + starts[index] * pitch;
-        sheet.scene.add(
-            Box{{x + 0.5, band.top(), pitch - 1, band.height()}, sheet.theme.panel, 0, {sheet.theme.muted, 1}});
-        numbers.add({x, names.top(), pitch, names.height()}, (pitch > 100 ? "sector " : "") + grouped(sectors[index]),
-                    {11, sheet.theme.muted, Align::Centre});
-    }
-    numbers.draw(sheet.scene);
-    std::vector<double> xs;
-    const double bytePitch = (pitch - 5) / sectorBytes;
-    for (const u64 address : request.addresses) {
-        const auto index = std::ranges::lower_bound(sectors, address / sectorBytes) - sectors.begin();
-        const QRectF cell(left + starts[index] * pitch + 2.5 + address % sectorBytes * bytePitch, band.top() + 3,
-                          cellBytes * bytePitch, band.height() - 6);
-        sheet.scene.add(Box{cell.width() > 5 ? cell.adjusted(0.5, 0, -0.5, 0) : cell, sheet.theme.focus});
-        xs.push_back(cell.center().x());
-    }
-    sheet.explain(Swatch::Outline, sheet.theme.muted, "32-byte sector, filled where used");
-    return xs;
+/// What the picture comes to, for the back row.
+QString verdictOn(const MemoryRequest& request, const BufferInfo& buffer) {
+    if (buffer.space == MemorySpace::Shared)
+        return request.ways > 1 ? QStringLiteral("%1-way conflict").arg(request.ways) : "no conflict";
+    const auto bytes =
+        static_cast<double>(std::set(request.addresses.begin(), request.addresses.end()).size()) * request.bytes;
+    return counted(request.cost, "sector") +
+           QStringLiteral(", %1% used").arg(100 * bytes / (request.cost * sectorBytes), 0, 'g', 3);
 }
 
-/// The 32 banks as one group of lanes finds them. The banks of one cell make one box, since they are used alike.
-void drawBanksOfGroup(Sheet& sheet, const Slots& banks, const QRectF& band, const LaneGroup& group, u32 banksPerCell,
-                      LabelRow& counts) {
-    const Theme& colors = sheet.theme;
-    const QColor used = colors.wash(colors.shared, 0.4);
-    for (u32 bank = 0; bank < bankCount; bank += banksPerCell) {
-        const u32 words = group.words[bank];
-        const QColor fill = words == 0 ? colors.panel : words > 1 ? colors.action : used;
-        const QRectF box = banks.span({bank, bank + banksPerCell}, band);
-        sheet.scene.add(Box{box.adjusted(0.5, 0, -0.5, 0), fill});
-        for (u32 inner = bank + 1; inner < bank + banksPerCell; ++inner)
-            addLine(sheet.scene, {banks.edge(inner), band.bottom() - band.height() / 6},
-                    {banks.edge(inner), band.bottom()}, {colors.background, 1});
-        if (words > 0)
-            counts.add(box, QString::number(words), {13, Theme::inkOn(fill), Align::Centre, Face::Bold});
-    }
-    sheet.explain(Swatch::Fill, used,
-                  banksPerCell == 1 ? QStringLiteral("bank, with its distinct words")
-                                    : QStringLiteral("%1 banks, with their distinct cells").arg(banksPerCell));
-    if (group.wavefronts() > 1)
-        sheet.explain(Swatch::Fill, colors.action, "conflict");
-}
+/// The lanes of a warp above, and the sectors or banks that they reach below.
+class RequestPicture {
+public:
+    RequestPicture(Sheet& sheet, const MemoryRequest& request, u32 lanes)
+        : sheet_(sheet), colors_(sheet.theme), frame_(*sheet.data.frame), request_(request), laneCount_(lanes) {}
 
-/// Draws the banks once for each group of lanes that is served together, and returns the x of each lane's cell.
-std::vector<double> drawBanks(Sheet& sheet, const QRectF& band, const QRectF& names, const MemoryRequest& request,
-                              u32 cellBytes, u32 lanes) {
-    std::vector<LaneGroup> groups = laneGroups(request.toShared());
-    std::erase_if(groups, [&](const LaneGroup& group) { return group.lanes.begin >= lanes; });
-    const u32 banksPerCell = divideUp(cellBytes, bankBytes);
-    const double gap = band.width() / 80;
-    const double width = (band.width() + gap) / groups.size() - gap;
-    QRectF rest = band;
-    LabelRow counts;
-    LabelRow summaries;
-    std::vector<double> xs;
-    for (const LaneGroup& group : groups) {
-        const Slots banks(takeLeft(rest, width, gap), {0, bankCount});
-        drawBanksOfGroup(sheet, banks, band, group, banksPerCell, counts);
-        const QString served =
-            QStringLiteral("lanes %1–%2: ").arg(group.lanes.begin).arg(lesser(group.lanes.end, lanes) - 1) +
-            (group.wavefronts() == 0 ? "idle" : counted(group.wavefronts(), "wavefront"));
-        if (banksPerCell == 1)
-            drawRuler(sheet, banks, names);
+    void draw(QRectF space) {
+        rowHeight_ = std::clamp(space.height() * 0.15, 13.0, 40.0);
+        type_ = static_cast<int>(std::clamp(rowHeight_ * 0.55, 10.0, 18.0));
+        names_ = takeLeft(space, space.width() >= 600 ? textWidth("sectors", Face::Regular, type_) + 8 : 0);
+        QRectF laneBand = takeTop(space, rowHeight_);
+        const double spare = std::max(0.0, laneBand.width() - laneCount_ * 120.0);
+        laneBand_ = laneBand.adjusted(spare / 2, 0, -spare / 2, 0);
+        lanes_ = Slots(laneBand_, {0, laneCount_});
+        drawLanes();
+        if (frame_.buffers[request_.buffer].info.space == MemorySpace::Global)
+            drawSectors(space);
         else
-            summaries.add(banks.span(banks.range, names), (width >= 260 ? "banks 0–31 for " : "") + served,
-                          {12, sheet.theme.muted, Align::Centre});
-        while (xs.size() < request.lanes.size() && group.lanes.contains(request.lanes[xs.size()])) {
-            const auto bank = static_cast<u32>(request.addresses[xs.size()] / bankBytes % bankCount);
-            xs.push_back(banks.span({bank, bank + banksPerCell}, band).center().x());
-        }
+            drawBanks(space);
     }
-    counts.draw(sheet.scene);
-    summaries.draw(sheet.scene);
-    return xs;
-}
+
+private:
+    void drawName(const QRectF& band, const QString& name) {
+        addWholeLabel(sheet_.scene, {names_.left(), band.top(), names_.width() - 7, band.height()}, name,
+                      {type_, colors_.muted, Align::Right});
+    }
+
+    void drawLanes() {
+        drawName(laneBand_, "index");
+        LabelRow indices;
+        for (u32 lane = 0; lane < laneCount_; ++lane) {
+            const QRectF cell = lanes_.cell(lane, laneBand_);
+            const auto part = std::ranges::find(request_.lanes, lane);
+            const bool takesPart = part != request_.lanes.end();
+            sheet_.scene.add(
+                Box{cell.adjusted(1, 0, -1, 0), takesPart ? colors_.wash(colors_.focus, 0.22) : colors_.panel});
+            if (!takesPart)
+                continue;
+            const QString index = QString::number(frame_.events[request_.events[part - request_.lanes.begin()]].index);
+            indices.add(cell, cell.width() >= 100 ? QStringLiteral("lane %1: [%2]").arg(lane).arg(index) : index,
+                        {type_ + 1, colors_.ink, Align::Centre});
+        }
+        indices.draw(sheet_.scene);
+    }
+
+    /// `part` is an index into the request's lanes.
+    void drawLine(std::size_t part, QPointF to, QColor color, std::size_t lines) {
+        addLine(sheet_.scene, {lanes_.centre(request_.lanes[part]), laneBand_.bottom()}, to,
+                {color, lines <= 8    ? 2
+                        : lines <= 32 ? 1.2
+                                      : 0.5});
+    }
+
+    void drawSectors(QRectF space) {
+        const QRectF numbersBand = takeBottom(space, type_ * 1.4);
+        const QRectF band = takeBottom(space, rowHeight_ * 1.3);
+        drawName(band, "sectors");
+        const std::vector<u64> sectors = sectorsTouched(request_.addresses, request_.bytes);
+        // Sectors that are not neighbours stand a little apart.
+        std::vector<double> starts;
+        double units = 0;
+        for (std::size_t index = 0; index < sectors.size(); ++index) {
+            units += index > 0 && sectors[index] != sectors[index - 1] + 1 ? 0.3 : 0;
+            starts.push_back(units++);
+        }
+        const double pitch = band.width() / std::max(units, 8.0);
+        const double left = band.center().x() - units * pitch / 2;
+        const bool isWasteful = request_.cost > request_.leastCost;
+        const QColor unused = isWasteful ? colors_.wash(colors_.action, 0.3) : colors_.panel;
+        LabelRow numbers;
+        for (std::size_t index = 0; index < sectors.size(); ++index) {
+            const double x = left + starts[index] * pitch;
+            sheet_.scene.add(Box{{x + 1, band.top(), pitch - 2, band.height()}, unused, 0, {colors_.muted, 1}});
+            numbers.add({x, numbersBand.top(), pitch, numbersBand.height()}, grouped(sectors[index]),
+                        {type_, colors_.muted, Align::Centre});
+        }
+        numbers.draw(sheet_.scene);
+        const double bytePitch = std::max(pitch - 6, pitch / 2) / sectorBytes;
+        for (std::size_t part = 0; part < request_.addresses.size(); ++part) {
+            const u64 address = request_.addresses[part];
+            const auto index = std::ranges::lower_bound(sectors, address / sectorBytes) - sectors.begin();
+            const QRectF cell(left + starts[index] * pitch + (pitch - bytePitch * sectorBytes) / 2 +
+                                  address % sectorBytes * bytePitch,
+                              band.top() + 2, request_.bytes * bytePitch, band.height() - 4);
+            sheet_.scene.add(Box{cell.width() > 5 ? cell.adjusted(0.5, 0, -0.5, 0) : cell, colors_.focus});
+            drawLine(part, {cell.center().x(), band.top()}, colors_.focus, request_.lanes.size());
+        }
+        sheet_.explain(Swatch::Fill, colors_.focus, "bytes used, of a 32-byte sector");
+        if (isWasteful)
+            sheet_.explain(Swatch::Fill, unused, "fetched for nothing");
+    }
+
+    /// Draws the banks once for each group of lanes that is served together.
+    void drawBanks(QRectF space) {
+        std::vector<LaneGroup> groups = laneGroups(request_.toShared());
+        std::erase_if(groups, [&](const LaneGroup& group) { return group.lanes.begin >= laneCount_; });
+        const QRectF summaryBand = takeBottom(space, type_ * 1.4);
+        // The words that a bank must give are piled below it, one for each wavefront.
+        const double wordHeight = std::min(rowHeight_ * 0.55, (space.height() - rowHeight_) * 0.45 / request_.ways);
+        const QRectF piles = takeBottom(space, wordHeight * request_.ways, 1);
+        QRectF rest = takeBottom(space, rowHeight_);
+        drawName(rest, "bank");
+        drawName(piles, "words");
+        const double gap = rest.width() / 60;
+        const double width = (rest.width() + gap) / groups.size() - gap;
+        const u32 banksPerCell = divideUp(request_.bytes, bankBytes);
+        const QColor used = colors_.wash(colors_.shared, 0.45);
+        LabelRow summaries;
+        for (const LaneGroup& group : groups) {
+            const QRectF band = takeLeft(rest, width, gap);
+            const Slots banks(band, {0, bankCount});
+            const u32 stride = std::bit_ceil(static_cast<u32>(std::ceil(1.75 * smallestType / banks.pitch())));
+            const int size = stride > 1
+                                 ? smallestType
+                                 : typeInRow(numberWidth(bankCount, Face::Bold), type_, {banks.pitch(), band.height()});
+            for (u32 bank = 0; bank < bankCount; ++bank) {
+                const u32 words = group.words[bank];
+                const QColor fill = words == 0 ? colors_.panel : words > 1 ? colors_.action : used;
+                sheet_.scene.add(
+                    Box{banks.cell(bank, band).adjusted(0.5, 0, -0.5, 0), colors_.wash(fill, words > 1 ? 0.45 : 1)});
+                for (u32 word = 0; word < words; ++word)
+                    sheet_.scene.add(
+                        Box{banks.cell(bank, {0, piles.top() + word * wordHeight, 1, wordHeight - (wordHeight >= 3)})
+                                .adjusted(0.5, 0, -0.5, 0),
+                            fill});
+            }
+            for (u32 bank = 0; bank < bankCount && size > 0; bank += stride)
+                sheet_.scene.add(Text{banks.cell(bank, band).center(), QString::number(bank), size,
+                                      group.words[bank] == 0 ? colors_.muted : colors_.ink, Align::Centre,
+                                      group.words[bank] == 0 ? Face::Regular : Face::Bold});
+            summaries.add(
+                banks.span(banks.range, summaryBand),
+                QStringLiteral("lanes %1–%2: ").arg(group.lanes.begin).arg(lesser(group.lanes.end, laneCount_) - 1) +
+                    (group.wavefronts() == 0 ? "idle" : counted(group.wavefronts(), "wavefront")),
+                {type_, group.wavefronts() > 1 ? colors_.action : colors_.muted, Align::Centre, Face::Bold});
+            for (std::size_t part = 0; part < request_.lanes.size(); ++part) {
+                for (u32 word = 0; word < banksPerCell && group.lanes.contains(request_.lanes[part]); ++word) {
+                    const auto bank = static_cast<u32>((request_.addresses[part] / bankBytes + word) % bankCount);
+                    drawLine(part, {banks.centre(bank), band.top()},
+                             group.words[bank] > 1 ? colors_.action : colors_.focus,
+                             request_.lanes.size() * banksPerCell);
+                }
+            }
+        }
+        summaries.draw(sheet_.scene);
+        sheet_.explain(Swatch::Fill, request_.ways > 1 ? colors_.action : used, "a bank gives one word to a wavefront");
+    }
+
+    Sheet& sheet_;
+    const Theme& colors_;
+    const Frame& frame_;
+    const MemoryRequest& request_;
+    u32 laneCount_;
+    double rowHeight_ = 0;
+    int type_ = 0;
+    QRectF names_;
+    QRectF laneBand_;
+    Slots lanes_;
+};
 
 } // namespace
 
@@ -127,37 +209,17 @@ void drawRequest(Sheet& sheet, QRectF space, const WarpActivity& warp, const Mem
     const BufferInfo& buffer = frame.buffers[request.buffer].info;
     const Theme& colors = sheet.theme;
     const bool roomy = space.height() >= 170;
+    QRectF heading = takeTop(space, roomy ? 36 : space.width() < 760 && space.height() >= 85 ? 24 : 16, roomy ? 6 : 2);
+    const QString verdict = verdictOn(request, buffer);
+    const int size = roomy ? 22 : 12;
+    if (const double width = textWidth(verdict, Face::Bold, size) + size; width < heading.width() / 3)
+        addBadge(sheet.scene, takeRight(heading, width, 12), verdict, size,
+                 request.cost > request.leastCost ? colors.action : colors.settled);
     const SourceLine line = frame.lineOf(frame.events[request.events.front()]);
-    addLabel(sheet.scene, takeTop(space, roomy ? 20 : 15, 2),
-             which + (line.isKnown() ? ", on line " + QString::number(line.number) : "") +
-                 ", modelled: " + describe(request, buffer, !sheet.outline.program),
-             {roomy ? 15 : 12, colors.ink});
-    const double rowHeight = std::clamp(space.height() * 0.2, 13.0, 32.0);
-    QRectF laneBand = takeTop(space, rowHeight);
-    const QRectF names = takeBottom(space, roomy ? 18 : 13);
-    const QRectF memory = takeBottom(space, rowHeight);
-    const double spare = std::max(0.0, laneBand.width() - warp.touched.size() * 96.0);
-    laneBand.adjust(spare / 2, 0, -spare / 2, 0);
-
-    const Slots lanes(laneBand, {0, static_cast<u32>(warp.touched.size())});
-    const std::vector<double> xs = buffer.space == MemorySpace::Global
-                                       ? drawSectors(sheet, memory, names, request, request.bytes)
-                                       : drawBanks(sheet, memory, names, request, request.bytes, lanes.range.end);
-    LabelRow indices;
-    for (u32 lane = 0; lane < lanes.range.end; ++lane) {
-        const QRectF cell = lanes.cell(lane, laneBand).adjusted(1, 0, -1, 0);
-        const auto part = static_cast<std::size_t>(std::ranges::find(request.lanes, lane) - request.lanes.begin());
-        sheet.scene.add(Box{cell, part < xs.size() ? colors.wash(colors.focus, 0.22) : colors.panel});
-        if (part == xs.size())
-            continue;
-        const QString index = QString::number(frame.events[request.events[part]].index);
-        indices.add(lanes.cell(lane, laneBand),
-                    cell.width() >= 84 ? QStringLiteral("lane %1: [%2]").arg(lane).arg(index) : index,
-                    {13, colors.ink, Align::Centre});
-        addLine(sheet.scene, {cell.center().x(), cell.bottom()}, {xs[part], memory.top()},
-                {colors.focus, strokeAmong(xs.size() * 2, 1.4)});
-    }
-    indices.draw(sheet.scene);
+    const QString sentence = which + (line.isKnown() ? ", on line " + QString::number(line.number) : "") +
+                             ", modelled: " + describe(request, buffer, !sheet.outline.program);
+    addParagraph(sheet.scene, heading, sentence, {typeToWrap(sentence, Face::Regular, 15, heading.size()), colors.ink});
+    RequestPicture(sheet, request, static_cast<u32>(warp.touched.size())).draw(space);
 }
 
 } // namespace sortscope

@@ -99,7 +99,7 @@ public:
             natural + std::clamp(sheet_.state.scroll, sheet_.scene.leastScroll, sheet_.scene.greatestScroll);
 
         const double tableHeight =
-            space.height() - (space.height() < 120 ? 0 : std::max(84.0, space.height() * 0.42)) - 14;
+            space.height() - (space.height() < 120 ? 0 : std::max(84.0, space.height() * 0.55)) - 14;
         const u32 count =
             std::clamp(static_cast<u32>(std::max(0.0, tableHeight) / (roomy ? 27 : 17)), 1U, mostWarpRows);
         const Range shown = warps_.around(focus, count);
@@ -119,7 +119,7 @@ public:
         sheet_.explain(Swatch::Outline, sheet_.theme.rule, "idle");
         takeTop(space, roomy ? 14 : 4);
         if (space.height() >= 60)
-            drawFocusRequest(takeTop(space, 300), *(*activities)[focus - shown.begin]);
+            drawFocusRequest(takeTop(space, 460), *(*activities)[focus - shown.begin]);
     }
 
 private:
