@@ -178,6 +178,19 @@ private slots:
         }
     }
 
+    void aLongTableShowsTheCellsThatAreLoaded() {
+        const Scene scene = sceneOf(*runCuda("play/strided_copy.cu"), ViewKind::Array,
+                                    {.cursor = {1}, .showLegend = false}, aboveANote);
+        const Theme& light = theme(ThemeKind::Light);
+        QStringList loaded;
+        for (const Box& box : shapesOf<Box>(scene))
+            for (const Text& text : shapesOf<Text>(scene))
+                if (box.fill == mix(light.panel, light.shared, 0.45) && box.rect.contains(text.anchor) &&
+                    text.size >= 18)
+                    loaded << text.text;
+        QCOMPARE(loaded.join(' '), "1000 1003 1006 1009 1012 1015 1018 1021");
+    }
+
     void aScanIsDrawnAsInATextbook() {
         const auto run = runCuda("play/scans.cu");
         for (const auto& [pass, additions] : {std::pair(1U, 49), {2U, 26}}) {

@@ -34,6 +34,7 @@ struct ArrayContent : ViewContent {
     Memo<Cursor, Stage> stages;
     Memo<Cursor, std::optional<MergeTrace>> merges;
     Memo<Cursor, std::optional<StepFlow>> flows;
+    Memo<Cursor, std::vector<TableUse>> uses;
     /// A summary has no events, but the searches of its first block are few enough to log.
     std::optional<MergeTrace> summaryMerge;
 
@@ -81,7 +82,8 @@ struct ArrayContent : ViewContent {
         if (*flow && !sheet.finding && sheet.area.height() >= 120)
             drawStepFlow(picture, **flow);
         else if (!picture.lanes.tables.isEmpty())
-            drawTableBand(picture);
+            drawTableBand(picture, *uses.get(sheet.state.cursor,
+                                             [&] { return findTableUses(picture.frame, picture.stage.moment); }));
     }
 
     void drawSummaries(const ArrayPicture& picture) const {

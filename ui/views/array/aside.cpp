@@ -41,8 +41,7 @@ public:
     QSizeF sizeAt(int type) const {
         const double width = numbered_ ? namesWidth(type) + across() * cellWidth_ * type : std::min(room_, 34.0 * type);
         const double titleWidth = std::min(textWidth(title(), Face::Bold, type + 1), room_);
-        return {std::max(width, titleWidth),
-                titleHeight(type) + (numbered_ || down() <= 8 ? down() + 1 : 6) * rowHeight(type)};
+        return {std::max(width, titleWidth), titleHeight(type) + (linesAt(type) + 1) * rowHeight(type)};
     }
 
     void draw(QRectF space, int type) const {
@@ -55,7 +54,7 @@ public:
         if (state_->info.content == Content::Samples)
             return drawKeys(space, row);
         QRectF header = takeTop(space, rowHeight(type));
-        const bool namesLines = numbered_ || (down() <= 8 && namesWidth(type) < space.width() / 3);
+        const bool namesLines = numbered_ || (linesAt(type) == down() && namesWidth(type) < space.width() / 3);
         const QRectF names = takeLeft(space, namesLines ? namesWidth(type) : 0);
         if (numbered_)
             space.setWidth(across() * cellWidth_ * type);
@@ -85,6 +84,8 @@ private:
     static double titleHeight(int type) { return (type + 1) * 1.25; }
     u32 across() const { return transposed_ ? rows_ : columns_; }
     u32 down() const { return transposed_ ? columns_ : rows_; }
+    /// A heat map gives up the names of its lines before another table is left out.
+    u32 linesAt(int type) const { return numbered_ ? down() : lesser(down(), type > smallestType ? 8 : 2); }
     double namesWidth(int type) const { return nameWidth_ == 0 ? 0 : nameWidth_ * nameType(type) + 0.5 * type; }
 
     QString title() const {
@@ -189,7 +190,7 @@ void drawTables(const ArrayPicture& picture) {
     }
     if (!leftOut.isEmpty())
         picture.sheet.remark("no room for " + leftOut.join(", "));
-    int type = 22;
+    int type = movesElements(picture.frame.info().shape) ? 16 : 22;
     while (type > smallestType && packTables(tables, space, type).empty())
         --type;
     const std::vector<QRectF> places = packTables(tables, space, type);

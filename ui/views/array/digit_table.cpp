@@ -63,7 +63,7 @@ public:
         line_ = std::min(space.height() / linesInAll(), nameType_ * (type_ > 0 ? 2.6 : 2));
         if (line_ < smallestType * lineSpacing / digitTitleLines)
             return sheet_.remark("no room for the tables");
-        while (chartLines_ < 7 && (linesInAll() + sections_.size()) * line_ <= space.height())
+        while (chartLines_ < 12 && (linesInAll() + sections_.size()) * line_ <= space.height())
             ++chartLines_;
         type_ = std::min(type_, static_cast<int>(std::max(line_ / 1.45, 9.0)));
 

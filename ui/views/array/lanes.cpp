@@ -146,7 +146,8 @@ void Lanes::placeTables(const Sheet& sheet, const Frame& frame, const Stage& sta
     const bool areSubject = !movesElements(frame.info().shape);
     const bool hasRoomBelow = areSubject && lanesInUse() == 1 && height >= 200;
     if (frame.info().digitOf) {
-        aside = takeRight(plot, width * 0.42, 16);
+        const double share = areSubject && frame.after().summary ? 0.6 : 0.42;
+        aside = takeRight(plot, std::min(width * share, 150.0 + 70 * frame.info().bucketNames.size()), 16);
     } else if (hasGrid && (areSubject || stage.insidePass() || width >= 640)) {
         aside = takeRight(plot,
                           areSubject ? std::min(width * 0.5, height * 1.5)

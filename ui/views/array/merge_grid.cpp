@@ -115,11 +115,12 @@ private:
         const double strip = trace_.origins.empty() ? 0 : 9;
         const QRectF side = takeLeft(space, size > 0 ? widest * size + 2 : strip, 4);
         const QRectF top = takeTop(space, size > 0 ? size * 1.5 : strip, 4);
-        // The cells of a short run would be far from square.
-        const double widestCell = std::max(2.2 * (space.height() - 4) / lefts_, (widest + 1) * size);
-        const double tallestCell = std::max(2.2 * (space.width() - 4) / rights_, 1.5 * size);
-        rect_ = {space.topLeft(), QSizeF(std::min(space.width() - 4, widestCell * rights_),
-                                         std::min(space.height() - 4, tallestCell * lefts_))};
+        rect_ = space.adjusted(0, 0, -4, -4);
+        // The labelled cells of a short run would be far from square.
+        if (size > 0)
+            rect_.setSize(
+                rect_.size().boundedTo({std::max(2.2 * rect_.height() / lefts_, (widest + 1) * size) * rights_,
+                                        std::max(2.2 * rect_.width() / rights_, 1.5 * size) * lefts_}));
 
         const Share* search = trace_.current == none ? nullptr : &trace_.shares[trace_.current];
         const u32 stride = divideUp(trace_.total(), 128);

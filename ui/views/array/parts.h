@@ -66,8 +66,17 @@ std::vector<u32> bucketStarts(const Row& totals);
 /// For each column of a summary, the colour of its bucket, or grey for keys that are not grouped by the digit.
 std::vector<QRgb> digitTints(const Sheet& sheet, const Frame& frame, bool areGrouped);
 
+/// What a launch does with a table of a program that has no keys.
+struct TableUse {
+    /// From the first cell that it touches to the last.
+    Range cells;
+    /// Those that the moment loads, ascending.
+    std::vector<u32> loaded;
+};
+/// One for each buffer.
+std::vector<TableUse> findTableUses(const Frame& frame, const Moment& moment);
 /// The tables of a user's program.
-void drawTableBand(const ArrayPicture& picture);
+void drawTableBand(const ArrayPicture& picture, std::span<const TableUse> uses = {});
 void drawStepFlow(const ArrayPicture& picture, const StepFlow& flow);
 
 } // namespace sortscope

@@ -10,7 +10,7 @@ namespace sortscope {
 namespace {
 
 constexpr u32 widestFlow = 64;
-constexpr std::size_t mostFlowStrips = 256;
+constexpr u32 mostFlowEvents = 8192;
 
 class FlowBuilder {
     /// A buffer and a row of it.
@@ -27,6 +27,7 @@ public:
     bool plan() {
         // A strip takes its turn at its last store, so that it lies below all that it was made from.
         std::map<std::pair<TableRow, u32>, const Event*> turns;
+        u32 count = 0;
         for (const Event& event : frame_.events) {
             if (event.block != flow_.block || event.kind == EventKind::Compare)
                 continue;
@@ -35,7 +36,7 @@ public:
             const auto [known, isFirst] = columns_.try_emplace(rowOf(event), Range{columnOf(event), 0});
             known->second = {lesser(known->second.begin, columnOf(event)),
                              greater(known->second.end, columnOf(event) + 1)};
-            if (known->second.size() > widestFlow || turns.size() > mostFlowStrips)
+            if (known->second.size() > widestFlow || ++count > mostFlowEvents)
                 return false;
             if (writes(event) || isFirst)
                 turns[{rowOf(event), writes(event) ? event.step : none}] = &event;

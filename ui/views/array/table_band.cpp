@@ -32,7 +32,7 @@ double widestNumber(const BufferInfo& table, std::span<const u32> values) {
 /// One table, set in type of some size.
 class WrappedTable {
 public:
-    WrappedTable(const ArrayPicture& picture, u32 buffer)
+    WrappedTable(const ArrayPicture& picture, u32 buffer, const TableUse* use)
         : sheet_(&picture.sheet), lanes_(&picture.lanes), state_(&picture.stage.moment.buffers[buffer]),
           columns_(state_->after.range) {
         const BufferInfo& info = state_->info;
@@ -42,10 +42,10 @@ public:
         }
         if (const ShownFinding& shown = sheet_->finding; shown && shown.mark.buffer == buffer)
             marked_ = shown.mark.index;
-        for (const Event& event : eventsSoFar(picture.stage.moment).last(picture.stage.moment.events.size()))
-            if (event.buffer == buffer && event.kind == EventKind::Load && picture.lanes.lanes.empty())
-                read_.push_back(event.index);
-        std::ranges::sort(read_);
+        if (use) {
+            used_ = use->cells;
+            read_ = use->loaded;
+        }
         inHand_ = picture.cellsInHand(buffer);
         std::vector<u32> values;
         for (const Row* row :
@@ -77,7 +77,7 @@ public:
         const u32 most = greater(1, static_cast<u32>(std::max(0.0, room) / least));
         perLine_ = isAligned_ || columns_.size() <= most ? columns_.size() : std::bit_floor(most);
         pitch_ = std::clamp(room / perLine_, 1.0, std::max(least * 1.3, size * 3.4));
-        shownLines = lines();
+        shownLines = usedLines().size();
     }
 
     u32 lines() const { return state_->info.rows() * linesInRow(); }
@@ -96,7 +96,9 @@ public:
         const u32 focus = lineOf(!inHand_.empty() ? static_cast<std::int32_t>(inHand_.front())
                                  : marked_        ? *marked_
                                                   : firstChange());
-        const Range shown = windowAround(focus / shownLines * shownLines, shownLines, {0, lines()}, 0);
+        const Range used = usedLines();
+        const u32 page = (focus - lesser(focus, used.begin)) / shownLines;
+        const Range shown = windowAround(used.begin + page * shownLines, shownLines, used, 0);
         for (u32 line = shown.begin; line < shown.end; ++line) {
             const u32 row = line / linesInRow();
             const u32 first = columns_.begin + line % linesInRow() * perLine_;
@@ -162,6 +164,13 @@ private:
         const auto cell = static_cast<u32>(std::clamp<std::int64_t>(wanted, 0, cellCount() - 1));
         const u32 column = std::clamp(cell % state_->info.length, columns_.begin, columns_.end - 1);
         return cell / state_->info.length * linesInRow() + (column - columns_.begin) / perLine_;
+    }
+
+    /// Of a long table, only those with the cells that the launch touches.
+    Range usedLines() const {
+        return used_.empty() || marked_ || cellCount() <= 128
+                   ? Range{0, lines()}
+                   : Range{lineOf(used_.begin), greater(lineOf(used_.begin), lineOf(used_.end - 1)) + 1};
     }
 
     void drawName(QRectF space) const {
@@ -240,10 +249,11 @@ private:
     std::optional<std::int64_t> lit_;
     std::optional<std::int64_t> marked_;
     u32 partner_ = none;
-    /// Ascending: the cells that threads touch at the cursor, and those that the change loads in a program without
-    /// keys.
+    /// Those that threads touch at the cursor, ascending.
     std::vector<u32> inHand_;
-    std::vector<u32> read_;
+    /// See TableUse.
+    Range used_;
+    std::span<const u32> read_;
     /// Of the longest number, in type of size 1.
     double width_ = 0;
     u32 anchor_ = none;
@@ -285,7 +295,23 @@ void fitTables(Sheet& sheet, std::vector<WrappedTable>& tables, QSizeF space, in
 
 } // namespace
 
-void drawTableBand(const ArrayPicture& picture) {
+std::vector<TableUse> findTableUses(const Frame& frame, const Moment& moment) {
+    std::vector<TableUse> uses(frame.buffers.size());
+    for (const Event& event : frame.events) {
+        if (event.kind != EventKind::Load && event.kind != EventKind::Store && event.kind != EventKind::Add)
+            continue;
+        Range& cells = uses[event.buffer].cells;
+        cells = {cells.empty() ? event.index : lesser(cells.begin, event.index), greater(cells.end, event.index + 1)};
+    }
+    for (const Event& event : eventsSoFar(moment).last(moment.events.size()))
+        if (event.kind == EventKind::Load)
+            uses[event.buffer].loaded.push_back(event.index);
+    for (TableUse& use : uses)
+        std::ranges::sort(use.loaded);
+    return uses;
+}
+
+void drawTableBand(const ArrayPicture& picture, std::span<const TableUse> uses) {
     Sheet& sheet = picture.sheet;
     QRectF space = picture.lanes.tables;
     const std::vector<BufferState>& buffers = picture.stage.moment.buffers;
@@ -297,7 +323,7 @@ void drawTableBand(const ArrayPicture& picture) {
         if (const BufferInfo& info = buffers[buffer].info;
             (info.content == Content::Table || (info.isAside() && picture.stage.insidePass())) &&
             (info.block == none || info.block == block))
-            if (const WrappedTable table(picture, buffer); !table.isEmpty())
+            if (const WrappedTable table(picture, buffer, uses.empty() ? nullptr : &uses[buffer]); !table.isEmpty())
                 tables.push_back(table);
     if (tables.empty()) {
         addLabel(sheet.scene, space,
