@@ -120,8 +120,11 @@ void openLesson(const Arguments& arguments, const RawInput& source, RunRequest& 
     refuseOptions(arguments, {"--type"}, "does not go with a lesson");
     refuseOptions(arguments, layoutOptions, "does not go with a lesson");
     Lesson lesson = readLesson(source);
+    if (arguments.has("--scene"))
+        lesson.shownScene = static_cast<u32>(arguments.number("--scene", 1, lesson.scenes.size()) - 1);
     LessonRun& run = lesson.run();
-    if (run.recording ? openRecording(arguments, run, request) : openSavedSort(arguments, run.spec, request.spec))
+    if (run.recording ? openRecording(arguments, run, request)
+                      : openSavedSort(arguments, run.opener().spec, request.spec))
         request.lesson = std::move(lesson);
     else if (!run.recording)
         tell("the options change the lesson's run, so its notes, position and recorded times do not apply");
@@ -157,6 +160,7 @@ std::vector<Option> runOptions() {
         {"-n", "N", "How many keys to generate, as in 1000, 1e6 or 2^20"},
         {"--seed", "S", "For generated keys", {}, "1"},
         {"--lesson", "FILE", "A saved lesson"},
+        {"--scene", "K", "One scene of that lesson, counted from 1"},
         {"--type", "TYPE", "int8 to int64, uint8 to uint64, float32 or float64"},
         {"--backend", "", "Where the kernels run", {"auto", "cuda", "cpu"}, "auto"},
         {"--memory", "MIB", "The budget for checkpoints", {}, std::to_string(defaultMemoryBudget >> 20)},
@@ -193,6 +197,7 @@ RunRequest readRunRequest(const Arguments& arguments, InputNeed need) {
         throw InputError(
             "there is no input; give --values \"5 3 8\", --input FILE, --generate SHAPE -n N or --lesson FILE");
 
+    bool hasScenes = false;
     if (need == InputNeed::Ignored || input.empty() || input == "--generate") {
         applyAlgorithmOptions(arguments, request.spec);
         if (need != InputNeed::Ignored && (!input.empty() || arguments.has("-n")))
@@ -203,6 +208,7 @@ RunRequest readRunRequest(const Arguments& arguments, InputNeed need) {
         const RawInput source = input == "--values" ? RawInput::memory(value, "--values") : RawInput::file(value);
         if (input == "--lesson" || isLesson(source)) {
             openLesson(arguments, source, request);
+            hasScenes = true;
         } else {
             applyAlgorithmOptions(arguments, request.spec);
             Dataset data = readKeys(source, options, terminalProgress("reading"));
@@ -211,6 +217,8 @@ RunRequest readRunRequest(const Arguments& arguments, InputNeed need) {
             request.spec.data = std::make_shared<Dataset>(std::move(data));
         }
     }
+    if (!hasScenes)
+        refuseOptions(arguments, {"--scene"}, "goes with a lesson only");
     if (!request.recording && need != InputNeed::Ignored) {
         for (const Option& option : keyOptions())
             refuseOptions(arguments, {option.names}, "is for your own program, or a lesson that holds one");
@@ -237,7 +245,7 @@ void withRun(const RunRequest& request, u64 memoryBudget, const std::function<vo
         const RunOpener opener = request.playsRecording ? *request.recording : builtInRun(request.spec);
         const std::unique_ptr<Run> run = opener.open(backend, memoryBudget, terminalProgress("starting"));
         if (request.lesson)
-            verifyLesson(*request.lesson, *run, terminalProgress("checking the lesson"));
+            verifyRun(*request.lesson, request.lesson->scene().run, *run, terminalProgress("checking the lesson"));
         work(*run);
     };
     if (request.playsRecording)

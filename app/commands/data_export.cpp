@@ -1,8 +1,11 @@
 #include "app/commands/data_export.h"
 
 #include "core/files/output/trace.h"
+#include "core/sorts/algorithms/catalog.h"
 
 #include <QFileInfo>
+
+#include <algorithm>
 
 namespace sortscope {
 namespace {
@@ -45,29 +48,52 @@ void runAndTrace(const RunRequest& request, const Arguments& arguments, TraceFor
     withRun(request, 0, [&](Run& run) { traceRun(run, request, arguments, format, path); });
 }
 
-void saveRunAsLesson(Run& run, const RunRequest& request, const Arguments& arguments, const std::string& path) {
+/// The lesson that the options ask for, whose recorded times are still those of its file.
+Lesson lessonToExport(const RunRequest& request, const Arguments& arguments) {
     if (arguments.has("--passes"))
         throw InputError("a lesson holds every pass; --pass sets the one that it opens at");
-    const u32 pass = readPasses(arguments, *run.outline()).begin;
-    const Outline& outline = *run.outline();
-    Lesson lesson = request.lesson.value_or(Lesson{outline.title + ": " + outline.data().name, {{request.spec}}});
-    if (lesson.isLecture() && (arguments.has("--pass") || arguments.has("--view")))
-        throw InputError("this lesson opens at its first scene, which --pass and --view would change");
-    if (request.backend == BackendChoice::Cuda)
-        lesson.run().recorded.reset();
-    if (arguments.has("--pass"))
-        lesson.scene().cursor = {pass};
+    const bool picksScene = arguments.has("--scene") && request.lesson && request.lesson->isLecture();
+    Lesson lesson =
+        picksScene ? request.lesson->onlyShownScene() : request.lesson.value_or(Lesson{{}, {{request.spec}}});
+    if (lesson.scenes.size() > 1 && (arguments.has("--pass") || arguments.has("--view")))
+        throw InputError(
+            "this lesson has several scenes; --pass and --view change the one that --scene takes out of it");
+    if (!request.lesson)
+        lesson.title = findAlgorithm(request.spec.algorithm).titleFor(request.spec) + ": " + request.spec.data->name;
     if (arguments.has("--view")) {
         lesson.scene().view = arguments.text("--view");
         lesson.scene().views.clear();
     }
-    // Only a lesson that goes back to its own file holds all that was read from there.
+    return lesson;
+}
+
+void exportLesson(const RunRequest& request, const Arguments& arguments, const std::string& path) {
+    const Lesson wanted = lessonToExport(request, arguments);
+    // Only a whole lesson that goes back to its own file holds all that was read from there.
     std::error_code missing;
     const std::string& source = arguments.text(arguments.has("--lesson") ? "--lesson" : "--input");
-    const LessonTarget target = request.lesson && std::filesystem::equivalent(source, path, missing)
-                                    ? LessonTarget{path, Replacing::EvenAnInput, lesson.run().notes}
-                                    : LessonTarget{path};
-    saveLesson(lesson, run, target, terminalProgress("recording"));
+    const bool goesBack = request.lesson && wanted.scenes.size() == request.lesson->scenes.size() &&
+                          std::filesystem::equivalent(source, path, missing);
+    const LessonTarget target =
+        goesBack ? LessonTarget{path, Replacing::EvenAnInput, request.lesson} : LessonTarget{path};
+    const bool launches =
+        !std::ranges::all_of(wanted.runs, [](const LessonRun& run) { return run.recording.has_value(); });
+    onBackend(launches ? request.backend : BackendChoice::Cpu, [&](const std::shared_ptr<Backend>& backend) {
+        Lesson lesson = wanted;
+        if (arguments.has("--pass"))
+            lesson.scene().cursor = {
+                readPasses(arguments, *lesson.run().opener().open(backend, 0, {})->outline()).begin};
+        // New times must not hide that the passes have changed.
+        for (LessonRun& run : lesson.runs)
+            run.awaitsCheck = run.awaitsCheck && describe(*backend).kind == BackendKind::Cpu && run.generated;
+        if (request.lesson)
+            verifyLesson(lesson, backend, terminalProgress("checking the lesson"));
+        for (LessonRun& run : lesson.runs) {
+            if (request.backend == BackendChoice::Cuda)
+                run.recorded.reset();
+        }
+        saveLesson(lesson, backend, target, terminalProgress("recording"));
+    });
 }
 
 ExitStatus traceCommand(const Arguments& arguments) {
@@ -112,7 +138,7 @@ ExitStatus exportData(const RunRequest& request, const Arguments& arguments) {
     if (const std::optional<TraceFormat> format = traceFormatFor(extensionOfPath(path)))
         runAndTrace(request, arguments, *format, path);
     else
-        withRun(request, 0, [&](Run& run) { saveRunAsLesson(run, request, arguments, path); });
+        exportLesson(request, arguments, path);
     return ExitStatus::Done;
 }
 

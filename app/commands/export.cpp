@@ -3,12 +3,15 @@
 #include "core/files/output/program_source.h"
 #include "core/sorts/cpu/cpu_backend.h"
 #include "core/sorts/engine/listing.h"
-#include "ui/export/pictures.h"
+#include "ui/export/slides.h"
 
 #include <QRegularExpression>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
 
 namespace sortscope {
 namespace {
@@ -114,6 +117,25 @@ void takeView(const LessonScene& scene, Runs runs, PictureRequest& pictures) {
     }
 }
 
+/// Scenes are drawn as they are presented, unless an option asks for a view or a place of its own.
+bool wantsSlides(const Arguments& arguments, const Lesson& lesson) {
+    return (lesson.isLecture() || arguments.has("--scene")) &&
+           std::ranges::none_of(std::array{"--view", "--pass", "--passes", "--grain", "--step", "--tick", "--event",
+                                           "--range", "--follow", "--warp", "--tuned"},
+                                [&](const char* name) { return arguments.has(name); });
+}
+
+void exportScenes(const Arguments& arguments, const RunRequest& request, const Lesson& lesson,
+                  const PictureRequest& pictures) {
+    const Range scenes = arguments.has("--scene") ? Range{lesson.shownScene, lesson.shownScene + 1}
+                                                  : Range{0, static_cast<u32>(lesson.scenes.size())};
+    const SlideRequest slides{pictures, lesson, scenes, request.memoryBudget};
+    checkSlideRequest(slides);
+    onBackend(request.backend, [&](const std::shared_ptr<Backend>& backend) {
+        tellOfSeries(exportSlides(slides, backend, terminalProgress("exporting")));
+    });
+}
+
 ExitStatus exportCommand(const Arguments& arguments) {
     const std::string& path = arguments.text("--output");
     PictureRequest pictures{.path = QString::fromStdString(path)};
@@ -144,8 +166,12 @@ ExitStatus exportCommand(const Arguments& arguments) {
     pictures.seconds = readSeconds(arguments);
 
     const RunRequest request = readRunRequest(arguments);
+    if (request.lesson && wantsSlides(arguments, *request.lesson)) {
+        exportScenes(arguments, request, *request.lesson, pictures);
+        return ExitStatus::Done;
+    }
     if (request.lesson) {
-        pictures.notes = request.lesson->run().notes;
+        pictures.notes = request.lesson->notesByPass(request.lesson->scene().run);
         pictures.recorded = request.lesson->run().recorded;
     }
     // Views look at the passes round the cursor, so the run keeps checkpoints.
@@ -161,6 +187,7 @@ ExitStatus exportCommand(const Arguments& arguments) {
             rival = request.lesson->runs[*request.lesson->scene().comparison].opener().open(
                 openCpuBackend(), request.memoryBudget, terminalProgress("starting"));
             runs.push_back(rival.get());
+            wanted.recordedOfRival = request.lesson->runs[*request.lesson->scene().comparison].recorded;
         }
         if (request.lesson && !arguments.has("--view"))
             takeView(request.lesson->scene(), runs, wanted);
@@ -175,7 +202,7 @@ std::vector<Option> exportOptions() {
     std::vector<Option> options = {
         {.names = "-o,--output",
          .value = "FILE",
-         .help = "The extension picks the format; %03d in the name gives a picture for each pass",
+         .help = "The extension picks the format; %03d in the name gives a picture for each pass or scene",
          .required = true},
         {"--view", "VIEW",
          "array (the default), cells, dots, passes, network, tasks, threads, schedule, metrics or source; a lesson "

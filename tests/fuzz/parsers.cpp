@@ -83,7 +83,8 @@ void fuzzLesson(std::string_view bytes) {
     for (const LessonScene& scene : lesson.scenes)
         require(scene.run < lesson.runs.size() && scene.comparison.value_or(0) < lesson.runs.size());
     for (const LessonRun& run : lesson.runs) {
-        require(run.spec.data->labels.empty() || run.spec.data->labels.size() == run.spec.data->size());
+        require(run.generated || run.spec.data->labels.empty() ||
+                run.spec.data->labels.size() == run.spec.data->size());
         if (run.recording)
             test::playRecording(*run.recording);
     }

@@ -61,8 +61,8 @@ const Definition definitions[] = {
     {Act::LineCosts, "lineCosts", "Show each &line's costs"},
 
     {Act::Play, "play", "&Play or pause", "Space", Glyph::Play},
-    {Act::Forward, "forward", "Step &forward", "Right; PgDown", Glyph::Forward},
-    {Act::Back, "back", "Step &back", "Left; PgUp", Glyph::Back},
+    {Act::Forward, "forward", "Step &forward", "Right", Glyph::Forward},
+    {Act::Back, "back", "Step &back", "Left", Glyph::Back},
     {Act::Into, "into", "Step &into: steps, ticks, then one thread", "Down", Glyph::Into, "Into"},
     {Act::Out, "out", "Step &out", "Up", Glyph::Out, "Out"},
     {Act::First, "first", "To the inpu&t", "Home", Glyph::First},
@@ -76,7 +76,21 @@ const Definition definitions[] = {
     {Act::SelectPrevious, "selectPrevious", "Follow the &previous key", ",; Ctrl+Left"},
     {Act::Reveal, "reveal", "&Zoom to the followed key", "F", {}, "Zoom to it"},
     {Act::EditValue, "editValue", "&Edit the followed key…", "E; F2", {}, "Edit…"},
-    {Act::Note, "editNote", "Write a &note for this pass", "N"},
+    {Act::Note, "editNote", "Write a &note", "N"},
+
+    {Act::NextScene, "nextScene", "Ne&xt scene, or step", "PgDown; Media Next; Forward"},
+    {Act::PreviousScene, "previousScene", "&Previous scene, or step", "PgUp; Media Previous; Back"},
+    {Act::ReturnToScene, "returnToScene", "&Back to this scene", "Backspace"},
+    {Act::SceneArrows, "sceneArrows", "Presenting: arrow &keys step, or change scenes", "Return; Enter"},
+    {Act::Blank, "blank", "Presenting: b&lank the screen", "B"},
+    {Act::AddScene, "addScene", "&Add what is on screen as a scene", "S", Glyph::Add},
+    {Act::UpdateScene, "updateScene", "&Update this scene from the screen", "Shift+S", Glyph::Update},
+    {Act::DeleteScene, "deleteScene", "&Delete this scene", "Del", Glyph::Delete},
+    {Act::SceneEarlier, "sceneEarlier", "Move it &earlier", "Alt+Up"},
+    {Act::SceneLater, "sceneLater", "Move it la&ter", "Alt+Down"},
+    {Act::Undo, "undo", "Und&o", "Ctrl+Z"},
+    {Act::Redo, "redo", "&Redo", "Ctrl+Shift+Z; Ctrl+Y"},
+    {Act::CloseLesson, "closeLesson", "&Close the lesson", "", Glyph::Close},
 
     {Act::Present, "present", "&Present", "F5; Shift+F5", Glyph::Present, "Present"},
     {Act::Bars, "bars", "&Bars", "", Glyph::Bars},
@@ -112,9 +126,10 @@ const Definition definitions[] = {
 };
 
 /// A key that is held down repeats these. Any other command would switch on and off, or start its work again and again.
-constexpr Act repeating[] = {Act::Forward,        Act::Back,       Act::Faster,     Act::Slower,     Act::SelectNext,
-                             Act::SelectPrevious, Act::ZoomIn,     Act::ZoomOut,    Act::PanLeft,    Act::PanRight,
-                             Act::ScrollUp,       Act::ScrollDown, Act::LargerType, Act::SmallerType};
+constexpr Act repeating[] = {Act::Forward,    Act::Back,           Act::Faster,    Act::Slower,
+                             Act::SelectNext, Act::SelectPrevious, Act::ZoomIn,    Act::ZoomOut,
+                             Act::PanLeft,    Act::PanRight,       Act::ScrollUp,  Act::ScrollDown,
+                             Act::LargerType, Act::SmallerType,    Act::NextScene, Act::PreviousScene};
 
 struct Separator {};
 using MenuItem = std::variant<Act, MenuId, Separator>;
@@ -146,6 +161,10 @@ std::vector<MenuPlan> menuPlans() {
          {Present,      gap,           Bars,       Cells,       Dots,          NextMainView, MenuId::SecondView,
           MenuId::Zoom, MenuId::Warp,  gap,        PassList,    Inspector,     Legend,       TunedKernel,
           gap,          MenuId::Theme, LargerType, SmallerType, ReducedMotion, Sound}},
+        {MenuId::Scenes,
+         "Sce&nes",
+         {NextScene, PreviousScene, ReturnToScene, SceneArrows, Blank, gap, AddScene, UpdateScene, Note, SceneEarlier,
+          SceneLater, DeleteScene, gap, Undo, Redo, gap, CloseLesson}},
         {MenuId::Code,
          "C&ode",
          {EditKernel, gap, RunProgram, StopProgram, ProgramOptions, gap, NextFinding, PreviousFinding, CorrectKeys, gap,

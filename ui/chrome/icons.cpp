@@ -37,6 +37,9 @@ const char* outlineOf(Glyph glyph) {
     case Glyph::Chip: return "M5.5 5.5h9v9h-9zM8 3v2M12 3v2M8 15v2M12 15v2M3 8h2M3 12h2M15 8h2M15 12h2";
     case Glyph::Stop: return "M5.5 5.5h9v9h-9z";
     case Glyph::Edit: return "M4 16l.8-3.6 8.7-8.7 2.8 2.8-8.7 8.7zM11.5 5.7l2.8 2.8";
+    case Glyph::Add: return "M10 4.5v11M4.5 10h11";
+    case Glyph::Update: return "M15.5 10a5.5 5.5 0 1 1-1.9-4.2M14.5 3v3.5H11";
+    case Glyph::Delete: return "M4.5 6h11M8 6V4h4v2M6 6l.6 10h6.8L14 6";
     case Glyph::Warning: return "M10 3.5 17.5 16.5h-15zM10 8.5v3.5M10 14.2v.1";
     }
     return "";

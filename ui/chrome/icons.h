@@ -31,6 +31,9 @@ enum class Glyph {
     Warning,
     Stop,
     Edit,
+    Add,
+    Update,
+    Delete,
 };
 
 /// A line icon that is sharp at any pixel density and follows the theme. Play and Pause are drawn for an accent fill.

@@ -58,7 +58,8 @@ CodeDesk::CodeDesk(QWidget& window, Workspace& workspace, const Actions& actions
     connect(&workspace.session, &Session::opened, this, [this](bool isNew) {
         const ProgramRecording* recording = workspace_.session.shownRecording();
         // It may have to ask, and the session is in the midst of telling everyone.
-        if (isNew && recording && !runner_.isOwn(*recording))
+        // A lecture must not stop for that question.
+        if (isNew && recording && !runner_.isOwn(*recording) && !(hasEdits() && workspace_.notebook.isLecture()))
             QMetaObject::invokeMethod(this, &CodeDesk::openShownSource, Qt::QueuedConnection);
         enableActions();
     });

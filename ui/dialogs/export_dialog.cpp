@@ -176,6 +176,7 @@ void ExportDialog::begin() {
         const QDir folder = path_->text().isEmpty() ? QDir::current() : file.dir();
         path_->setText(QDir::toNativeSeparators(folder.filePath(proposedName_ + '.' + extension())));
     }
+    offerScenes();
     picture_->setScene({});
     showFields();
     open();
@@ -203,7 +204,13 @@ ExportDialog::Span ExportDialog::span() const {
     return static_cast<Span>(span_->currentIndex());
 }
 
+bool ExportDialog::takesScenes() const {
+    return span() == Span::Scenes;
+}
+
 Range ExportDialog::passes() const {
+    if (takesScenes())
+        return {1, static_cast<u32>(workspace_.notebook.lesson().scenes.size()) + 1};
     const u32 here = workspace_.player.cursor().pass;
     if (span() == Span::Range)
         return {static_cast<u32>(from_->value()), static_cast<u32>(to_->value()) + 1};
@@ -223,6 +230,10 @@ QString ExportDialog::path() const {
 }
 
 ExportRequest ExportDialog::request() const {
+    if (pictureFormat() && takesScenes()) {
+        const Lesson& lesson = workspace_.notebook.lesson();
+        return SlideRequest{pictureRequest(), lesson, {0, passes().size()}, workspace_.memoryBudget};
+    }
     if (pictureFormat())
         return pictureRequest();
     if (extension() == ProgramRequest::extension)
@@ -259,14 +270,32 @@ PictureRequest ExportDialog::pictureRequest() const {
     request.handout = handout_->isChecked() && pictureFormat()->format == PictureFormat::Pdf;
     request.seconds = seconds_->value();
     request.recorded = workspace_.notebook.recorded();
-    request.notes = workspace_.notebook.notes();
+    request.recordedOfRival = workspace_.notebook.recordedOfRival(workspace_.session.shownRuns().back());
+    if (const std::optional<u32> run = workspace_.notebook.shownRun())
+        request.notes = workspace_.notebook.lesson().notesByPass(*run);
     return request;
 }
 
+void ExportDialog::offerScenes() {
+    const int place = static_cast<int>(Span::Scenes);
+    if (!workspace_.notebook.isLecture() || !pictureFormat()) {
+        if (takesScenes())
+            span_->setCurrentIndex(static_cast<int>(Span::All));
+        span_->removeItem(place);
+    } else if (span_->count() == place) {
+        span_->addItem(tr("The lesson's scenes"));
+        if (pictureFormat()->holdsMany)
+            span_->setCurrentIndex(place);
+    }
+}
+
 void ExportDialog::formatChosen() {
-    if (span() != Span::Range)
-        span_->setCurrentIndex(
-            static_cast<int>(!pictureFormat() || pictureFormat()->holdsMany ? Span::All : Span::Moment));
+    const bool keepsRange = span() == Span::Range;
+    offerScenes();
+    const Span many = span_->count() > static_cast<int>(Span::Scenes) ? Span::Scenes : Span::All;
+    span_->setCurrentIndex(static_cast<int>(keepsRange                                       ? Span::Range
+                                            : !pictureFormat() || pictureFormat()->holdsMany ? many
+                                                                                             : Span::Moment));
     if (QFileInfo(path_->text()).suffix().toLower() != extension())
         path_->setText(withExtension(path_->text(), extension()));
     refresh();
@@ -288,10 +317,13 @@ void ExportDialog::browse() {
 
 void ExportDialog::showFields() {
     const PictureFormatInfo* picture = pictureFormat();
-    for (QWidget* field : std::initializer_list<QWidget*>{view_, size_, theme_, caption_, legend_})
+    for (QWidget* field : std::initializer_list<QWidget*>{size_, theme_, caption_, legend_})
         form_->setRowVisible(field, picture != nullptr);
     form_->setRowVisible(span_, picksPasses());
-    form_->setRowVisible(steps_, picksPasses());
+    form_->setRowVisible(view_, picture && !takesScenes());
+    form_->setRowVisible(steps_, picksPasses() && !takesScenes());
+    if (takesScenes())
+        steps_->setChecked(false);
     form_->setRowVisible(range_, span() == Span::Range && picksPasses());
     form_->setRowVisible(handout_, picture && picture->format == PictureFormat::Pdf);
     form_->setRowVisible(seconds_, picture && picture->animated);
@@ -316,6 +348,8 @@ void ExportDialog::refresh() {
             if (const auto& rival = workspace_.session.outline(Pane::Rival))
                 outlines.push_back(rival.get());
             checkPictureRequest(outlines, *pictures);
+        } else if (const auto* slides = std::get_if<SlideRequest>(&wanted)) {
+            checkSlideRequest(*slides);
         }
     } catch (const Error& error) {
         showProblem(qs(error.what()));
@@ -331,7 +365,8 @@ void ExportDialog::refresh() {
     }
     showProblem({});
     status_->setText(isNumbered(path().toStdString()) && picksPasses()
-                         ? tr("A numbered file for each pass or step: %1").arg(file.fileName())
+                         ? tr("A numbered file for each %1: %2")
+                               .arg(takesScenes() ? tr("scene") : tr("pass or step"), file.fileName())
                          : tr("One file: %1").arg(file.fileName()));
 }
 

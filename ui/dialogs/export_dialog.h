@@ -38,7 +38,7 @@ signals:
     void lessonChosen(const QString& path);
 
 private:
-    enum class Span : u8 { Moment, All, Range };
+    enum class Span : u8 { Moment, All, Range, Scenes };
 
     void addFields();
     void addPreview();
@@ -49,10 +49,13 @@ private:
     /// Null for a lesson or a data format.
     const PictureFormatInfo* pictureFormat() const;
     Span span() const;
+    bool takesScenes() const;
+    /// For scenes, their numbers.
     Range passes() const;
     QString path() const;
     ExportRequest request() const;
     PictureRequest pictureRequest() const;
+    void offerScenes();
 
     void formatChosen();
     void pathEdited();

@@ -40,6 +40,8 @@ QString previewData(Run& run, DataRequest request, const Progress& progress) {
 ExportPreview previewExport(Runs runs, const ExportRequest& request, const Progress& progress) {
     if (const auto* data = std::get_if<DataRequest>(&request))
         return previewData(*runs.front(), *data, progress);
+    if (const auto* slides = std::get_if<SlideRequest>(&request))
+        return previewSlide(*slides, openCpuBackend(), progress);
     if (const Outline& outline = *runs.front()->outline(); std::holds_alternative<ProgramRequest>(request)) {
         const std::string source = !outline.program                 ? listingProgram(outline.spec)
                                    : outline.program->files.empty() ? ""
@@ -50,6 +52,13 @@ ExportPreview previewExport(Runs runs, const ExportRequest& request, const Progr
 }
 
 QString describeLesson(const Workspace& workspace) {
+    if (const Lesson& lesson = workspace.notebook.lesson(); lesson.isLecture()) {
+        QString text = QObject::tr("%1, with %2.\n")
+                           .arg(counted(lesson.scenes.size(), "scene"), counted(lesson.runs.size(), "run"));
+        for (u32 number = 0; const LessonScene& scene : lesson.scenes)
+            text += QObject::tr("\nScene %1: %2").arg(grouped(++number), qs(lesson.noteOf(scene)));
+        return text;
+    }
     const Outline& outline = *workspace.session.outline();
     QString text = QObject::tr("%1 on %2, at pass %3,\nwith %4.\n")
                        .arg(qs(outline.title), qs(outline.data().name), grouped(workspace.mainPass()),
@@ -76,6 +85,8 @@ void startExport(Workspace& workspace, const ExportRequest& request) {
                 writeFile(program->path.toStdString(), listingProgram(openers.front().spec));
             return announce(program->path.toStdString());
         }
+        if (const auto* slides = std::get_if<SlideRequest>(&request))
+            return announce(exportSlides(*slides, backend, progress).summary());
         std::vector<std::unique_ptr<Run>> runs;
         std::vector<Run*> pointers(openers.size());
         std::ranges::transform(openers, pointers.begin(), [&](const RunOpener& opener) {

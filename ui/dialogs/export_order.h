@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/files/output/trace.h"
-#include "ui/export/pictures.h"
+#include "ui/export/slides.h"
 
 #include <variant>
 
@@ -18,7 +18,7 @@ struct ProgramRequest {
     QString path;
 };
 
-using ExportRequest = std::variant<PictureRequest, DataRequest, ProgramRequest>;
+using ExportRequest = std::variant<PictureRequest, SlideRequest, DataRequest, ProgramRequest>;
 
 /// A picture, or the first lines of a text.
 using ExportPreview = std::variant<Scene, QString>;

@@ -77,7 +77,7 @@ std::optional<KeyType> chosenKeyType(const QComboBox& box) {
     return box.currentData().isValid() ? std::optional(static_cast<KeyType>(box.currentData().toInt())) : std::nullopt;
 }
 
-InputDialog::InputDialog(QWidget* parent, Page page, const Dataset& current, const Recipe& recipe, u32 limit,
+InputDialog::InputDialog(QWidget* parent, Page page, const Dataset& current, const KeyRecipe& recipe, u32 limit,
                          std::function<void(const Dataset&)> check)
     : QDialog(parent), limit_(limit), check_(std::move(check)), pages_(new QTabWidget), status_(statusLine()) {
     setWindowTitle(tr("Keys to sort"));
@@ -132,7 +132,7 @@ QWidget* InputDialog::typePage(const Dataset& current) {
     return page;
 }
 
-QWidget* InputDialog::generatePage(const Recipe& recipe) {
+QWidget* InputDialog::generatePage(const KeyRecipe& recipe) {
     shape_ = named(new QComboBox, "shape");
     shape_->setMaxVisibleItems(20);
     for (const InputShape& shape : inputShapes())
@@ -175,7 +175,7 @@ std::optional<Dataset> InputDialog::typed() const {
     return data;
 }
 
-Recipe InputDialog::recipe() const {
+KeyRecipe InputDialog::recipe() const {
     return {shape_->currentText().toStdString(), static_cast<u32>(count_->value()),
             chosenKeyType(*generatedType_).value_or(KeyType::Int32), static_cast<u32>(seed_->value())};
 }

@@ -16,30 +16,22 @@ class QTabWidget;
 
 namespace sortscope {
 
-/// The arguments of generate().
-struct Recipe {
-    std::string shape = "small";
-    u32 n = 16;
-    KeyType type = KeyType::Int32;
-    u32 seed = 1;
-};
-
 /// Typed or generated keys. It says what is wrong as the user types, and accepts only what can run.
 class InputDialog : public QDialog {
 public:
     enum class Page : u8 { Type, Generate };
 
     /// `check` throws InputError for keys that the current algorithm refuses, and `limit` is the most that it takes.
-    InputDialog(QWidget* parent, Page page, const Dataset& current, const Recipe& recipe, u32 limit,
+    InputDialog(QWidget* parent, Page page, const Dataset& current, const KeyRecipe& recipe, u32 limit,
                 std::function<void(const Dataset&)> check);
 
     /// Absent if the keys are to be generated.
     std::optional<Dataset> typed() const;
-    Recipe recipe() const;
+    KeyRecipe recipe() const;
 
 private:
     QWidget* typePage(const Dataset& current);
-    QWidget* generatePage(const Recipe& recipe);
+    QWidget* generatePage(const KeyRecipe& recipe);
     void validate();
     QString verdict() const;
 

@@ -18,16 +18,16 @@ constexpr int videoFramesPerSecond = 30;
 
 } // namespace
 
-void playFrames(Storyboard& storyboard, Cursors cursors, int framesPerSecond,
+void playFrames(Storyboard& storyboard, Range pages, int framesPerSecond,
                 const std::function<void(const QImage&, int)>& show) {
     const int frames = std::max(1, qRound(storyboard.request().seconds * framesPerSecond));
     const int moving = std::max(1, qRound(frames * (1 - restingShare)));
-    for (std::size_t index = 0; index < cursors.size(); ++index) {
-        const int first = cursors[index].pass == 0 ? moving : 1;
+    for (u32 page = pages.begin; page < pages.end; ++page) {
+        const int first = storyboard.isStill(page) ? moving : 1;
         for (int frame = first; frame <= moving; ++frame) {
-            storyboard.report(index * moving + frame - 1, cursors.size() * moving);
-            const int rest = frames - moving + (first - 1) + (index + 1 == cursors.size() ? framesPerSecond : 0);
-            show(pixelsOf(storyboard.scene(cursors[index], 1.0 * frame / moving)), frame < moving ? 1 : 1 + rest);
+            storyboard.report(u64{page - pages.begin} * moving + frame - 1, u64{pages.size()} * moving);
+            const int rest = frames - moving + (first - 1) + (page + 1 == pages.end ? framesPerSecond : 0);
+            show(pixelsOf(storyboard.scene(page, 1.0 * frame / moving)), frame < moving ? 1 : 1 + rest);
         }
     }
 }
@@ -40,7 +40,7 @@ QString findFfmpeg() {
     return program;
 }
 
-void writeMp4(Storyboard& storyboard, Cursors cursors, OutputFile& file) {
+void writeMp4(Storyboard& storyboard, Range pages, OutputFile& file) {
     // ffmpeg must seek in what it writes. It gets a name of ours, so that the user's never reaches its command line.
     const QTemporaryDir folder;
     if (!folder.isValid())
@@ -68,7 +68,7 @@ void writeMp4(Storyboard& storyboard, Cursors cursors, OutputFile& file) {
     try {
         if (!ffmpeg.waitForStarted())
             fail();
-        playFrames(storyboard, cursors, videoFramesPerSecond, [&](const QImage& image, int frames) {
+        playFrames(storyboard, pages, videoFramesPerSecond, [&](const QImage& image, int frames) {
             for (int frame = 0; frame < frames; ++frame) {
                 ffmpeg.write(reinterpret_cast<const char*>(image.constBits()), image.sizeInBytes());
                 while (ffmpeg.bytesToWrite() > 0)

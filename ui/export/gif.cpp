@@ -137,9 +137,9 @@ private:
 
 } // namespace
 
-void writeGif(Storyboard& storyboard, Cursors cursors, OutputFile& file) {
+void writeGif(Storyboard& storyboard, Range pages, OutputFile& file) {
     GifWriter writer(file, storyboard.request().size, theme(storyboard.request().look.theme));
-    playFrames(storyboard, cursors, gifFramesPerSecond,
+    playFrames(storyboard, pages, gifFramesPerSecond,
                [&](const QImage& image, int frames) { writer.add(image, frames * 100 / gifFramesPerSecond); });
 }
 

@@ -41,11 +41,6 @@ Range passesOf(std::span<const Outline* const> outlines, const PictureRequest& r
     return {passes.begin, lesser(passes.end, last + 1)};
 }
 
-bool takesMany(const PictureRequest& request) {
-    const PictureFormatInfo* format = pictureFormatOf(request.path);
-    return (format && format->holdsMany) || isNumbered(request.path.toStdString());
-}
-
 std::vector<const Outline*> outlinesOf(Runs runs) {
     std::vector<const Outline*> outlines;
     for (const Run* run : runs)
@@ -86,15 +81,15 @@ void checkView(const Outline& outline, const PictureRequest& request, const Pict
 
 void checkCount(std::span<const Outline* const> outlines, const PictureRequest& request,
                 const PictureFormatInfo& format) {
-    const Range passes = passesOf(outlines, request, takesMany(request));
+    const Range passes = passesOf(outlines, request, request.takesMany());
     if (passes.empty() || passes.begin > lastPassOf(outlines))
         throw InputError("there is no pass " + std::to_string(passes.begin) + ": the last is " +
                          std::to_string(lastPassOf(outlines)));
-    if (!takesMany(request) && (passes.size() > 1 || (request.steps && !request.cursor)))
+    if (!request.takesMany() && (passes.size() > 1 || (request.steps && !request.cursor)))
         throw InputError("a ." + std::string(format.extension) +
                          " file holds one picture: put %03d in its name to get a file for each, "
                          "or export a .pdf, .gif or .html file");
-    if (const u32 most = format.animated ? mostAnimated : mostStills; passes.size() > most)
+    if (const u32 most = mostPages(format); passes.size() > most)
         throw InputError(grouped(passes.size()).toStdString() + " passes are too many to export, as the limit is " +
                          grouped(most).toStdString() +
                          ": choose some, for example with --passes 0-49, or export the passes view as one picture");
@@ -102,30 +97,22 @@ void checkCount(std::span<const Outline* const> outlines, const PictureRequest& 
         throw InputError("two runs have different steps, so they can be exported side by side only pass by pass");
 }
 
-void writeOne(Storyboard& storyboard, Cursors cursors, PictureFormat format, OutputFile& file) {
+void writeOne(Storyboard& storyboard, Range pages, PictureFormat format, OutputFile& file) {
     switch (format) {
     case PictureFormat::Png: break;
-    case PictureFormat::Svg: file.write(svgOf(storyboard.scene(cursors.front()))); break;
-    case PictureFormat::Pdf: writePdf(storyboard, cursors, file); break;
-    case PictureFormat::Gif: writeGif(storyboard, cursors, file); break;
-    case PictureFormat::Mp4: writeMp4(storyboard, cursors, file); break;
-    case PictureFormat::Html: writeHtml(storyboard, cursors, file); break;
+    case PictureFormat::Svg: file.write(svgOf(storyboard.scene(pages.begin))); break;
+    case PictureFormat::Pdf: writePdf(storyboard, pages, file); break;
+    case PictureFormat::Gif: writeGif(storyboard, pages, file); break;
+    case PictureFormat::Mp4: writeMp4(storyboard, pages, file); break;
+    case PictureFormat::Html: writeHtml(storyboard, pages, file); break;
     case PictureFormat::Tikz: {
-        const std::string latex = tikzDocument(storyboard.scene(cursors.front()));
+        const std::string latex = tikzDocument(storyboard.scene(pages.begin));
         if (static_cast<std::size_t>(std::ranges::count(latex, '\n')) > mostTikzShapes)
             throw InputError(
                 "this picture has too many shapes for TeX to draw: zoom in, or export a .pdf file and include that");
         file.write(latex);
     }
     }
-}
-
-/// An HTML page sets the captions as text of its own.
-PictureRequest asDrawn(PictureRequest request) {
-    if (const PictureFormatInfo* format = pictureFormatOf(request.path);
-        format && format->format == PictureFormat::Html)
-        request.look.showCaption = false;
-    return request;
 }
 
 } // namespace
@@ -148,64 +135,82 @@ const PictureFormatInfo* pictureFormatOf(const QString& path) {
     return found == pictureFormats().end() ? nullptr : &*found;
 }
 
-void checkPictureRequest(std::span<const Outline* const> outlines, const PictureRequest& request) {
+bool PictureRequest::takesMany() const {
+    const PictureFormatInfo* format = pictureFormatOf(path);
+    return (format && format->holdsMany) || isNumbered(path.toStdString());
+}
+
+u32 mostPages(const PictureFormatInfo& format) {
+    return format.animated ? mostAnimated : mostStills;
+}
+
+const PictureFormatInfo& checkFile(const PictureRequest& request) {
     const PictureFormatInfo& format = formatOf(request);
     checkSize(request, format);
-    for (const Outline* outline : outlines)
-        checkView(*outline, request, format);
-    checkCount(outlines, request, format);
     if (request.handout && format.format != PictureFormat::Pdf)
         throw InputError("a handout is a .pdf file");
     if (format.format == PictureFormat::Mp4)
         findFfmpeg();
+    return format;
 }
 
-Series exportPictures(Runs runs, const PictureRequest& wanted, const Progress& progress) {
-    const std::vector<const Outline*> outlines = outlinesOf(runs);
-    checkPictureRequest(outlines, wanted);
-    const PictureRequest request = asDrawn(wanted);
+void checkPictureRequest(std::span<const Outline* const> outlines, const PictureRequest& request) {
     const PictureFormatInfo& format = formatOf(request);
-    Storyboard storyboard(runs, request, progress);
-    const std::vector<Cursor> cursors = request.cursor
-                                            ? std::vector{*request.cursor}
-                                            : storyboard.cursors(passesOf(outlines, request, takesMany(request)),
-                                                                 format.animated ? mostAnimated : mostStills);
+    for (const Outline* outline : outlines)
+        checkView(*outline, request, format);
+    checkCount(outlines, request, format);
+    checkFile(request);
+}
 
-    const std::string path = request.path.toStdString();
-    // Steps are numbered from 0 whichever passes they belong to, so they always start a series of their own.
-    const bool bySteps = request.steps && !request.cursor;
-    const u32 first = bySteps ? 0 : cursors.front().pass;
-    const bool isWhole = bySteps || cursors.size() > lastPassOf(outlines);
-    Series series = planSeries(path, {first, first + static_cast<u32>(cursors.size())},
-                               isWhole ? Leftovers::Remove : Leftovers::Refuse);
+void writePages(Storyboard& storyboard, Range pages, const Series& series) {
+    const PictureFormat format = formatOf(storyboard.request()).format;
     OutputFiles files(series.paths, series.outdated);
-    if (format.format == PictureFormat::Png) {
-        encodePngs(storyboard, cursors, [&](std::size_t index, const Scene&, const QByteArray& png) {
-            files[index].write(png.toStdString());
+    if (format == PictureFormat::Png) {
+        encodePngs(storyboard, pages, [&](u32 page, const Scene&, const QByteArray& png) {
+            files[page - pages.begin].write(png.toStdString());
         });
     } else {
-        const std::size_t perFile = cursors.size() / series.paths.size();
-        for (std::size_t index = 0; index < series.paths.size(); ++index) {
+        const auto perFile = static_cast<u32>(pages.size() / series.paths.size());
+        for (u32 index = 0; index < series.paths.size(); ++index) {
             storyboard.report(index, series.paths.size());
-            writeOne(storyboard, std::span(cursors).subspan(index * perFile, perFile), format.format, files[index]);
+            const u32 first = pages.begin + index * perFile;
+            writeOne(storyboard, {first, first + perFile}, format, files[index]);
         }
     }
     files.commit();
+}
+
+Series exportPictures(Runs runs, const PictureRequest& request, const Progress& progress) {
+    const std::vector<const Outline*> outlines = outlinesOf(runs);
+    checkPictureRequest(outlines, request);
+    PassBoard board(runs, request, progress);
+    if (request.cursor)
+        board.addPage(*request.cursor);
+    else
+        board.addPages(passesOf(outlines, request, request.takesMany()), mostPages(formatOf(request)));
+    const auto count = static_cast<u32>(board.cursors().size());
+
+    // Steps are numbered from 0 whichever passes they belong to, so they always start a series of their own.
+    const bool bySteps = request.steps && !request.cursor;
+    const u32 first = bySteps ? 0 : board.cursors().front().pass;
+    const bool isWhole = bySteps || count > lastPassOf(outlines);
+    Series series =
+        planSeries(request.path.toStdString(), {first, first + count}, isWhole ? Leftovers::Remove : Leftovers::Refuse);
+    writePages(board, {0, count}, series);
     return series;
 }
 
-Scene previewPicture(Runs runs, const PictureRequest& wanted, const Progress& progress) {
-    const PictureRequest request = asDrawn(wanted);
-    Storyboard storyboard(runs, request, progress);
-    if (request.cursor && !request.handout)
-        return storyboard.scene(*request.cursor);
+Scene previewPicture(Runs runs, const PictureRequest& request, const Progress& progress) {
+    PassBoard board(runs, request, progress);
     const Range passes = passesOf(outlinesOf(runs), request, request.handout);
-    if (request.handout)
-        return handoutSheet(
-            storyboard, storyboard.cursors({passes.begin, lesser(passes.end, passes.begin + mostStills)}, mostStills),
-            0);
-    const u32 last = greater(passes.end, 1) - 1;
-    return storyboard.scene(storyboard.cursors({last, last + 1}, none).back());
+    if (request.cursor)
+        board.addPage(*request.cursor);
+    else if (request.handout)
+        board.addPages({passes.begin, lesser(passes.end, passes.begin + mostStills)}, mostStills);
+    else
+        board.addPages({greater(passes.end, 1) - 1, greater(passes.end, 1)}, none);
+    const auto count = static_cast<u32>(board.cursors().size());
+    return request.handout ? firstHandoutSheet(board, {0, count}) : board.scene(count - 1);
 }
 
 } // namespace sortscope

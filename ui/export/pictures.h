@@ -47,10 +47,17 @@ struct PictureRequest {
     bool handout = false;
     /// For animations: how long each pass or step takes.
     double seconds = 1.5;
-    /// A lesson's notes by pass, which the HTML page shows under the caption.
+    /// A lesson's notes by pass, for a PDF and the HTML page.
     std::map<u32, std::string> notes;
     /// A lesson's times, which the Metrics view then shows as recorded.
     std::optional<RecordedTimes> recorded;
+    std::optional<RecordedTimes> recordedOfRival;
+
+    bool isFormat(PictureFormat format) const {
+        return pictureFormatOf(path) && pictureFormatOf(path)->format == format;
+    }
+    /// Its file holds many pictures, or its name is numbered.
+    bool takesMany() const;
 };
 
 /// One run, or two to be drawn side by side at equal progress: see Lineup.

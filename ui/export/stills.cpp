@@ -1,6 +1,7 @@
 // PNG and PDF, both through the one painter.
 
 #include "ui/export/writers.h"
+#include "ui/scene/marks.h"
 #include "ui/scene/painter.h"
 
 #include <QBuffer>
@@ -26,20 +27,25 @@ QByteArray pngOf(const Scene& scene) {
     return buffer.data();
 }
 
-struct SheetGrid {
-    int columns = 1;
-    int rows = 1;
-};
-
-/// The fewest columns that put all pictures on one sheet, as long as they stay legible.
-SheetGrid gridFor(std::size_t pictures, std::size_t runs) {
-    constexpr std::array<SheetGrid, 3> singles = {{{1, 4}, {2, 8}, {3, 10}}};
-    SheetGrid grid = runs > 1 ? SheetGrid{1, 7} : singles.back();
-    for (auto each = singles.rbegin(); each != singles.rend() && runs == 1; ++each)
-        if (static_cast<int>(pictures) <= each->columns * each->rows)
-            grid = *each;
-    grid.rows = std::clamp(static_cast<int>(divideUp(pictures, grid.columns)), 2, grid.rows);
-    return grid;
+/// The pages that hold the rest of a note that is too long for its band.
+std::vector<Scene> restOfNote(const Storyboard& storyboard, u32 page) {
+    const std::optional<NoteBand> band = storyboard.noteBand(page);
+    if (!band)
+        return {};
+    const int size = band->typeSize(storyboard.note(page));
+    const QStringList lines = band->rest(storyboard.note(page));
+    const Theme& colors = theme(storyboard.request().look.theme);
+    std::vector<Scene> pages;
+    for (qsizetype next = 0; next < lines.size();) {
+        Scene& sheet = pages.emplace_back(storyboard.blankPage());
+        QRectF space = QRectF({}, sheet.size).adjusted(19, size, 0, -size);
+        addLabel(sheet, takeTop(space, size * 1.5, size), "The note, continued",
+                 {size, colors.muted, Align::Left, Face::Bold});
+        const auto count = std::max<qsizetype>(1, static_cast<qsizetype>(space.height()) / noteLineHeight(size));
+        addNoteLines(sheet, space, lines.mid(next, count), size, colors.ink);
+        next += count;
+    }
+    return pages;
 }
 
 } // namespace
@@ -51,8 +57,8 @@ QImage pixelsOf(const Scene& scene) {
     return image;
 }
 
-void encodePngs(Storyboard& storyboard, Cursors cursors,
-                const std::function<void(std::size_t, const Scene&, const QByteArray&)>& take) {
+void encodePngs(Storyboard& storyboard, Range pages,
+                const std::function<void(u32, const Scene&, const QByteArray&)>& take) {
     struct Job {
         std::shared_ptr<const Scene> scene;
         std::future<QByteArray> png;
@@ -62,10 +68,10 @@ void encodePngs(Storyboard& storyboard, Cursors cursors,
     const int affordable = static_cast<int>((qint64{1} << 27) / (qint64{size.width()} * size.height()));
     pool.setMaxThreadCount(std::clamp(affordable, 1, pool.maxThreadCount()));
     std::deque<Job> jobs;
-    for (std::size_t started = 0, finished = 0; finished < cursors.size(); ++finished) {
-        storyboard.report(finished, cursors.size());
-        for (; started < cursors.size() && static_cast<int>(jobs.size()) <= pool.maxThreadCount(); ++started) {
-            const auto scene = std::make_shared<const Scene>(storyboard.scene(cursors[started]));
+    for (u32 started = pages.begin, finished = pages.begin; finished < pages.end; ++finished) {
+        storyboard.report(finished - pages.begin, pages.size());
+        for (; started < pages.end && static_cast<int>(jobs.size()) <= pool.maxThreadCount(); ++started) {
+            const auto scene = std::make_shared<const Scene>(storyboard.scene(started));
             const auto task = std::make_shared<std::packaged_task<QByteArray()>>([scene] { return pngOf(*scene); });
             jobs.push_back({scene, task->get_future()});
             pool.start([task] { (*task)(); });
@@ -75,34 +81,12 @@ void encodePngs(Storyboard& storyboard, Cursors cursors,
     }
 }
 
-Scene handoutSheet(Storyboard& storyboard, Cursors cursors, std::size_t first) {
-    const SheetGrid grid = gridFor(cursors.size(), storyboard.runCount());
-    const QSizeF paper = QPageSize(QPageSize::A4).size(QPageSize::Point) * 2;
-    const double margin = paper.width() * 0.045;
-    const double panelWidth = grid.columns * storyboard.runCount() == 1 ? 820 : 560;
-    Scene sheet;
-    sheet.scale = (paper.width() - 2 * margin) / (grid.columns * storyboard.runCount() * panelWidth);
-    sheet.size = paper / sheet.scale;
-    sheet.background = theme(storyboard.request().look.theme).background;
-    const QRectF content = QRectF({}, sheet.size).marginsRemoved(QMarginsF(1, 1, 1, 1) * margin / sheet.scale);
-    const QSizeF cell(content.width() / grid.columns, content.height() / grid.rows);
-    storyboard.setPanel({QSizeF(panelWidth, cell.height()) * 2, 2});
-    for (int place = 0; place < grid.columns * grid.rows && first + place < cursors.size(); ++place) {
-        storyboard.report(first + place, cursors.size());
-        const int row = place / grid.columns;
-        const QRectF rect(content.topLeft() + QPointF(place % grid.columns * cell.width(), row * cell.height()), cell);
-        sheet.place(storyboard.scene(cursors[first + place]), rect.topLeft());
-        sheet.add(Box{rect.adjusted(2, 2, -2, -2), {}, 4, {theme(storyboard.request().look.theme).rule, 1}});
-    }
-    return sheet;
-}
-
-void writePdf(Storyboard& storyboard, Cursors cursors, OutputFile& file) {
+void writePdf(Storyboard& storyboard, Range pages, OutputFile& file) {
     const bool handout = storyboard.request().handout;
     constexpr int pixelsPerInch = 144;
     QPdfWriter writer(&file.device());
     writer.setCreator("sortscope");
-    writer.setTitle(qs(storyboard.outline().title));
+    writer.setTitle(qs(storyboard.title()));
     writer.setResolution(pixelsPerInch);
     writer.setPageSize(handout ? QPageSize(QPageSize::A4)
                                : QPageSize(QSizeF(storyboard.request().size) / pixelsPerInch, QPageSize::Inch, {},
@@ -110,12 +94,20 @@ void writePdf(Storyboard& storyboard, Cursors cursors, OutputFile& file) {
     writer.setPageMargins({});
     QPainter painter(&writer);
     painter.setRenderHint(QPainter::LosslessImageRendering);
-    const SheetGrid grid = handout ? gridFor(cursors.size(), storyboard.runCount()) : SheetGrid();
-    for (std::size_t first = 0; first < cursors.size(); first += grid.columns * grid.rows) {
-        storyboard.report(first, cursors.size());
-        if (first > 0)
+    bool isFirst = true;
+    const auto addPage = [&](const Scene& scene) {
+        if (!std::exchange(isFirst, false))
             writer.newPage();
-        paintScene(painter, handout ? handoutSheet(storyboard, cursors, first) : storyboard.scene(cursors[first]));
+        paintScene(painter, scene);
+        return true;
+    };
+    if (handout)
+        return makeHandout(storyboard, pages, addPage);
+    for (u32 page = pages.begin; page < pages.end; ++page) {
+        storyboard.report(page - pages.begin, pages.size());
+        addPage(storyboard.scene(page));
+        for (const Scene& rest : restOfNote(storyboard, page))
+            addPage(rest);
     }
 }
 

@@ -81,6 +81,19 @@ public:
                              placeOf(raster.rect), png.data().toBase64().toStdString());
     }
 
+    void operator()(const Inset& inset) {
+        body_ +=
+            fmt::format("<g transform=\"translate({}) scale({:.4f})\">\n", listOf({inset.corner}), inset.scene->scale);
+        add(*inset.scene);
+        body_ += "</g>\n";
+    }
+
+    void add(const Scene& scene) {
+        (*this)(Box{QRectF({}, scene.size), scene.background});
+        for (const Shape& shape : scene.shapes)
+            std::visit(*this, shape);
+    }
+
 private:
     static std::string placeOf(const QRectF& rect) {
         return fmt::format(R"(x="{:.2f}" y="{:.2f}" width="{:.2f}" height="{:.2f}")", rect.x(), rect.y(), rect.width(),
@@ -116,9 +129,7 @@ private:
 
 std::string svgOf(const Scene& scene) {
     SvgWriter writer;
-    writer(Box{QRectF({}, scene.size), scene.background});
-    for (const Shape& shape : scene.shapes)
-        std::visit(writer, shape);
+    writer.add(scene);
     const QSize pixels = scene.pixelSize().toSize();
     // The fonts that stand in for Inter are no wider than it, so that labels keep their gaps.
     return fmt::format(

@@ -3,6 +3,9 @@
 #include "core/files/output/escape.h"
 #include "ui/export/writers.h"
 
+#include <QScopedValueRollback>
+#include <QTransform>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -67,10 +70,27 @@ public:
                                 image.pixelColor(x, y)});
     }
 
-private:
-    static std::string at(QPointF point) { return fmt::format("({:.2f},{:.2f})", point.x(), point.y()); }
+    void operator()(const Inset& inset) {
+        const double scale = inset.scene->scale;
+        const QScopedValueRollback unit(unit_, unit_ * scale);
+        const QScopedValueRollback place(place_,
+                                         QTransform(scale, 0, 0, scale, inset.corner.x(), inset.corner.y()) * place_);
+        add(*inset.scene);
+    }
 
-    static std::string through(const QPolygonF& points) {
+    void add(const Scene& scene) {
+        (*this)(Box{QRectF({}, scene.size), scene.background});
+        for (const Shape& shape : scene.shapes)
+            std::visit(*this, shape);
+    }
+
+private:
+    std::string at(QPointF point) const {
+        point = place_.map(point);
+        return fmt::format("({:.2f},{:.2f})", point.x(), point.y());
+    }
+
+    std::string through(const QPolygonF& points) const {
         std::string route;
         for (const QPointF point : points)
             route += (route.empty() ? "" : " -- ") + at(point);
@@ -104,6 +124,8 @@ private:
     }
 
     double unit_;
+    /// From the units of the inset that is being drawn to the picture's.
+    QTransform place_;
     std::map<QRgb, std::string> colors_;
     std::string definitions_;
     std::string body_;
@@ -114,9 +136,7 @@ private:
 std::string tikzPicture(const Scene& scene) {
     const double unit = widthInCm * pointsPerCm / scene.size.width();
     TikzWriter writer(unit);
-    writer(Box{QRectF({}, scene.size), scene.background});
-    for (const Shape& shape : scene.shapes)
-        std::visit(writer, shape);
+    writer.add(scene);
     // A slide keeps a fifth of its height for its title.
     const std::string shrink = fmt::format(
         "\\pgfmathsetmacro\\shrink{{min(1,\\linewidth/{:.2f},\\ifdefined\\frametitle0.8*\\fi\\textheight/{:.2f})}}\n",

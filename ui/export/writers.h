@@ -9,14 +9,19 @@
 
 namespace sortscope {
 
-using Cursors = std::span<const Cursor>;
+/// Throws InputError for a name, a size or a handout that will not do, and SystemError if a program is missing.
+const PictureFormatInfo& checkFile(const PictureRequest& request);
+u32 mostPages(const PictureFormatInfo& format);
+
+/// Writes the pages to the files of a series, which have one each or are only one: all files or none.
+void writePages(Storyboard& storyboard, Range pages, const Series& series);
 
 /// Throws SystemError if there is no memory for the pixels.
 QImage pixelsOf(const Scene& scene);
 
 /// Paints and compresses on all cores, and hands the pictures over in order, on this thread.
-void encodePngs(Storyboard& storyboard, Cursors cursors,
-                const std::function<void(std::size_t index, const Scene& scene, const QByteArray& png)>& take);
+void encodePngs(Storyboard& storyboard, Range pages,
+                const std::function<void(u32 page, const Scene& scene, const QByteArray& png)>& take);
 
 /// The same bytes for the same scene, with the fonts that it uses embedded.
 std::string svgOf(const Scene& scene);
@@ -26,19 +31,20 @@ std::string tikzPicture(const Scene& scene);
 /// A document whose one page is the picture.
 std::string tikzDocument(const Scene& scene);
 
-void writePdf(Storyboard& storyboard, Cursors cursors, OutputFile& file);
-/// One A4 sheet of a handout, from its first picture on.
-Scene handoutSheet(Storyboard& storyboard, Cursors cursors, std::size_t first);
+void writePdf(Storyboard& storyboard, Range pages, OutputFile& file);
+/// The A4 sheets of a handout, for as long as `take` returns true.
+void makeHandout(Storyboard& storyboard, Range pages, const std::function<bool(const Scene& sheet)>& take);
+Scene firstHandoutSheet(Storyboard& storyboard, Range pages);
 
-void writeHtml(Storyboard& storyboard, Cursors cursors, OutputFile& file);
+void writeHtml(Storyboard& storyboard, Range pages, OutputFile& file);
 
-void writeGif(Storyboard& storyboard, Cursors cursors, OutputFile& file);
-void writeMp4(Storyboard& storyboard, Cursors cursors, OutputFile& file);
+void writeGif(Storyboard& storyboard, Range pages, OutputFile& file);
+void writeMp4(Storyboard& storyboard, Range pages, OutputFile& file);
 /// Throws SystemError if it is not installed.
 QString findFfmpeg();
 
-/// Plays the cursors at a frame rate. A picture that stands still is shown once, for several frames.
-void playFrames(Storyboard& storyboard, Cursors cursors, int framesPerSecond,
+/// Plays the pages at a frame rate. A picture that stands still is shown once, for several frames.
+void playFrames(Storyboard& storyboard, Range pages, int framesPerSecond,
                 const std::function<void(const QImage& image, int frames)>& show);
 
 } // namespace sortscope

@@ -2,6 +2,7 @@
 
 #include "ui/chrome/widgets.h"
 #include "ui/metrics/themed_chart.h"
+#include "ui/session/lesson_scene.h"
 #include "ui/session/workspace.h"
 #include "ui/views/metric_series.h"
 
@@ -75,11 +76,6 @@ public:
         });
     }
 
-    void choose(int metric) {
-        metric_ = metric;
-        redraw();
-    }
-
 protected:
     void showEvent(QShowEvent* event) override {
         ThemedChart::showEvent(event);
@@ -126,21 +122,20 @@ private:
 
     std::vector<Curve> curves() const {
         std::vector<Curve> curves;
-        const bool comparing = workspace_.session.data(Pane::Rival) != nullptr;
-        for (const Pane pane : {Pane::Main, Pane::Rival}) {
-            if (const auto& data = workspace_.session.data(pane); data && RunKeeper::isCounted(*data->outline)) {
-                MetricSeries series = metricSeries(*data->outline, data->metrics,
-                                                   data->outline->backend.value_or(BackendInfo()))[metric_];
-                const auto& rival = workspace_.session.rival();
-                const bool isNamed = pane == Pane::Rival && rival && !rival->title.empty();
-                const QString owner = comparing ? qs(isNamed ? rival->title : data->outline->title) + ": " : QString();
+        const std::vector<RunFigures> runs = figuresOnScreen(workspace_);
+        const auto metric = static_cast<std::size_t>(workspace_.look->metric);
+        const bool isTime = workspace_.look->metric < Metric::Comparisons;
+        for (const RunFigures& run : runs) {
+            const QString owner = runs.size() > 1 ? run.title + ": " : QString();
+            // Beside this machine's times, those that a lecture is about could be too small to see.
+            if (!isTime || !run.hasGpuTimes() || !workspace_.notebook.isLecture()) {
+                MetricSeries series =
+                    metricSeries(*run.outline, run.metrics, run.outline->backend.value_or(BackendInfo()))[metric];
                 curves.push_back({owner + series.title, std::move(series)});
             }
-        }
-        if (const auto& recorded = workspace_.notebook.recorded(); recorded && workspace_.session.outline()) {
-            MetricSeries series = metricSeries(*workspace_.session.outline(), workspace_.notebook.recordedMetrics(),
-                                               recorded->backend)[metric_];
-            curves.push_back({tr("Recorded on %1").arg(qs(recorded->backend.device)), std::move(series)});
+            if (isTime && run.recorded && (run.hasGpuTimes() || (runs.size() == 1 && !workspace_.notebook.isLecture())))
+                curves.push_back({owner + tr("Recorded on %1").arg(qs(run.recorded->backend.device)),
+                                  metricSeries(*run.outline, run.recordedMetrics(), run.recorded->backend)[metric]});
         }
         std::erase_if(curves, [](const Curve& curve) {
             return std::ranges::none_of(curve.series.values, [](const auto& value) { return value.has_value(); });
@@ -174,10 +169,10 @@ private:
         reset(theme, qRound(look->typeScale * (look->presenting ? 18 : 12)));
         passesDrawn_ = passesKnown();
         const std::vector<Curve> all = curves();
-        excuse_ = !all.empty()                          ? QString()
-                  : !workspace_.session.isMeasured()    ? tr("Measuring…")
-                  : Metric(metric_) == Metric::CopyTime ? tr("The CPU backend copies nothing back.")
-                                                        : tr("Nothing was launched.");
+        excuse_ = !all.empty()                       ? QString()
+                  : !workspace_.session.isMeasured() ? tr("Measuring…")
+                  : look->metric == Metric::CopyTime ? tr("The CPU backend copies nothing back.")
+                                                     : tr("Nothing was launched.");
         viewport()->update();
         if (all.empty())
             return;
@@ -219,7 +214,6 @@ private:
     }
 
     Workspace& workspace_;
-    int metric_ = 0;
     u32 passesDrawn_ = none;
     QString excuse_;
 };
@@ -235,7 +229,7 @@ QWidget* makeMetricsPanel(Workspace& workspace) {
         auto* button = new QToolButton;
         button->setText(QObject::tr(metricNames[metric]));
         button->setCheckable(true);
-        button->setChecked(metric == 0);
+        button->setChecked(Metric(metric) == workspace.look->metric);
         button->setFocusPolicy(Qt::TabFocus);
         button->setMinimumWidth(40);
         group->addButton(button, metric);
@@ -243,9 +237,12 @@ QWidget* makeMetricsPanel(Workspace& workspace) {
     }
     choices->addStretch();
     column(panel, {chart}, {}, 0)->insertLayout(0, choices);
-    QObject::connect(group, &QButtonGroup::idToggled, chart, [chart](int metric, bool chosen) {
+    QObject::connect(group, &QButtonGroup::idToggled, chart, [&look = workspace.look](int metric, bool chosen) {
         if (chosen)
-            chart->choose(metric);
+            look.change([metric](Preferences& each) { each.metric = Metric(metric); });
+    });
+    QObject::connect(&workspace.look, &Look::changed, panel, [group, &look = workspace.look] {
+        group->button(static_cast<int>(look->metric))->setChecked(true);
     });
     // A program has no times, which are the first two.
     const auto offerTimes = [group, &session = workspace.session] {

@@ -3,6 +3,7 @@
 #include "ui/chrome/actions.h"
 #include "ui/chrome/icons.h"
 #include "ui/chrome/widgets.h"
+#include "ui/export/stage.h"
 #include "ui/panels/scrubber.h"
 #include "ui/session/workspace.h"
 
@@ -151,6 +152,7 @@ public:
         connect(&workspace.player, &Player::moved, this, &Transport::refresh);
         connect(&workspace.session, &Session::rangeChanged, this, &Transport::refresh);
         connect(&workspace.look, &Look::changed, this, &Transport::refresh);
+        connect(&workspace.notebook, &Notebook::changed, this, &Transport::refresh);
         refresh();
     }
 
@@ -159,12 +161,20 @@ private:
         const Player& player = workspace_.player;
         const Session& session = workspace_.session;
         const bool presenting = workspace_.look->presenting;
+        setMinimumHeight(presenting ? presentedTimelineHeight : 0);
+        setMaximumHeight(presenting ? presentedTimelineHeight : QWIDGETSIZE_MAX);
         buttons_->setHidden(presenting);
         options_->setHidden(presenting);
         hint_->setVisible(presenting);
+        const Lesson& lesson = workspace_.notebook.lesson();
+        const QString scene = tr("Scene %1 of %2   ·   ").arg(lesson.shownScene + 1).arg(lesson.scenes.size());
+        hint_->setMinimumWidth(lesson.isLecture() ? 440 : 250);
         hint_->setText(player.isHeld() && player.isPredicting() ? tr("What happens next?   → reveals it")
                        : player.isPredicting()                  ? tr("Predicting   ·   P stops   ·   Esc leaves")
-                                               : tr("← → step   ·   P predicts   ·   Esc leaves"));
+                       : lesson.isLecture() && workspace_.look->arrowsTurnScenes
+                           ? scene + tr("← → scenes   ·   Enter steps inside")
+                       : lesson.isLecture() ? scene + tr("PgDn next   ·   ← → step   ·   Backspace returns")
+                                            : tr("← → step   ·   P predicts   ·   Esc leaves"));
         speed_->setText(QString::number(player.speed()) + QChar(u'×'));
 
         const QString last = grouped(session.lastPass());

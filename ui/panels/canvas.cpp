@@ -1,5 +1,6 @@
 #include "ui/panels/canvas.h"
 
+#include "ui/export/stage.h"
 #include "ui/scene/marks.h"
 #include "ui/scene/painter.h"
 #include "ui/session/workspace.h"
@@ -17,8 +18,6 @@ constexpr double wheelNotch = 120;
 constexpr double zoomPerNotch = 1.5;
 constexpr int linesPerNotch = 3;
 constexpr int behindGraceMs = 250;
-/// A presentation's type is as large, for its screen, as the window's type would be on a screen this high.
-constexpr double presentedHeight = 560;
 
 } // namespace
 
@@ -85,9 +84,8 @@ double Canvas::textScale() const {
         return 1;
     if (!look->presenting)
         return look->typeScale;
-    const double large = std::max(1.0, window()->height() / presentedHeight);
     const bool crowded = !isAlone() && (pane_ == Pane::Second || workspace_.session.rival());
-    return look->typeScale * (crowded ? (1 + large) / 2 : large);
+    return look->typeScale * presentedTextScale(window()->height(), crowded);
 }
 
 void Canvas::publishShape() {

@@ -3,6 +3,8 @@
 #include "ui/chrome/actions.h"
 #include "ui/chrome/icons.h"
 #include "ui/chrome/widgets.h"
+#include "ui/export/figures.h"
+#include "ui/export/stage.h"
 #include "ui/panels/algorithm_menu.h"
 #include "ui/panels/settings_form.h"
 #include "ui/session/workspace.h"
@@ -23,12 +25,9 @@ const AlgorithmInfo& firstRival(const RunSpec& spec) {
     return *(family.size() < 2 ? able.front() : family.back()->name == spec.algorithm ? family.front() : family.back());
 }
 
-QString settingsText(const Outline& outline) {
-    QStringList parts;
-    for (const SettingInfo& setting : algorithmOf(outline).settings)
-        if (outline.settings.contains(setting.name))
-            parts << qs(setting.name) + ' ' + nameOfValue(setting, outline.settings.at(setting.name));
-    return parts.join(", ");
+QString rivalTitle(const Session& session) {
+    const auto& rival = session.rival();
+    return qs(rival && !rival->title.empty() ? rival->title : session.outline(Pane::Rival)->title);
 }
 
 QLabel* shrinkingHint() {
@@ -42,6 +41,7 @@ QLabel* shrinkingHint() {
 QWidget* makeCompareBar(Workspace& workspace, const Actions& actions) {
     auto* bar = new QWidget;
     setRole(bar, "paper");
+    bar->setFixedHeight(presentedNamesHeight);
     Session& session = workspace.session;
     const auto compare = [&workspace](const Contender& rival) {
         workspace.attempt([&] { workspace.session.compareWith(rival); });
@@ -114,11 +114,6 @@ QWidget* makeCompareBar(Workspace& workspace, const Actions& actions) {
             form->present(rival->spec);
     });
     return bar;
-}
-
-QString rivalTitle(const Session& session) {
-    const auto& rival = session.rival();
-    return qs(rival && !rival->title.empty() ? rival->title : session.outline(Pane::Rival)->title);
 }
 
 void setComparing(Workspace& workspace, bool comparing) {

@@ -6,7 +6,8 @@ namespace sortscope {
 
 class Workspace;
 
-/// The current pass's note, under the picture. It is there while a lesson has notes, or once the user asks for it.
+/// The note of the scene or the pass, under the picture. It is there while a lesson has notes, or once the user asks
+/// for it.
 class NoteEditor : public QPlainTextEdit {
 public:
     explicit NoteEditor(Workspace& workspace);
@@ -24,10 +25,14 @@ protected:
 
 private:
     void refresh();
+    /// Those that take turns here.
+    QStringList notes() const;
+    void setTypeSize(int size);
     void fitNotes();
 
     Workspace& workspace_;
-    unsigned pass_ = 0;
+    /// The pass and the scene whose note it holds.
+    std::pair<unsigned, unsigned> owner_;
     bool refreshing_ = false;
 };
 

@@ -4,14 +4,17 @@
 #include "ui/chrome/actions.h"
 #include "ui/chrome/icons.h"
 #include "ui/chrome/widgets.h"
+#include "ui/export/stage.h"
 #include "ui/panels/canvas.h"
 #include "ui/panels/compare_bar.h"
 #include "ui/panels/note_editor.h"
 #include "ui/panels/second_view.h"
+#include "ui/session/lesson_scene.h"
 #include "ui/session/workspace.h"
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QEvent>
 
 namespace sortscope {
 
@@ -42,6 +45,13 @@ PictureArea::PictureArea(Workspace& workspace, const Actions& actions)
     connect(&workspace.session, &Session::opened, this, &PictureArea::arrange);
     connect(&workspace.session, &Session::dataChanged, this, &PictureArea::describe);
     connect(&workspace.player, &Player::moved, this, &PictureArea::describe);
+    for (QWidget* watched : std::initializer_list<QWidget*>{this, note_})
+        filterEvents(watched, this, [this](QObject*, QEvent* event) {
+            if (event->type() == QEvent::Resize || event->type() == QEvent::ShowToParent ||
+                event->type() == QEvent::HideToParent)
+                shareHeight();
+            return false;
+        });
     arrange();
 }
 
@@ -98,7 +108,8 @@ void PictureArea::arrange() {
     const bool isAlone = workspace_.look->secondIsAlone() && !beside_;
     for (Canvas* canvas : {main_, rival_, secondCanvas_})
         canvas->setSecondAlone(isAlone);
-    if (QBoxLayout* home = isAlone ? lower_ : upper_; home->indexOf(note_) < 0) {
+    const bool isAtFoot = isAlone || (workspace_.look->presenting && !second_->isHidden());
+    if (QBoxLayout* home = isAtFoot ? lower_ : upper_; home->indexOf(note_) < 0) {
         const bool isHidden = note_->isHidden();
         home->addWidget(note_);
         note_->setHidden(isHidden);
@@ -108,9 +119,22 @@ void PictureArea::arrange() {
     // Otherwise the note would get the keys.
     if (hadFocus)
         main_->setFocus();
+    shareHeight();
     emit crowdingChanged();
     if (begins)
         workspace_.look.change([](Preferences& look) { look.showTotals = true; });
+}
+
+void PictureArea::shareHeight() {
+    if (!workspace_.look->presenting) {
+        if (!stateInWindow_.isEmpty())
+            restoreState(std::exchange(stateInWindow_, {}));
+        return;
+    }
+    if (stateInWindow_.isEmpty())
+        stateInWindow_ = saveState();
+    const int upper = presentedUpperHeight(height() - (note_->isHidden() ? 0 : note_->maximumHeight()));
+    setSizes({upper, height() - upper - handleWidth()});
 }
 
 void PictureArea::describe() {
@@ -126,7 +150,7 @@ void PictureArea::describe() {
         return;
     // Screen readers speak a new name of the widget that has the focus.
     main_->setAccessibleName(spoken);
-    main_->setAccessibleDescription(workspace_.notebook.note(cursor.pass));
+    main_->setAccessibleDescription(noteOnScreen(workspace_));
 }
 
 } // namespace sortscope

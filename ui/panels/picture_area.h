@@ -34,6 +34,8 @@ signals:
 
 private:
     void arrange();
+    /// A presentation is laid out as its slides are, wherever the user has left the handle.
+    void shareHeight();
     /// Tells a screen reader what the picture shows.
     void describe();
 
@@ -44,11 +46,13 @@ private:
     QWidget* compareBar_;
     QWidget* second_;
     NoteEditor* note_;
-    /// The note lies at the foot of the first, or of the second while that is alone.
+    /// The note lies at the foot of the first, or of the second while that is alone or presented.
     QBoxLayout* upper_;
     QBoxLayout* lower_;
     QSplitter* sideBySide_;
     QPointer<QWidget> beside_;
+    /// Where the handle was before the presentation began.
+    QByteArray stateInWindow_;
 };
 
 } // namespace sortscope

@@ -5,6 +5,7 @@
 #include "ui/metrics/metrics_panel.h"
 #include "ui/panels/canvas.h"
 #include "ui/panels/counters.h"
+#include "ui/panels/figure_canvas.h"
 #include "ui/session/workspace.h"
 
 #include <QAction>
@@ -34,13 +35,18 @@ public:
             {}, 2);
         pages_->addWidget(canvas_);
         pages_->addWidget(totalsPage_);
-        column(this, {pages_}, {}, 0)
-            ->insertLayout(
-                0, row(nullptr, {tabs_, nullptr, warpPicker_, sweepButton_, editButton_, tunedButton_}, {7, 2, 8, 0}));
+        pages_->addWidget(figures_ = new FigureCanvas(workspace));
+        column(
+            this,
+            {rowWidget({tabs_, nullptr, warpPicker_, sweepButton_, editButton_, tunedButton_}, {7, 2, 8, 0}), pages_},
+            {}, 0)
+            ->setStretch(1, 1);
 
         connect(tabs_, &QTabBar::currentChanged, this, &SecondView::choose);
         connect(&workspace.look, &Look::changed, this, &SecondView::refresh);
         connect(&workspace.session, &Session::opened, this, &SecondView::refresh);
+        connect(&workspace.player, &Player::predictingChanged, this, &SecondView::refresh);
+        connect(&workspace.notebook, &Notebook::changed, this, &SecondView::refresh);
         connect(actions[Act::ScrollUp], &QAction::triggered, this, [this] { canvas_->scrollBy(-3); });
         connect(actions[Act::ScrollDown], &QAction::triggered, this, [this] { canvas_->scrollBy(3); });
         refresh();
@@ -76,14 +82,18 @@ private:
         totals_->setTypeSize(
             qRound(look->typeScale *
                    (look->presenting ? std::max(14, window()->height() / (look->secondIsAlone() ? 28 : 40)) : 14)));
-        pages_->setCurrentWidget(totals ? totalsPage_ : charts ? metrics() : canvas_);
+        const bool isSlide = look->presenting && workspace_.notebook.isLecture() && !workspace_.player.hidesFuture();
+        pages_->setCurrentWidget(isSlide && (totals || charts) ? figures_
+                                 : totals                      ? totalsPage_
+                                 : charts                      ? metrics()
+                                                               : canvas_);
         warpPicker_->setVisible(!totals && !look->presenting &&
                                 (look->secondView == ViewKind::Threads || look->secondView == ViewKind::Schedule));
         sweepButton_->setVisible(charts && !look->presenting);
         const bool source = !totals && look->secondView == ViewKind::Source && !look->presenting;
         editButton_->setVisible(source);
         tunedButton_->setVisible(source && !(outline && outline->program));
-        tabs_->setHidden(look->presenting);
+        tabs_->parentWidget()->setHidden(look->presenting);
     }
 
     /// Each is a ViewKind, or empty for the totals.
@@ -125,6 +135,7 @@ private:
     QWidget* sweepButton_;
     QWidget* tunedButton_;
     QWidget* editButton_;
+    QWidget* figures_ = nullptr;
     QWidget* metrics_ = nullptr;
 };
 

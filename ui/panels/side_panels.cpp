@@ -7,6 +7,7 @@
 #include "ui/panels/counters.h"
 #include "ui/panels/element_panel.h"
 #include "ui/panels/pass_list.h"
+#include "ui/panels/scene_list.h"
 #include "ui/panels/settings_form.h"
 #include "ui/session/workspace.h"
 
@@ -70,12 +71,17 @@ QWidget* lessonPage(const QMenu& lessons) {
 
 } // namespace
 
-QWidget* makePassPanel(Workspace& workspace, const std::function<void(const Settings&)>& settingsEdited) {
+QWidget* makePassPanel(Workspace& workspace, const Actions& actions,
+                       const std::function<void(const Settings&)>& settingsEdited) {
     QLabel* heading = plainLabel(QObject::tr("Passes"), "section");
     heading->setContentsMargins(14, 10, 0, 4);
     auto* form = new SettingsForm;
     QWidget* settings = columnWidget({plainLabel(QObject::tr("Settings"), "section"), form}, {14, 10, 10, 12});
-    QWidget* panel = columnWidget({heading, new PassList(workspace), settings}, {}, 0);
+    QWidget* panel = new QWidget;
+    QBoxLayout* layout =
+        column(panel, {makeSceneList(workspace, actions), heading, new PassList(workspace), settings}, {}, 0);
+    layout->setStretch(0, 3);
+    layout->setStretch(2, 2);
     setRole(panel, "side");
     panel->setMinimumWidth(150);
     settings->hide();

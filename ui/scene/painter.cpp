@@ -131,6 +131,12 @@ public:
         painter_.drawImage(snapped(raster.rect), raster.image);
     }
 
+    void operator()(const Inset& inset) {
+        painter_.translate(inset.corner);
+        paintScene(painter_, *inset.scene);
+        painter_.translate(-inset.corner);
+    }
+
 private:
     /// On whole pixels, edges are crisp and fills are fast.
     QRectF snapped(const QRectF& rect) const {

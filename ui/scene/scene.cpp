@@ -13,16 +13,16 @@ template <class... Visitors>
 ByShape(Visitors...) -> ByShape<Visitors...>;
 
 void shift(Shape& shape, QPointF offset) {
-    std::visit(ByShape{[&](Box& box) { box.rect.translate(offset); }, [&](Disc& disc) { disc.centre += offset; },
-                       [&](Line& line) { line.points.translate(offset); },
-                       [&](Curve& curve) {
-                           for (QPointF* point : {&curve.from, &curve.fromControl, &curve.toControl, &curve.to})
-                               *point += offset;
-                       },
-                       [&](Polygon& polygon) { polygon.points.translate(offset); },
-                       [&](Text& text) { text.anchor += offset; },
-                       [&](Raster& raster) { raster.rect.translate(offset); }},
-               shape);
+    std::visit(
+        ByShape{[&](Box& box) { box.rect.translate(offset); }, [&](Disc& disc) { disc.centre += offset; },
+                [&](Line& line) { line.points.translate(offset); },
+                [&](Curve& curve) {
+                    for (QPointF* point : {&curve.from, &curve.fromControl, &curve.toControl, &curve.to})
+                        *point += offset;
+                },
+                [&](Polygon& polygon) { polygon.points.translate(offset); }, [&](Text& text) { text.anchor += offset; },
+                [&](Raster& raster) { raster.rect.translate(offset); }, [&](Inset& inset) { inset.corner += offset; }},
+        shape);
 }
 
 } // namespace
@@ -53,7 +53,8 @@ QRectF boundsOf(const Shape& shape) {
                               },
                               [](const Polygon& polygon) { return polygon.points.boundingRect(); },
                               [](const Text& text) { return text.bounds(); },
-                              [](const Raster& raster) { return raster.rect; }},
+                              [](const Raster& raster) { return raster.rect; },
+                              [](const Inset& inset) { return QRectF(inset.corner, inset.scene->pixelSize()); }},
                       shape);
 }
 

@@ -7,6 +7,7 @@
 #include <QPolygonF>
 #include <QRectF>
 
+#include <memory>
 #include <variant>
 #include <vector>
 
@@ -78,7 +79,15 @@ struct Raster {
     QImage image;
 };
 
-using Shape = std::variant<Box, Disc, Line, Curve, Polygon, Text, Raster>;
+struct Scene;
+
+/// A whole picture inside another. Its pixels are the other's units.
+struct Inset {
+    QPointF corner;
+    std::shared_ptr<const Scene> scene;
+};
+
+using Shape = std::variant<Box, Disc, Line, Curve, Polygon, Text, Raster, Inset>;
 
 QRectF boundsOf(const Shape& shape);
 

@@ -15,10 +15,6 @@ constexpr std::array rememberedSwitches = {
 
 } // namespace
 
-bool isMainView(ViewKind kind) {
-    return kind == ViewKind::Array || kind == ViewKind::Cells || kind == ViewKind::Dots;
-}
-
 void Look::change(const std::function<void(Preferences&)>& edit) {
     const Preferences before = preferences_;
     edit(preferences_);

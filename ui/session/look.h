@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/views/view.h"
+#include "ui/export/scene_views.h"
+#include "ui/views/metric_series.h"
 
 #include <QObject>
 
@@ -32,6 +33,10 @@ struct Preferences {
     bool showTotals = false;
     /// While the second view is shown, it also takes the main picture's place.
     bool enlargeSecond = false;
+    /// In a presentation of a lecture, Right and Left go through its scenes, as some clickers need.
+    bool arrowsTurnScenes = true;
+    /// What the metrics view plots.
+    Metric metric = Metric::KernelTime;
     /// See ViewState::showTuned.
     bool showTuned = false;
     /// The view that was chosen last, which lessons and exports start from.
@@ -42,9 +47,6 @@ struct Preferences {
     void showSecondView(bool show) { (presenting ? presentSecond : showSecond) = show; }
     bool operator==(const Preferences&) const = default;
 };
-
-/// Bars, cells and dots take turns in the main picture; all other views go below it.
-bool isMainView(ViewKind kind);
 
 /// How the window looks, as one value that its parts follow.
 class Look : public QObject {

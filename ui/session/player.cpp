@@ -52,6 +52,14 @@ void Player::jump(Cursor cursor) {
     announce();
 }
 
+void Player::playTo(Cursor cursor) {
+    commands_.clear();
+    playing_ = false;
+    grain_ = grainOf(cursor);
+    begin(cursor);
+    announce();
+}
+
 void Player::resume(Cursor cursor) {
     commands_.clear();
     playing_ = false;

@@ -37,6 +37,8 @@ public:
     void seek(u32 pass);
     /// Goes to any position of the run on screen at once, and takes its grain.
     void jump(Cursor cursor);
+    /// As jump(), but plays the change that ends there.
+    void playTo(Cursor cursor);
     /// Goes to any position once the run that is opening has arrived.
     void resume(Cursor cursor);
     /// Pausing freezes the change where it is.

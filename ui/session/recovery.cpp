@@ -11,6 +11,8 @@ namespace fs = std::filesystem;
 
 constexpr auto savedLessonName = "lesson.sortscope";
 constexpr auto lessonLinkName = "file";
+constexpr auto editedLessonName = "edited.sortscope";
+constexpr auto editsName = "edits.json";
 
 QString lockPathOf(const fs::path& folder) {
     return QString::fromStdString(folder) + ".lock";
@@ -23,26 +25,25 @@ bool tryLock(QLockFile& lock) {
 }
 
 Visit readVisit(const fs::path& folder) {
-    const Lesson saved = readLesson(RawInput::file(folder / savedLessonName));
     std::error_code noLink;
     const QString path = QString::fromStdString(fs::read_symlink(folder / lessonLinkName, noLink));
-    Visit visit{saved.run().opener(), saved.scene().cursor, Notebook::Contents::of(saved, path), path.isEmpty(), true};
-    for (const QFileInfo& file : QDir(folder).entryInfoList({"*.txt"}, QDir::Files, QDir::Time | QDir::Reversed)) {
-        visit.cursor = {file.baseName().toUInt()};
-        visit.lesson.notes[visit.cursor.pass] = RawInput::file(file.filesystemFilePath()).bytes();
+    const auto draft = LessonDraft::of(readLesson(RawInput::file(folder / savedLessonName)), path);
+    Lesson& lesson = draft->lesson;
+    if (fs::exists(folder / editedLessonName))
+        lesson = readLesson(RawInput::file(folder / editedLessonName));
+    if (fs::exists(folder / editsName))
+        lesson = withLessonEdits(lesson, RawInput::file(folder / editsName));
+    Cursor cursor = lesson.scene().cursor;
+    const Notes& savedNotes = draft->saved.run().notes;
+    for (const auto& [pass, note] : lesson.run().notes) {
+        if (!lesson.isLecture() && (!savedNotes.contains(pass) || savedNotes.at(pass) != note))
+            cursor = {pass};
     }
-    std::erase_if(visit.lesson.notes, [](const auto& note) { return note.second.empty(); });
-    return visit;
+    return {lesson.run().opener(), cursor, draft, path.isEmpty() && !lesson.isLecture(), true, draft->number};
 }
 
-/// The notes that differ from the saved ones. A deleted one is empty.
-Notes editsOf(const Notebook::Contents& lesson) {
-    Notes edits = lesson.notes;
-    for (const auto& [pass, saved] : lesson.savedNotes) {
-        if (edits[pass] == saved)
-            edits.erase(pass);
-    }
-    return edits;
+bool haveSameRuns(const Lesson& a, const Lesson& b) {
+    return std::ranges::equal(a.runs, b.runs, std::mem_fn(&LessonRun::isSameAs));
 }
 
 } // namespace
@@ -62,23 +63,24 @@ Recovery::Recovery(const QString& folder) {
     });
 }
 
-void Recovery::mirror(std::vector<Visit> visits) {
+void Recovery::mirror(std::vector<KeptWork> work) {
     if (!worker_)
         return;
     if (mirroring_)
         mirroring_->cancelled = true;
-    wanted_ = visits;
-    mirroring_ = post([this, visits = std::move(visits)](const Progress&) {
-        for (const Visit& visit : visits)
-            write(visit);
-        removeAllBut(visits);
+    wanted_ = work;
+    mirroring_ = post([this, work = std::move(work)](const Progress&) {
+        for (const KeptWork& each : work)
+            write(each);
+        removeAllBut(work);
         return Worker::Reply();
     });
 }
 
 void Recovery::finish() {
     worker_.reset();
-    std::erase_if(wanted_, [](const Visit& visit) { return !visit.isUnseen || !visit.hasUnsavedNotes(); });
+    std::erase_if(wanted_,
+                  [](const KeptWork& work) { return !work.isUnseen || holdSameWork(work.lesson, work.saved); });
     removeAllBut(wanted_);
     std::error_code notEmpty;
     fs::remove(own_, notEmpty);
@@ -109,7 +111,8 @@ std::vector<Visit> Recovery::adoptOrphans() {
                 }
                 visits.push_back(visit);
                 lockOwnFolder();
-                fs::rename(folder.filesystemFilePath(), folderOf(visit));
+                fs::rename(folder.filesystemFilePath(), folderOf(visit.number));
+                written_[visit.number] = {visit.number, visit.draft->lesson, visit.draft->saved, visit.draft->path};
             } catch (const InputError&) {
                 // A later release may have written it, so it stays for that. A crash may have left it empty.
                 QDir().rmdir(folder.filePath());
@@ -120,40 +123,42 @@ std::vector<Visit> Recovery::adoptOrphans() {
     return visits;
 }
 
-void Recovery::write(const Visit& visit) {
+void Recovery::write(const KeptWork& work) {
     lockOwnFolder();
-    const fs::path folder = folderOf(visit);
-    const Notebook::Contents& lesson = visit.lesson;
-    const auto before = written_.find(visit.number);
-    if (before == written_.end() || before->second.savedNotes != lesson.savedNotes ||
-        before->second.path != lesson.path) {
-        fs::create_directory(folder);
-        OutputFile file(folder / savedLessonName, Replacing::EvenAnInput);
-        writeLesson(lesson.lessonOf(visit.run, lesson.savedNotes), file);
+    const fs::path folder = folderOf(work.number);
+    // The edits name runs by their place, so they go before the runs change.
+    const auto writeWhole = [&](const Lesson& lesson, const char* name) {
+        OutputFile file(folder / name, Replacing::EvenAnInput);
+        writeLesson(lesson, file);
+        fs::remove(folder / editsName);
+        fs::remove(folder / editedLessonName);
         file.commit();
+    };
+    const auto before = written_.find(work.number);
+    const bool isNew = before == written_.end() || before->second.path != work.path ||
+                       !holdSameWork(before->second.saved, work.saved) ||
+                       !haveSameRuns(before->second.saved, work.saved);
+    if (isNew) {
+        fs::create_directory(folder);
+        writeWhole(work.saved, savedLessonName);
         fs::remove(folder / lessonLinkName);
-        if (!lesson.path.isEmpty())
-            fs::create_symlink(lesson.path.toStdString(), folder / lessonLinkName);
+        if (!work.path.isEmpty())
+            fs::create_symlink(work.path.toStdString(), folder / lessonLinkName);
     }
-    const Notes edits = editsOf(lesson);
-    const Notes earlier = before == written_.end() ? Notes() : editsOf(before->second);
-    for (const auto& [pass, note] : edits) {
-        if (!earlier.contains(pass) || earlier.at(pass) != note)
-            writeFile(folder / (std::to_string(pass) + ".txt"), note, Replacing::EvenAnInput);
-    }
-    for (const QFileInfo& file : QDir(folder).entryInfoList({"*.txt"}, QDir::Files)) {
-        if (!edits.contains(file.baseName().toUInt()))
-            fs::remove(file.filesystemFilePath());
-    }
-    written_[visit.number] = lesson;
+    if (!haveSameRuns(isNew ? work.saved : before->second.lesson, work.lesson))
+        writeWhole(work.lesson, editedLessonName);
+    if (const std::string edits = lessonEdits(work.lesson);
+        isNew || !fs::exists(folder / editsName) || edits != lessonEdits(before->second.lesson))
+        writeFile(folder / editsName, edits, Replacing::EvenAnInput);
+    written_[work.number] = work;
 }
 
-void Recovery::removeAllBut(const std::vector<Visit>& visits) {
+void Recovery::removeAllBut(const std::vector<KeptWork>& work) {
     std::erase_if(written_, [&](const auto& written) {
-        if (std::ranges::count(visits, written.first, &Visit::number) > 0)
+        if (std::ranges::count(work, written.first, &KeptWork::number) > 0)
             return false;
         std::error_code ignored;
-        fs::remove_all(own_ / std::to_string(written.first), ignored);
+        fs::remove_all(folderOf(written.first), ignored);
         return true;
     });
 }

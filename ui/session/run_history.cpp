@@ -2,7 +2,6 @@
 
 #include "core/recorded/play/program_run.h"
 
-#include <atomic>
 #include <set>
 
 namespace sortscope {
@@ -12,11 +11,6 @@ constexpr std::size_t mostVisits = 100;
 constexpr u64 mostRememberedKeys = 1 << 26;
 
 } // namespace
-
-u64 Visit::nextNumber() {
-    static std::atomic<u64> last = 0;
-    return ++last;
-}
 
 void RunHistory::leave(Visit current) {
     std::move(ahead_.rbegin(), ahead_.rend(), std::back_inserter(behind_));

@@ -10,16 +10,14 @@ namespace sortscope {
 struct Visit {
     RunOpener run;
     Cursor cursor;
-    Notebook::Contents lesson;
+    std::shared_ptr<LessonDraft> draft;
     /// The keys were typed, pasted or edited, so they may exist nowhere else.
     bool hasOwnKeys = false;
     /// It came back after a crash, and has not been on screen since.
     bool isUnseen = false;
-    /// Tells visits apart, and rises with time.
-    u64 number = nextNumber();
+    u64 number = nextWorkNumber();
 
-    bool hasUnsavedNotes() const { return lesson.notes != lesson.savedNotes; }
-    static u64 nextNumber();
+    bool hasUnsavedNotes() const { return draft->isUnsaved(); }
 };
 
 /// The runs before and after the one on screen. Unlike a browser's, it forgets none when a new one starts.

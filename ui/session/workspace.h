@@ -57,6 +57,8 @@ signals:
     void noticed(const QString& message, sortscope::Tone tone);
     /// The user has gone on to another run.
     void noticeOutdated();
+    /// A scene of the lesson has been put on screen.
+    void sceneShown();
     /// The user asks to change the followed element's value.
     void editRequested();
 };

@@ -237,8 +237,8 @@ void bindRun(const Actions& actions, Workspace& workspace, RunEditor& editor) {
 
 void bindBuiltInLessons(const Actions& actions, Importer& importer) {
     for (const QFileInfo& file : QDir(":/resources/lessons").entryInfoList(QDir::Files, QDir::Name)) {
-        const Lesson lesson = readLesson(RawInput::builtIn(file.filePath().toStdString()));
-        onTrigger(actions.add(MenuId::Lessons, file.baseName(), withoutMnemonics(qs(lesson.title))),
+        const std::string title = readLessonTitle(RawInput::builtIn(file.filePath().toStdString()));
+        onTrigger(actions.add(MenuId::Lessons, file.baseName(), withoutMnemonics(qs(title))),
                   [&importer, path = file.filePath()] { importer.openBuiltIn(path); });
     }
 }

@@ -15,10 +15,6 @@
 namespace sortscope {
 namespace {
 
-void verifyOn(const Lesson& lesson, const std::shared_ptr<Backend>& backend, const Progress& progress) {
-    verifyLesson(lesson, *lesson.run().opener().open(backend, 0, progress), progress);
-}
-
 bool areProgram(const QStringList& paths) {
     std::vector<std::string> names;
     std::ranges::transform(paths, std::back_inserter(names), &QString::toStdString);
@@ -34,6 +30,15 @@ QStringList pathsIn(const QMimeData& content) {
 }
 
 } // namespace
+
+Importer::Importer(QWidget& window, Workspace& workspace, RunEditor& editor, CodeDesk& code)
+    : window_(window), workspace_(workspace), editor_(editor), code_(code) {
+    QObject::connect(&workspace.session, &Session::metricsChanged, &checker_, [this] { checkLargeRuns(); });
+    QObject::connect(&workspace, &Workspace::noticeOutdated, &checker_, [this] {
+        if (checking_)
+            std::exchange(checking_, nullptr)->cancelled = true;
+    });
+}
 
 void Importer::askForFile() {
     const QStringList paths = QFileDialog::getOpenFileNames(
@@ -77,20 +82,48 @@ void Importer::take(const QMimeData& content, const std::string& name) {
 
 void Importer::startOnLesson(const Lesson& lesson, const QString& path) {
     editor_.adopt(lesson, path);
-    const auto job = [this, lesson, edition = workspace_.notebook.edition()](
-                         const std::shared_ptr<Backend>& backend, const Progress& progress) -> Worker::Reply {
-        try {
-            verifyOn(lesson, backend, progress);
-            return {};
-        } catch (const InputError& error) {
-            return [this, edition, message = qs(error.what())] {
-                if (workspace_.notebook.edition() == edition)
-                    workspace_.notebook.dropRecordedTimes();
-                workspace_.notify(message, Tone::Trouble);
-            };
+    const auto job = [this, lesson](const std::shared_ptr<Backend>& backend,
+                                    const Progress& progress) -> Worker::Reply {
+        for (u32 index = 0; index < lesson.runs.size(); ++index) {
+            if (Worker::Reply complaint =
+                    lesson.runs[index].awaitsCheck ? nullptr : check(lesson, index, backend, progress))
+                return complaint;
         }
+        return {};
     };
     workspace_.jobs.run(tr("Checking the lesson"), &window_, job);
+}
+
+Worker::Reply Importer::check(const Lesson& lesson, u32 index, const std::shared_ptr<Backend>& backend,
+                              const Progress& progress) try {
+    verifyRun(lesson, index, *lesson.runs[index].opener().open(backend, 0, progress), progress);
+    return {};
+} catch (const InputError& error) {
+    return [this, run = lesson.runs[index], message = qs(error.what())] {
+        workspace_.notebook.markChecked(run, false);
+        workspace_.notify(message, Tone::Trouble);
+    };
+}
+
+void Importer::checkLargeRuns() {
+    const Lesson& lesson = workspace_.notebook.lesson();
+    const std::optional<u32> shown = workspace_.notebook.shownRun();
+    if (checking_ || !shown || !workspace_.session.isMeasured() || workspace_.session.isOpening())
+        return;
+    const u32 other = shown == lesson.scene().run ? lesson.scene().comparison.value_or(*shown) : *shown;
+    const u32 index = lesson.runs[*shown].awaitsCheck ? *shown : other;
+    if (!lesson.runs[index].awaitsCheck)
+        return;
+    checking_ = checker_.post([this, lesson, index](const Progress& progress) -> Worker::Reply {
+        return [this, run = lesson.runs[index], complaint = check(lesson, index, openCpuBackend(), progress)] {
+            checking_.reset();
+            if (complaint)
+                complaint();
+            else
+                workspace_.notebook.markChecked(run, true);
+            checkLargeRuns();
+        };
+    });
 }
 
 void Importer::open(Loader load, const QString& path) {
@@ -99,7 +132,7 @@ void Importer::open(Loader load, const QString& path) {
         const RawInput source = load();
         if (isLesson(source)) {
             const Lesson lesson = readLesson(source);
-            verifyOn(lesson, backend, progress);
+            verifyLesson(lesson, backend, progress);
             return [this, lesson, path] { editor_.adopt(lesson, path); };
         }
         return read(load, source, {}, std::nullopt, progress);

@@ -2,6 +2,7 @@
 
 #include "core/files/input/read.h"
 #include "core/files/lesson/lesson.h"
+#include "ui/session/worker.h"
 
 #include <QCoreApplication>
 
@@ -20,8 +21,7 @@ class Importer {
     Q_DECLARE_TR_FUNCTIONS(Importer)
 
 public:
-    Importer(QWidget& window, Workspace& workspace, RunEditor& editor, CodeDesk& code)
-        : window_(window), workspace_(workspace), editor_(editor), code_(code) {}
+    Importer(QWidget& window, Workspace& workspace, RunEditor& editor, CodeDesk& code);
 
     void askForFile();
     /// One file of any kind, or the files of one program.
@@ -33,7 +33,7 @@ public:
     /// Files or some text, which messages will call by `name`.
     void take(const QMimeData& content, const std::string& name);
 
-    /// Shows a lesson at once, and checks its recording in the background.
+    /// Shows a lesson at once, and checks its small runs in the background.
     void startOnLesson(const Lesson& lesson, const QString& path);
 
 private:
@@ -46,12 +46,20 @@ private:
     std::function<void()> read(const Loader& load, const RawInput& source, ReadOptions options,
                                const std::optional<TablePreview>& seen, const Progress& progress);
     void ask(const Loader& load, const ImportQuestion& question);
+    /// Part of a job. Its reply, if it has one, tells the user what is wrong with that run.
+    Worker::Reply check(const Lesson& lesson, u32 index, const std::shared_ptr<Backend>& backend,
+                        const Progress& progress);
+    /// Those on screen, in idle time and without a progress bar, which would disturb a lecture.
+    void checkLargeRuns();
 
     QWidget& window_;
     Workspace& workspace_;
     RunEditor& editor_;
     CodeDesk& code_;
     QString folder_;
+    std::shared_ptr<JobState> checking_;
+    /// Last, so that its thread stops before anything that its jobs use is destroyed.
+    Worker checker_;
 };
 
 } // namespace sortscope

@@ -17,27 +17,47 @@ void LessonSaver::save() {
 }
 
 void LessonSaver::saveAs() {
-    if (!workspace_.requireLesson())
+    if (!canSave())
         return;
     const QString extension = qs(Lesson::extension);
     QFileDialog dialog(&window_, tr("Save lesson"), {}, tr("Lessons (*.%1)").arg(extension));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(extension);
     const Outline& outline = *workspace_.session.outline();
-    const QString name = outline.program ? QFileInfo(qs(outline.title)).completeBaseName() : qs(outline.spec.algorithm);
+    const QString name = workspace_.notebook.isLecture() ? tr("lecture")
+                         : outline.program               ? QFileInfo(qs(outline.title)).completeBaseName()
+                                                         : qs(outline.spec.algorithm);
     dialog.selectFile(workspace_.notebook.path().isEmpty() ? name + '.' + extension : workspace_.notebook.path());
     if (dialog.exec() == QDialog::Accepted)
         saveTo(dialog.selectedFiles().value(0));
 }
 
+bool LessonSaver::canSave() {
+    return (workspace_.notebook.isLecture() && workspace_.session.outline()) || workspace_.requireLesson();
+}
+
+bool LessonSaver::mayLeaveOutRun() {
+    if (!workspace_.notebook.isLecture() || workspace_.notebook.shownRun())
+        return true;
+    QMessageBox question(QMessageBox::NoIcon, tr("Save lesson"), tr("The run on screen is in no scene of this lesson."),
+                         QMessageBox::Yes | QMessageBox::No | QMessageBox::Cancel, &window_);
+    question.button(QMessageBox::Yes)->setText(tr("&Add it as a scene"));
+    question.button(QMessageBox::No)->setText(tr("&Save without it"));
+    question.setDefaultButton(QMessageBox::Yes);
+    const int answer = question.exec();
+    if (answer == QMessageBox::Yes)
+        addScene(workspace_);
+    return answer == QMessageBox::No || workspace_.notebook.shownRun();
+}
+
 void LessonSaver::saveTo(const QString& path) {
-    if (!workspace_.requireLesson())
+    if (!canSave() || !mayLeaveOutRun())
         return;
     const Notebook& notebook = workspace_.notebook;
     // The user has agreed to replace any other file.
     LessonTarget target{path.toStdString(), Replacing::EvenAnInput};
     if (!notebook.path().isEmpty() && QFileInfo(path) == QFileInfo(notebook.path()))
-        target.lastSeenNotes = notebook.contents().savedNotes;
+        target.lastSeen = notebook.draft()->saved;
     const QString conflict = write(target);
     if (conflict.isEmpty())
         return;
@@ -54,24 +74,26 @@ void LessonSaver::saveTo(const QString& path) {
 }
 
 QString LessonSaver::write(const LessonTarget& target) {
-    const Notebook& notebook = workspace_.notebook;
     const QString path = qs(target.path);
-    Lesson draft = lessonOnScreen(workspace_);
-    if (draft.title.empty())
-        draft.title = QFileInfo(path).completeBaseName().toStdString();
+    Lesson sent = lessonToSave(workspace_);
+    if (sent.title.empty())
+        sent.title = QFileInfo(path).completeBaseName().toStdString();
+    const bool lacksScreen = sent.isLecture() && !isSceneOnScreen(workspace_);
     const auto conflict = std::make_shared<QString>();
-    const auto job = [=, this, opener = workspace_.session.run(), edition = notebook.edition()](
-                         const std::shared_ptr<Backend>& backend, const Progress& progress) -> Worker::Reply {
+    const auto job = [=, this, draft = workspace_.notebook.draft()](const std::shared_ptr<Backend>& backend,
+                                                                    const Progress& progress) -> Worker::Reply {
         try {
-            const auto run = opener.open(backend, 0, progress);
-            return [=, this, saved = saveLesson(draft, *run, target, progress)] {
-                if (workspace_.notebook.edition() == edition)
-                    workspace_.notebook.markSaved(saved, path, draft.run().notes);
-                workspace_.notify((saved.run().notes != draft.run().notes
-                                       ? tr("Saved %1. Its notes had changed on disk, and those changes were kept.")
-                                   : saved.isLecture() ? tr("Saved %1. Its scenes are as they were.")
-                                                       : tr("Saved %1"))
-                                      .arg(QDir::toNativeSeparators(path)));
+            return [=, this, saved = saveLesson(sent, backend, target, progress)] {
+                workspace_.notebook.markSaved(*draft, sent, saved, path);
+                QString message =
+                    (holdSameWork(sent, saved) ? tr("Saved %1.")
+                                               : tr("Saved %1. It had changed on disk, and those changes were kept."))
+                        .arg(QDir::toNativeSeparators(path));
+                if (lacksScreen)
+                    message += tr(" What is on screen differs from scene %1, and was not saved: S adds it as a scene, "
+                                  "and Shift+S updates that one.")
+                                   .arg(sent.shownScene + 1);
+                workspace_.notify(message);
             };
         } catch (const LessonChanged& change) {
             return [conflict, message = qs(change.what())] { *conflict = message; };
@@ -84,9 +106,12 @@ QString LessonSaver::write(const LessonTarget& target) {
 bool LessonSaver::mayDropNotes() {
     if (!workspace_.notebook.hasUnsavedNotes())
         return true;
-    QMessageBox question(QMessageBox::NoIcon, tr("Unsaved notes"), tr("Save the notes on this run as a lesson first?"),
+    const bool isLecture = workspace_.notebook.isLecture();
+    QMessageBox question(QMessageBox::NoIcon, isLecture ? tr("Unsaved scenes") : tr("Unsaved notes"),
+                         isLecture ? tr("Save the changes to this lesson first?")
+                                   : tr("Save the notes on this run as a lesson first?"),
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
-    question.button(QMessageBox::Discard)->setText(tr("&Discard the notes"));
+    question.button(QMessageBox::Discard)->setText(isLecture ? tr("&Discard the changes") : tr("&Discard the notes"));
     question.setDefaultButton(QMessageBox::Save);
     const int answer = question.exec();
     if (answer == QMessageBox::Save)

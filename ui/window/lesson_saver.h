@@ -9,7 +9,7 @@ namespace sortscope {
 struct LessonTarget;
 class Workspace;
 
-/// Saves the run on screen as a lesson, and stands between unsaved notes and anything that would lose them.
+/// Saves the lesson that is open, and stands between its unsaved changes and anything that would lose them.
 class LessonSaver {
     Q_DECLARE_TR_FUNCTIONS(LessonSaver)
 
@@ -25,6 +25,9 @@ public:
     bool mayDropNotes();
 
 private:
+    bool canSave();
+    /// A lecture does not hold the run on screen until that is in a scene, so the user is asked.
+    bool mayLeaveOutRun();
     /// Returns how the file has changed, if that kept it from being written.
     QString write(const LessonTarget& target);
 

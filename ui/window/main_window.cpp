@@ -24,6 +24,7 @@
 #include "ui/window/lesson_saver.h"
 #include "ui/window/run_editor.h"
 #include "ui/window/saved_layout.h"
+#include "ui/window/scene_keys.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -72,6 +73,8 @@ struct MainWindow::Parts {
     /// The code has taken the pass list's room, and the user has asked for it back.
     bool squeezesPassList = false;
     bool keepsPassList = false;
+    /// A scene shows its own views, so the code waits until the user asks for it.
+    bool holdsCodeBack = false;
     Toasts* toasts = nullptr;
     ExportDialog* exportDialog = nullptr;
 };
@@ -80,7 +83,7 @@ MainWindow::MainWindow(const WindowStart& start) : parts_(std::make_unique<Parts
     Workspace& workspace = parts_->workspace;
     parts_->editor.start(!start.lesson                   ? start.spec
                          : start.lesson->run().recording ? RunSpec()
-                                                         : start.lesson->run().spec);
+                                                         : start.lesson->run().opener().spec);
     if (!start.settingsPath.isEmpty())
         workspace.look.restore(QSettings(start.settingsPath, QSettings::IniFormat));
     applyTheme(workspace.look.colors());
@@ -93,6 +96,7 @@ MainWindow::MainWindow(const WindowStart& start) : parts_(std::make_unique<Parts
     buildLayout();
     bindFiles();
     bindWindow();
+    bindScenes(*this, parts_->actions, workspace, parts_->editor);
     parts_->sound.emplace(workspace);
     installCourseTools(workspace, parts_->actions, *parts_->pictures, std::bind_front(&MainWindow::load, this),
                        parts_->settingsPath);
@@ -136,7 +140,8 @@ void MainWindow::buildLayout() {
     parts.columns->setHandleWidth(1);
     parts.columns->setChildrenCollapsible(false);
     parts.columns->addWidget(
-        parts.passPanel = makePassPanel(parts.workspace, std::bind_front(&RunEditor::changeSettings, &parts.editor)));
+        parts.passPanel =
+            makePassPanel(parts.workspace, parts.actions, std::bind_front(&RunEditor::changeSettings, &parts.editor)));
     parts.columns->addWidget(parts.pictures = new PictureArea(parts.workspace, parts.actions));
     parts.columns->addWidget(parts.inspector = makeDetailPanel(parts.workspace, parts.actions));
     for (const auto& [place, stretch] : {std::pair(0, 0), std::pair(1, 2), std::pair(2, 1)})
@@ -214,6 +219,20 @@ void MainWindow::bindWindow() {
         workspace.look.change([](Preferences& look) { look.showPassList = true; });
         arrange();
     });
+    const auto holdCodeBack = [this](bool hold) {
+        parts_->holdsCodeBack = hold;
+        arrange();
+    };
+    connect(&workspace, &Workspace::sceneShown, this, [holdCodeBack] { holdCodeBack(true); });
+    connect(&workspace.notebook, &Notebook::changed, this, &MainWindow::arrange);
+    for (const Act act : {Act::EditKernel, Act::FindText, Act::RunProgram, Act::NextFinding, Act::PreviousFinding})
+        onTrigger(actions[act], [holdCodeBack] { holdCodeBack(false); });
+    onTrigger(actions[Act::Inspector], [this, &workspace, holdCodeBack] {
+        if (!parts_->holdsCodeBack || !workspace.look->presenting)
+            return;
+        workspace.look.change([](Preferences& look) { look.showInspector = true; });
+        holdCodeBack(false);
+    });
     onTrigger(actions[Act::Escape], [this] { escape(); });
     onTrigger(actions[Act::Shortcuts], [this] { showShortcutSheet(this, *menuBar()); });
     onTrigger(actions[Act::Sweep], [this, &workspace] { showSweepDialog(this, workspace); });
@@ -232,7 +251,9 @@ void MainWindow::arrange() {
     const Look& look = parts_->workspace.look;
     menuBar()->setHidden(look->presenting);
     const CodeDesk& code = parts_->code;
-    const bool showsCode = code.covers() || (code.isOpen() && look->showInspector);
+    const bool isLecture = parts_->workspace.notebook.isLecture();
+    parts_->holdsCodeBack = parts_->holdsCodeBack && isLecture && !code.covers();
+    const bool showsCode = code.covers() || (code.isOpen() && look->showInspector && !parts_->holdsCodeBack);
     // The code takes the inspector's place, and on a small screen that of the pass list too.
     parts_->squeezesPassList =
         showsCode && !parts_->keepsPassList && width() < (parts_->pictures->isCrowded() ? 2200 : 1500);
@@ -261,9 +282,10 @@ void MainWindow::showTitle() {
                             : notebook.title().empty() ? qs(outline->title + ", " + outline->data().name)
                                                        : qs(notebook.title());
     setWindowTitle(tr("%1%2 – sortscope")
-                       .arg(subject, notebook.hasUnsavedNotes() ? tr(" (unsaved notes)")
-                                     : code.hasEdits()          ? tr(" (unsaved code)")
-                                                                : QString()));
+                       .arg(subject, notebook.hasUnsavedNotes()
+                                         ? (notebook.isLecture() ? tr(" (unsaved scenes)") : tr(" (unsaved notes)"))
+                                     : code.hasEdits() ? tr(" (unsaved code)")
+                                                       : QString()));
 }
 
 /// Presenting is the full screen, whether a key or the window manager asked for it, so the two cannot disagree.
@@ -272,9 +294,16 @@ void MainWindow::changeEvent(QEvent* event) {
     if (event->type() != QEvent::WindowStateChange || isMinimized() ||
         parts_->workspace.look->presenting == isFullScreen())
         return;
-    parts_->workspace.look.change([this](Preferences& preferences) {
+    const bool isLecture = parts_->workspace.notebook.isLecture();
+    parts_->holdsCodeBack = parts_->holdsCodeBack || isFullScreen();
+    parts_->workspace.look.change([&](Preferences& preferences) {
+        const bool showedSecond = preferences.secondIsShown();
         preferences.presenting = isFullScreen();
         preferences.presentSecond = false;
+        preferences.arrowsTurnScenes = true;
+        // A scene is the same in the window and on the full screen.
+        if (isLecture)
+            preferences.showSecondView(showedSecond);
     });
     setFocus();
 }

@@ -6,6 +6,7 @@
 #include "ui/session/workspace.h"
 #include "ui/window/lesson_saver.h"
 
+#include <array>
 #include <set>
 
 namespace sortscope {
@@ -14,7 +15,7 @@ namespace {
 /// More than anyone types. Longer inputs come from files.
 constexpr u32 mostOwnKeys = 1 << 16;
 
-std::shared_ptr<const Dataset> keysFrom(const Recipe& recipe) {
+std::shared_ptr<const Dataset> keysFrom(const KeyRecipe& recipe) {
     return std::make_shared<const Dataset>(generate(recipe.shape, recipe.n, recipe.type, recipe.seed));
 }
 
@@ -26,14 +27,19 @@ std::shared_ptr<const Dataset> editedKeys(const Dataset& before, u32 origin, con
     return std::make_shared<const Dataset>(std::move(data));
 }
 
+std::shared_ptr<LessonDraft> draftOf(const RunOpener& run) {
+    return LessonDraft::of({.runs = {LessonRun::of(run)}});
+}
+
 } // namespace
 
 RunEditor::RunEditor(QWidget& window, Workspace& workspace, LessonSaver& saver, const QString& recoveryFolder)
     : window_(window), workspace_(workspace), saver_(saver), recovery_(recoveryFolder) {
     QObject::connect(&workspace.session, &Session::runWithdrawn, &window, [this] {
         std::tie(visit_, history_) = shown_;
-        workspace_.notebook.replace(visit_.lesson);
+        workspace_.notebook.open(visit_.draft, visit_.run);
     });
+    QObject::connect(&workspace.notebook, &Notebook::turned, &window, [this] { showSceneOf(visit_.draft); });
     QObject::connect(&workspace.notebook, &Notebook::changed, &recovery_, [this] { mirrorWork(); });
     QObject::connect(&recovery_, &Recovery::found, &window,
                      [this](const std::vector<Visit>& visits) { offerRecovered(visits); });
@@ -44,22 +50,40 @@ RunEditor::RunEditor(QWidget& window, Workspace& workspace, LessonSaver& saver, 
 void RunEditor::start(RunSpec spec) {
     if (!spec.data)
         spec.data = example_ = exampleFor(spec);
-    workspace_.session.open(builtInRun(spec), 0);
+    visit_.run = builtInRun(spec);
+    visit_.draft = draftOf(visit_.run);
+    workspace_.session.open(visit_.run, 0);
+    workspace_.notebook.open(visit_.draft, visit_.run);
 }
 
-bool RunEditor::change(RunOpener run, Cursor cursor, Notebook::Contents lesson) {
+bool RunEditor::change(RunOpener run, Cursor cursor) {
     const bool hasOwnKeys = visit_.hasOwnKeys && run.spec.data == current().data;
-    return enter({std::move(run), cursor, std::move(lesson), hasOwnKeys});
+    return enter({.run = std::move(run), .cursor = cursor, .hasOwnKeys = hasOwnKeys});
 }
 
 void RunEditor::revise(const RunOpener& run) {
-    const Visit before = currentVisit();
-    enter({run, before.cursor, before.lesson}, &RunHistory::leave, true);
+    std::shared_ptr<LessonDraft> draft = visit_.draft;
+    if (!draft->lesson.isLecture()) {
+        draft = std::make_shared<LessonDraft>(LessonDraft{draft->lesson, draft->saved, draft->path});
+        draft->lesson.run() = LessonRun::of(run);
+        draft->lesson.run().notes = visit_.draft->lesson.run().notes;
+    }
+    enter({run, currentVisit().cursor, draft}, &RunHistory::leave, true);
+}
+
+void RunEditor::closeLesson() {
+    const Visit visit = currentVisit();
+    enter({visit.run, visit.cursor, draftOf(visit.run), visit.hasOwnKeys});
 }
 
 bool RunEditor::enter(Visit next, void (RunHistory::*remember)(Visit), bool keepsNotes) {
+    if (!next.draft && visit_.draft->lesson.isLecture())
+        next.draft = visit_.draft;
+    // A draft may have lost its scenes since this run was on screen.
+    if (!next.draft || (!next.draft->lesson.isLecture() && !next.draft->lesson.run().isSameAs(LessonRun::of(next.run))))
+        next.draft = draftOf(next.run);
     if ((!next.run.program && !workspace_.attempt([&] { resolveSettings(next.run.spec); })) ||
-        (!keepsNotes && !saver_.mayDropNotes()))
+        (!keepsNotes && next.draft != visit_.draft && !saver_.mayDropNotes()))
         return false;
     if (!workspace_.session.isChangingRun())
         shown_ = {currentVisit(), history_};
@@ -69,36 +93,69 @@ bool RunEditor::enter(Visit next, void (RunHistory::*remember)(Visit), bool keep
     emit workspace_.noticeOutdated();
     workspace_.session.open(visit_.run, visit_.cursor.pass);
     workspace_.player.resume(visit_.cursor);
-    workspace_.notebook.replace(visit_.lesson);
+    workspace_.notebook.open(visit_.draft, visit_.run);
     return true;
+}
+
+void RunEditor::showSceneOf(const std::shared_ptr<LessonDraft>& draft) {
+    workspace_.jobs.cancelIf([](const Jobs::Entry& entry) { return entry.subject == Jobs::newInput; });
+    const Lesson& lesson = draft->lesson;
+    const std::array runs = {lesson.run(), lesson.runs[lesson.scene().comparison.value_or(lesson.scene().run)]};
+    if (std::ranges::all_of(runs, &LessonRun::hasKeysAtHand))
+        return enterScene(draft);
+    const auto job = [this, draft, runs](const auto&, const auto&) {
+        // The keys stay at hand for as long as the reply holds them.
+        return [this, draft, held = std::pair(runs[0].opener(), runs[1].opener())] { enterScene(draft); };
+    };
+    workspace_.jobs.run(tr("Generating the keys"), &window_, job, Jobs::newInput);
+}
+
+void RunEditor::enterScene(const std::shared_ptr<LessonDraft>& draft) {
+    const bool staysOnRun = draft == visit_.draft && workspace_.notebook.shownRun() == draft->lesson.scene().run;
+    if (!staysOnRun) {
+        if (draft != visit_.draft && !saver_.mayDropNotes())
+            return;
+        // The comparison on screen may not suit the new keys.
+        workspace_.session.compareWith(std::nullopt);
+        if (!enter({draft->lesson.run().opener(), draft->lesson.scene().cursor, draft}, &RunHistory::leave, true))
+            return;
+    }
+    showScene(workspace_, staysOnRun);
+    emit workspace_.sceneShown();
 }
 
 Visit RunEditor::currentVisit() const {
     Visit visit = visit_;
     visit.run = workspace_.session.run();
-    visit.lesson = workspace_.notebook.contents();
     if (!workspace_.session.isChangingRun())
         visit.cursor = workspace_.settledCursor();
     return visit;
 }
 
 void RunEditor::mirrorWork() {
-    std::vector<Visit> work;
+    std::vector<KeptWork> work;
     std::set<const Dataset*> inputs;
+    const auto keep = [&](KeptWork more) {
+        if (std::ranges::count(work, more.number, &KeptWork::number) == 0)
+            work.push_back(std::move(more));
+    };
     const auto consider = [&](const Visit& visit, bool keepsNotes) {
+        const LessonDraft& draft = *visit.draft;
         const bool isLatestOfItsKeys = inputs.insert(visit.run.spec.data.get()).second;
-        if (keepsNotes && visit.hasUnsavedNotes()) {
-            work.push_back(visit);
-        } else if (isLatestOfItsKeys && visit.hasOwnKeys && visit.lesson.path.isEmpty()) {
-            // The user has discarded any notes that it still has.
-            work.push_back(visit);
-            work.back().lesson.notes = visit.lesson.savedNotes;
-        }
+        const bool keepsDraft = keepsNotes && draft.isUnsaved();
+        if (keepsDraft)
+            keep({draft.number, draft.lesson, draft.saved, draft.path, visit.isUnseen});
+        if (!isLatestOfItsKeys || !visit.hasOwnKeys)
+            return;
+        // The user has discarded any notes that it still has.
+        const Lesson keys{.runs = {LessonRun::of(visit.run)}};
+        if (!(keepsDraft && draft.lesson.find(keys.run())) && (draft.path.isEmpty() || !draft.saved.find(keys.run())))
+            keep({visit.number, keys, keys, {}, visit.isUnseen});
     };
     consider(currentVisit(), true);
     for (const auto* side : {&history_.behind(), &history_.ahead()}) {
         for (auto visit = side->rbegin(); visit != side->rend(); ++visit)
-            consider(*visit, visit->isUnseen);
+            consider(*visit, visit->isUnseen || visit->draft == visit_.draft);
     }
     recovery_.mirror(std::move(work));
 }
@@ -112,20 +169,18 @@ void RunEditor::offerRecovered(std::vector<Visit> visits) {
     mirrorWork();
     // What the user asked for stays on screen, unless it is the very lesson that the notes belong to.
     const QString& path = workspace_.notebook.path();
-    const bool isWelcome = isOnExample() || (!path.isEmpty() && path == visits.back().lesson.path);
-    const QString what = visits.back().hasUnsavedNotes() ? tr("notes") : tr("keys");
+    const bool isWelcome = isOnExample() || (!path.isEmpty() && path == visits.back().draft->path);
+    const bool isLecture = visits.back().draft->lesson.isLecture();
+    const QString what = isLecture ? tr("scenes") : visits.back().hasUnsavedNotes() ? tr("notes") : tr("keys");
     if (isWelcome && !workspace_.notebook.hasUnsavedNotes()) {
         goBack();
+        if (isLecture)
+            showSceneOf(visit_.draft);
         workspace_.notify(tr("sortscope did not close normally last time. Your unsaved %1 are back.").arg(what));
     } else {
         workspace_.notify(
             tr("sortscope did not close normally last time. Alt+Left goes back to your unsaved %1.").arg(what));
     }
-}
-
-void RunEditor::adopt(const Lesson& lesson, const QString& path) {
-    if (change(lesson.run().opener(), lesson.scene().cursor, Notebook::Contents::of(lesson, path)))
-        showScene(lesson, workspace_);
 }
 
 void RunEditor::chooseAlgorithm(const std::string& name) {
@@ -178,7 +233,7 @@ void RunEditor::shuffle() {
     ++recipe_.seed;
     if (isOnExample())
         return changeToExample(current());
-    Recipe recipe = recipe_;
+    KeyRecipe recipe = recipe_;
     recipe.n = current().data->size();
     // Other shapes may not depend on the seed.
     if (recipe.shape != "random" && recipe.shape != "permutation" && recipe.shape != "few-distinct")
@@ -222,7 +277,7 @@ RunSpec RunEditor::current() const {
     return workspace_.session.spec();
 }
 
-void RunEditor::generateKeys(const Recipe& recipe) {
+void RunEditor::generateKeys(const KeyRecipe& recipe) {
     recipe_ = recipe;
     workspace_.jobs.run(
         tr("Generating the keys"), &window_,

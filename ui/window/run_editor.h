@@ -21,11 +21,14 @@ public:
     void start(RunSpec spec);
 
     /// False if it was refused, or the user chose to keep unsaved notes.
-    bool change(RunOpener run, Cursor cursor = {}, Notebook::Contents lesson = {});
+    /// A lecture stays open, so that the run can become one of its scenes.
+    bool change(RunOpener run, Cursor cursor = {});
     /// See ReviseRun.
     void revise(const RunOpener& run);
     /// `path` is empty for a lesson that cannot be saved in place.
-    void adopt(const Lesson& lesson, const QString& path);
+    void adopt(const Lesson& lesson, const QString& path) { showSceneOf(LessonDraft::of(lesson, path)); }
+    /// Its run stays on screen.
+    void closeLesson();
 
     void chooseAlgorithm(const std::string& name);
     void changeSettings(const Settings& settings);
@@ -43,22 +46,24 @@ public:
 
 private:
     bool enter(Visit next, void (RunHistory::*remember)(Visit) = &RunHistory::leave, bool keepsNotes = false);
+    void showSceneOf(const std::shared_ptr<LessonDraft>& draft);
+    void enterScene(const std::shared_ptr<LessonDraft>& draft);
     Visit currentVisit() const;
     void mirrorWork();
     void offerRecovered(std::vector<Visit> visits);
     void changeToExample(RunSpec spec);
     RunSpec current() const;
-    void generateKeys(const Recipe& recipe);
+    void generateKeys(const KeyRecipe& recipe);
     std::shared_ptr<const Dataset> exampleFor(const RunSpec& spec);
     bool isOnExample() const { return current().data == example_; }
 
     QWidget& window_;
     Workspace& workspace_;
     LessonSaver& saver_;
-    Recipe recipe_;
+    KeyRecipe recipe_;
     /// While these keys are on screen the user has chosen none, so each algorithm may bring its own size.
     std::shared_ptr<const Dataset> example_;
-    /// Its spec, cursor and lesson are the workspace's: see currentVisit().
+    /// Its run and cursor are the workspace's: see currentVisit().
     Visit visit_;
     RunHistory history_;
     /// What to return to if the run that is opening fails, or is cancelled.

@@ -4,8 +4,10 @@
 #include "core/files/lesson/lesson.h"
 #include "core/files/lesson/node.h"
 #include "core/files/lesson/recording.h"
+#include "core/files/lesson/scene_fields.h"
 #include "core/files/lesson/shown_sort.h"
 #include "core/keys/bytes.h"
+#include "core/keys/generate.h"
 #include "core/keys/words.h"
 #include "core/sorts/algorithms/catalog.h"
 
@@ -14,6 +16,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 namespace sortscope {
 namespace {
@@ -134,14 +137,15 @@ public:
         };
         const std::vector<LessonNode> runs = partsOf(
             "runs", {"algorithm", "settings", "descending", "network", "notes", "recorded", "input", "recording"});
-        const std::vector<LessonNode> scenes = partsOf(
-            "scenes", {"run", "compare", "position", "view", "views", "zoom", "follow", "warp", "tuned", "note"});
+        const std::vector<LessonNode> scenes = partsOf("scenes", sceneFields());
         root.allowOnly(known);
-        lesson_ = {root["title"].optionalText(), {}, {}};
+        lesson_ = {root["title"].optionalText(), {}, {}, static_cast<bool>(root["scenes"])};
         for (const LessonNode& run : runs)
             lesson_.runs.push_back(loadRun(run));
-        for (const LessonNode& scene : scenes)
-            lesson_.scenes.push_back(loadScene(scene));
+        for (const LessonNode& node : scenes) {
+            LessonScene& scene = lesson_.scenes.emplace_back(loadScene(node, lesson_.runs));
+            scene.cursor.pass = passOf(scene.run, scene.cursor.pass);
+        }
         return std::move(lesson_);
     }
 
@@ -153,12 +157,37 @@ private:
         return number.number();
     }
 
-    RunSpec loadSpec(const LessonNode& run) const {
-        const LessonNode input = run["input"];
-        RunSpec spec{.data = input.isNumber() ? lesson_.runs[runNumber(input)].spec.data
-                                              : std::make_shared<Dataset>(loadInput(input)),
-                     .algorithm = run["algorithm"].text(),
-                     .descending = run["descending"].flag()};
+    std::shared_ptr<const GeneratedKeys> loadGenerated(const LessonNode& input) {
+        input.allowOnly({"name", "type", "generate", "n", "seed", "checksum"});
+        const KeyRecipe recipe{input["generate"].text(), input["n"].number(), parseKeyType(input["type"].text()),
+                               input["seed"] ? input["seed"].integer<u64>() : KeyRecipe().seed};
+        input["n"].expect(recipe.n <= maxElements, fmt::format("at most {}", maxElements));
+        // Refuses a shape that there is not.
+        generate(recipe.shape, 0);
+        const std::string name = input["name"].optionalText();
+        const auto checksum = input["checksum"] ? std::optional(input["checksum"].checksum()) : std::nullopt;
+        auto& shared = generated_[{recipe.shape, recipe.n, recipe.type, recipe.seed, name, checksum}];
+        if (!shared)
+            shared = std::make_shared<const GeneratedKeys>(recipe, name, checksum);
+        return shared;
+    }
+
+    void loadRunKeys(const LessonNode& input, LessonRun& run) {
+        if (input.isNumber()) {
+            run.spec.data = lesson_.runs[runNumber(input)].spec.data;
+            run.generated = lesson_.runs[runNumber(input)].generated;
+        } else if (!input["generate"]) {
+            run.spec.data = std::make_shared<Dataset>(loadInput(input));
+        } else if (const auto keys = loadGenerated(input); keys->recipe.n > LessonRun::mostSmallKeys) {
+            run.generated = keys;
+        } else {
+            run.spec.data = keys->get();
+        }
+        run.awaitsCheck = run.keyCount() > LessonRun::mostSmallKeys;
+    }
+
+    static RunSpec loadSpec(const LessonNode& run) {
+        RunSpec spec{.algorithm = run["algorithm"].text(), .descending = run["descending"].flag()};
         for (const std::string& name : run["settings"].names()) {
             const SettingInfo& setting = findAlgorithm(spec.algorithm).requireSetting(name);
             const LessonNode value = run["settings"][name];
@@ -212,15 +241,9 @@ private:
             run.spec = run.recording.emplace(loadRecording(node["recording"])).spec;
         } else {
             run.spec = loadSpec(node);
+            loadRunKeys(node["input"], run);
         }
-        Notes notes;
-        for (const std::string& name : node["notes"].names()) {
-            const LessonNode note = node["notes"][name];
-            u32 pass = 0;
-            note.expect(parseKey(name, pass) == Misfit::None && !notes.contains(pass), "named by a pass's number");
-            notes[pass] = note.text();
-        }
-        for (const auto& [pass, note] : notes) {
+        for (const auto& [pass, note] : loadNotes(node["notes"])) {
             std::string& joined = run.notes[passOf(lesson_.runs.size(), pass)];
             joined += (joined.empty() ? "" : "\n") + note;
         }
@@ -229,42 +252,12 @@ private:
         return run;
     }
 
-    LessonScene loadScene(const LessonNode& node) const {
-        LessonScene scene{.run = node["run"] ? runNumber(node["run"]) : 0,
-                          .view = node["view"].optionalText(),
-                          .followed = node["follow"].optionalNumber(),
-                          .warpSize = node["warp"].optionalNumber(),
-                          .showsTuned = node["tuned"].flag(),
-                          .note = node["note"].optionalText()};
-        if (node["compare"])
-            scene.comparison = runNumber(node["compare"]);
-        const LessonNode position = node["position"];
-        position.allowOnly({"pass", "step", "event", "tick"});
-        scene.cursor = {passOf(scene.run, position["pass"].optionalNumber().value_or(0)),
-                        position["step"].optionalNumber(), position["event"].optionalNumber(),
-                        position["tick"].optionalNumber()};
-        position["event"].expect(scene.cursor.step || !scene.cursor.event, "inside a step");
-        position["tick"].expect(!scene.cursor.tick || (scene.cursor.step && !scene.cursor.event),
-                                "inside a step, without an event");
-        for (std::size_t index = 0; node["views"] && index < node["views"].size(); ++index)
-            scene.views.push_back(node["views"].at(index).text());
-        if (const LessonNode zoom = node["zoom"]) {
-            scene.zoom = {zoom.sized(2).at(0).number(), zoom.at(1).number() + 1};
-            zoom.expect(scene.zoom.begin < scene.zoom.end, "the first index and the last");
-        }
-        const u32 warp = scene.warpSize.value_or(32);
-        node["warp"].expect(warp == 4 || warp == 8 || warp == 32, "4, 8 or 32");
-        // Another release may find fewer keys in a recording.
-        const LessonRun& run = lesson_.runs[scene.run];
-        if (scene.followed && *scene.followed >= run.spec.data->size()) {
-            node["follow"].expect(run.recording.has_value(), "an index of the input");
-            scene.followed.reset();
-        }
-        return scene;
-    }
-
     Lesson lesson_;
     std::size_t pieces_ = 0;
+    /// Runs that name the same keys share them.
+    std::map<std::tuple<std::string, u32, KeyType, u64, std::string, std::optional<u64>>,
+             std::shared_ptr<const GeneratedKeys>>
+        generated_;
     /// By run: how much later its passes are now numbered than when it was saved.
     std::vector<std::int64_t> shifts_;
 };
@@ -294,6 +287,10 @@ bool isLesson(const RawInput& source) {
     const std::string_view start = trimSpaces(source.bytes().substr(0, 64));
     return source.extension() == Lesson::extension ||
            (start.starts_with('{') && trimSpaces(start.substr(1)).starts_with("\"sortscope\""));
+}
+
+std::string readLessonTitle(const RawInput& source) {
+    return LessonNode(parseLessonJson(source.decoded()), "")["title"].optionalText();
 }
 
 Lesson readLesson(const RawInput& source) {

@@ -1,7 +1,6 @@
 #include "core/files/lesson/checksum.h"
 #include "core/files/lesson/lesson.h"
 #include "core/sorts/algorithms/catalog.h"
-#include "core/sorts/engine/built_in_run.h"
 
 #include <fmt/format.h>
 
@@ -29,43 +28,43 @@ RecordedTimes recordTimes(Run& run, const Progress& progress) {
     return recorded;
 }
 
-LessonRun LessonRun::of(const RunOpener& opener) {
-    return {opener.spec, opener.program ? std::optional(opener) : std::nullopt};
-}
-
-RunOpener LessonRun::opener() const {
-    return recording ? *recording : builtInRun(spec);
-}
-
-bool Lesson::isLecture() const {
-    const std::optional<u32> other = scene().comparison;
-    return scenes.size() > 1 || !scene().note.empty() || runs.size() > (other && other != scene().run ? 2 : 1) ||
-           (other && other != scene().run && !runs[*other].notes.empty());
-}
-
-void verifyLesson(const Lesson& lesson, Run& run, const Progress& progress) {
-    for (const LessonRun& each : lesson.runs) {
-        if (!each.recording)
-            resolveSettings(each.spec);
-    }
-    const LessonRun& saved = lesson.run();
+void verifyRun(const Lesson& lesson, u32 index, Run& run, const Progress& progress) {
+    const LessonRun& saved = lesson.runs[index];
     const u32 lastPass = run.outline()->lastPass();
-    // A comparison goes on to the end of its longer run.
-    const u32 named = greater(lesson.scene().comparison ? 0 : lesson.scene().cursor.pass,
-                              saved.notes.empty() ? 0 : saved.notes.rbegin()->first);
+    const auto damage = [&](const std::string& what) {
+        return InputError("the lesson is damaged: " + (lesson.isLecture() ? fmt::format("in runs[{}], ", index) : "") +
+                          what);
+    };
+    u32 named = saved.notes.empty() ? 0 : saved.notes.rbegin()->first;
+    for (const LessonScene& scene : lesson.scenes) {
+        // Beside another run, the cursor may go on past the end of its own.
+        if (scene.run == index && !scene.comparison)
+            named = greater(named, scene.cursor.pass);
+    }
     if (named > lastPass)
-        throw InputError(
-            fmt::format("the lesson is damaged: it refers to pass {}, but its run ends at pass {}", named, lastPass));
+        throw damage(fmt::format("it refers to pass {}, but its run ends at pass {}", named, lastPass));
     if (!saved.recorded)
         return;
     const std::vector<RecordedPass>& passes = saved.recorded->passes;
-    if (passes.size() != lastPass + 1) {
-        throw InputError(fmt::format("the lesson is damaged: it records {} passes with the input, but its run has {}",
-                                     passes.size(), lastPass + 1));
-    }
+    if (passes.size() != lastPass + 1)
+        throw damage(
+            fmt::format("it records {} passes with the input, but its run has {}", passes.size(), lastPass + 1));
     for (u32 pass = 0; pass <= lastPass; ++pass) {
         if (passChecksum(run, pass, progress) != passes[pass].checksum)
-            throw InputError(fmt::format("the lesson is damaged: pass {} does not match its recorded checksum", pass));
+            throw damage(fmt::format("pass {} does not match its recorded checksum", pass));
+    }
+}
+
+void verifyLesson(const Lesson& lesson, const std::shared_ptr<Backend>& backend, const Progress& progress) {
+    for (u32 index = 0; index < lesson.runs.size(); ++index) {
+        const LessonRun& run = lesson.runs[index];
+        if (!run.awaitsCheck) {
+            verifyRun(lesson, index, *run.opener().open(backend, 0, progress), progress);
+        } else if (run.generated) {
+            findAlgorithm(run.spec.algorithm);
+        } else {
+            resolveSettings(run.spec);
+        }
     }
 }
 

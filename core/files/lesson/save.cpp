@@ -1,92 +1,51 @@
 #include "core/files/lesson/lesson.h"
-#include "core/files/lesson/shown_sort.h"
-#include "core/keys/bytes.h"
-#include "core/sorts/algorithms/catalog.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace sortscope {
 namespace {
 
-std::string noteOf(const Notes& notes, u32 pass) {
-    const auto found = notes.find(pass);
-    return found == notes.end() ? "" : found->second;
-}
+/// A card that has been idle is slow at first, so each pass gets the median of this many runs.
+constexpr std::size_t gpuRecordings = 7;
 
-bool isSameSort(const RunSpec& a, const RunSpec& b) {
-    return a.algorithm == b.algorithm && a.descending == b.descending && a.network == b.network &&
-           a.data->type() == b.data->type() && bytesOf(a.data->keys) == bytesOf(b.data->keys) &&
-           a.data->labels == b.data->labels &&
-           (a.data->words ? b.data->words && *a.data->words == *b.data->words : !b.data->words) &&
-           resolveSettings(a) == resolveSettings(b);
-}
-
-bool isSameRun(const LessonRun& a, const LessonRun& b) {
-    if (!a.recording || !b.recording)
-        return !a.recording && !b.recording && isSameSort(a.spec, b.spec);
-    const ProgramRecording& first = *a.recording->program;
-    const ProgramRecording& second = *b.recording->program;
-    return ShownSort::of(first) == ShownSort::of(second) && *first.capture == *second.capture;
-}
-
-bool hasGpuTimes(const LessonRun& run) {
-    return run.recorded && run.recorded->backend.kind == BackendKind::Cuda;
-}
-
-/// Takes in what another window or program has saved to the file meanwhile.
-void joinWithFile(Lesson& lesson, const std::string& path, const Notes& lastSeen) {
-    Lesson onDisk;
-    try {
-        onDisk = readLesson(RawInput::file(path));
-        if (!isSameRun(onDisk.run(), lesson.run()))
-            throw InputError("it now holds another run");
-    } catch (const InputError& error) {
-        throw LessonChanged(fmt::format("{} has changed since it was opened: {}", path, error.what()));
+RecordedTimes recordOn(const RunOpener& opener, const std::shared_ptr<Backend>& backend, const Progress& progress) {
+    RecordedTimes recorded = recordTimes(*opener.open(backend, 0, progress), progress);
+    if (recorded.backend.kind != BackendKind::Cuda)
+        return recorded;
+    std::vector<std::vector<std::optional<double>>> times(recorded.passes.size());
+    for (std::size_t repeat = 0; repeat < gpuRecordings; ++repeat) {
+        const std::unique_ptr<Run> run = opener.open(backend, 0, progress);
+        run->row(run->outline()->lastPass(), {.range = {0, 1}}, progress);
+        for (std::size_t pass = 0; pass < times.size(); ++pass)
+            times[pass].push_back(run->metrics()[pass].kernelMs);
     }
-    LessonRun& ours = lesson.run();
-    LessonRun& theirs = onDisk.run();
-    ours.notes = mergeNotes(lastSeen, ours.notes, theirs.notes);
-    if (!onDisk.title.empty())
-        lesson.title = onDisk.title;
-    if (!hasGpuTimes(ours) && hasGpuTimes(theirs) &&
-        std::ranges::equal(ours.recorded->passes, theirs.recorded->passes, {}, &RecordedPass::checksum,
-                           &RecordedPass::checksum))
-        ours.recorded = theirs.recorded;
-    if (onDisk.isLecture()) {
-        // The file's keys stay, since its other runs may share them.
-        ours.spec.data = theirs.spec.data;
-        theirs = ours;
-        lesson.runs = std::move(onDisk.runs);
-        lesson.scenes = std::move(onDisk.scenes);
+    for (std::size_t pass = 0; pass < times.size(); ++pass) {
+        std::ranges::sort(times[pass]);
+        recorded.passes[pass].kernelMs = times[pass][gpuRecordings / 2];
     }
+    return recorded;
 }
 
 } // namespace
 
-Notes mergeNotes(const Notes& original, const Notes& ours, const Notes& theirs) {
-    Notes merged = ours;
-    merged.insert(theirs.begin(), theirs.end());
-    for (auto& [pass, note] : merged) {
-        const std::string was = noteOf(original, pass);
-        const std::string our = noteOf(ours, pass);
-        const std::string their = noteOf(theirs, pass);
-        if (our == was || their == was)
-            note = our == was ? their : our;
-        else
-            note = contains(our, their) ? our : contains(their, our) ? their : fmt::format("{}\n{}", their, our);
-    }
-    std::erase_if(merged, [](const auto& note) { return note.second.empty(); });
-    return merged;
-}
-
-Lesson saveLesson(Lesson lesson, Run& run, const LessonTarget& target, const Progress& progress) {
+Lesson saveLesson(Lesson lesson, const std::shared_ptr<Backend>& backend, const LessonTarget& target,
+                  const Progress& progress) {
     OutputFile file(target.path, target.replacing);
-    if (LessonRun& own = lesson.run();
-        !own.recording && (!own.recorded || (!hasGpuTimes(own) && run.outline()->backend->kind == BackendKind::Cuda)))
-        own.recorded = recordTimes(run, progress);
+    for (LessonRun& run : lesson.runs) {
+        if (!run.recording &&
+            (describe(*backend).kind == BackendKind::Cuda ? !run.hasGpuTimes() : !run.recorded && !run.generated))
+            run.recorded = recordOn(run.opener(), backend, progress);
+    }
     // After the timing, which may take a while.
-    if (std::error_code missing; target.lastSeenNotes && std::filesystem::exists(target.path, missing))
-        joinWithFile(lesson, target.path, *target.lastSeenNotes);
+    if (std::error_code missing; target.lastSeen && std::filesystem::exists(target.path, missing)) {
+        try {
+            lesson = joinLessons(*target.lastSeen, lesson, readLesson(RawInput::file(target.path)));
+        } catch (const InputError& error) {
+            throw LessonChanged(fmt::format("{} has changed since it was opened: {}", target.path, error.what()));
+        }
+    }
     writeLesson(lesson, file);
     file.commit();
     return lesson;

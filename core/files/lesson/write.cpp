@@ -1,9 +1,11 @@
 #include "core/files/lesson/checksum.h"
 #include "core/files/lesson/lesson.h"
 #include "core/files/lesson/recording.h"
+#include "core/files/lesson/scene_fields.h"
 #include "core/files/lesson/shown_sort.h"
 #include "core/files/output/json.h"
 #include "core/keys/bytes.h"
+#include "core/keys/generate.h"
 #include "core/sorts/algorithms/catalog.h"
 
 #include <QByteArray>
@@ -19,11 +21,10 @@ namespace {
 
 /// Text can be read and edited, but it is bulky, and would lose a NaN's bits.
 bool keysSuitText(const Dataset& data) {
-    constexpr u32 mostKeysAsText = 4096;
     const auto hasNan = [](const auto& keys) {
         return std::any_of(keys.begin(), keys.end(), [](auto key) { return std::isnan(static_cast<double>(key)); });
     };
-    return data.size() <= mostKeysAsText && !std::visit(hasNan, data.keys);
+    return data.size() <= LessonRun::mostSmallKeys && !std::visit(hasNan, data.keys);
 }
 
 void saveBase64(const Dataset& data, PieceWriter& out) {
@@ -41,9 +42,24 @@ std::string checksumText(u64 checksum) {
     return fmt::format("{:016x}", checksum);
 }
 
+/// The recipe that is saved in place of a large input, if it still gives those keys.
+std::optional<KeyRecipe> recipeToSave(const LessonRun& run) {
+    if (run.generated)
+        return run.generated->recipe;
+    const Dataset& data = *run.spec.data;
+    const std::optional<KeyRecipe>& recipe = data.recipe;
+    return recipe && data.size() > LessonRun::mostSmallKeys && data.labels.empty() && !data.words &&
+                   data.keys == generate(recipe->shape, recipe->n, recipe->type, recipe->seed).keys
+               ? recipe
+               : std::nullopt;
+}
+
+Json inputHeadJson(const Dataset& data) {
+    return {{"name", data.name}, {"type", keyTypeName(data.type())}, {"checksum", checksumText(checksumOf(data.keys))}};
+}
+
 void saveInput(const Dataset& data, JsonStream& json, PieceWriter& out) {
-    json.addMembers(
-        {{"name", data.name}, {"type", keyTypeName(data.type())}, {"checksum", checksumText(checksumOf(data.keys))}});
+    json.addMembers(inputHeadJson(data));
     json.breakLine();
     if (keysSuitText(data)) {
         json.addLongText("keys", [&] {
@@ -89,35 +105,6 @@ Json shownSortJson(const ShownSort& shown) {
     return json;
 }
 
-Json sceneJson(const LessonScene& scene, bool namesRun) {
-    Json json;
-    if (namesRun)
-        json["run"] = scene.run;
-    if (scene.comparison)
-        json["compare"] = *scene.comparison;
-    json["position"] = {{"pass", scene.cursor.pass}};
-    if (scene.cursor.step)
-        json["position"]["step"] = *scene.cursor.step;
-    if (scene.cursor.event)
-        json["position"]["event"] = *scene.cursor.event;
-    if (scene.cursor.tick)
-        json["position"]["tick"] = *scene.cursor.tick;
-    json["view"] = scene.view;
-    if (!scene.views.empty())
-        json["views"] = scene.views;
-    if (scene.zoom != LessonScene().zoom)
-        json["zoom"] = {scene.zoom.begin, scene.zoom.end - 1};
-    if (scene.followed)
-        json["follow"] = *scene.followed;
-    if (scene.warpSize)
-        json["warp"] = *scene.warpSize;
-    if (scene.showsTuned)
-        json["tuned"] = true;
-    if (!scene.note.empty())
-        json["note"] = scene.note;
-    return json;
-}
-
 class LessonWriter {
 public:
     LessonWriter(const Lesson& lesson, OutputFile& file) : lesson_(lesson), out_(file) {}
@@ -127,7 +114,7 @@ public:
         const bool listsRuns = lesson_.runs.size() > 1;
         json_.add("sortscope", Lesson::version);
         addLine("title", lesson_.title);
-        if (lesson_.scenes.size() == 1) {
+        if (!lesson_.isLecture()) {
             json_.breakLine();
             json_.addMembers(sceneJson(lesson_.scene(), listsRuns));
         } else {
@@ -170,8 +157,10 @@ private:
     }
 
     void writeRun(const LessonRun& run) {
+        // Kept until the next run's are at hand, which are often the same.
+        spec_ = run.opener().spec;
         if (!run.recording)
-            writeSort(run.spec);
+            writeSort(spec_);
         openLine('{', "notes");
         for (const auto& [pass, note] : run.notes)
             addLine(std::to_string(pass), note);
@@ -180,6 +169,11 @@ private:
             return writeRecording(*run.recording->program, run);
         if (run.recorded)
             writeTimes(*run.recorded);
+        if (const std::optional<KeyRecipe> recipe = recipeToSave(run)) {
+            Json input = inputHeadJson(*spec_.data);
+            input.update({{"generate", recipe->shape}, {"n", recipe->n}, {"seed", recipe->seed}});
+            return addLine("input", input);
+        }
         if (addReference("input", run.spec.data.get(), run))
             return;
         openLine('{', "input");
@@ -229,6 +223,7 @@ private:
     }
 
     const Lesson& lesson_;
+    RunSpec spec_;
     PieceWriter out_;
     JsonStream json_{out_};
     std::map<const void*, std::ptrdiff_t> firstRunWith_;

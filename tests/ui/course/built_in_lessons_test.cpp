@@ -66,7 +66,7 @@ private slots:
         QFETCH_GLOBAL(QString, path);
         const Lesson lesson = readLesson(RawInput::builtIn(path.toStdString()));
         BuiltInRun run(lesson.run().spec, backendUnderTest());
-        verifyLesson(lesson, run);
+        verifyRun(lesson, 0, run);
         for (const auto& [pass, note] : lesson.run().notes) {
             for (const auto& match : QRegularExpression("\\d+( \\d+)+").globalMatch(qs(note))) {
                 const QString quote = match.captured();

@@ -183,11 +183,11 @@ private slots:
 
         // A save that fails keeps the window open.
         const QString path = folder_.filePath("notes.sortscope");
-        user.workspace.notebook.markSaved({}, folder_.filePath("missing/notes.sortscope"), {});
+        user.workspace.notebook.draft()->path = folder_.filePath("missing/notes.sortscope");
         user.answer(QMessageBox::Save);
         QVERIFY(!user.window.close());
         QVERIFY(user.message().contains("missing"));
-        user.workspace.notebook.markSaved({}, {}, {});
+        user.workspace.notebook.draft()->path.clear();
         user.settle();
 
         user.perform("Left");
@@ -212,8 +212,8 @@ private slots:
         recorded.backend = {BackendKind::Cuda, "Test card"};
         recorded.passes.at(1).kernelMs = 0.0041;
         const QString path = folder_.filePath("recorded.sortscope");
-        saveLesson({.runs = {{.spec = run.outline()->spec, .recorded = recorded}}, .scenes = {{.cursor = {1}}}}, run,
-                   {path.toStdString()});
+        saveLesson({.runs = {{.spec = run.outline()->spec, .recorded = recorded}}, .scenes = {{.cursor = {1}}}},
+                   openCpuBackend(), {path.toStdString()});
 
         Driver user;
         user.drop({path});

@@ -36,7 +36,7 @@ class KeptWorkTest : public QObject {
     }
 
     bool isKept(const QByteArray& text) const {
-        QDirIterator files(folder_->filePath("recovery"), {"*.txt", "*.sortscope"}, QDir::Files,
+        QDirIterator files(folder_->filePath("recovery"), {"*.json", "*.sortscope"}, QDir::Files,
                            QDirIterator::Subdirectories);
         while (files.hasNext()) {
             if (QFile file(files.next()); file.open(QIODevice::ReadOnly) && file.readAll().contains(text))

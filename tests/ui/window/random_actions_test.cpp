@@ -51,7 +51,7 @@ private:
         static const QStringList keys =
             QString("Right Right Right Right Left Left Down Down Down Up Home End Space P [ ] = = - 0 Shift+Left "
                     "Shift+Right Shift+Up Shift+Down . , F V 1 2 3 4 5 6 7 L C D R H F5 F9 F10 Esc Alt+Left Ctrl+C "
-                    "Ctrl+E Ctrl+= Ctrl+- I E G F1")
+                    "Ctrl+E Ctrl+= Ctrl+- I E G F1 S Shift+S PgDown PgUp Del Ctrl+Z Ctrl+Y Alt+Up Backspace Return")
                 .split(' ');
         const QString& key = below(300) == 0 ? QStringLiteral("T") : keys[below(keys.size())];
         user_.window.setFocus();

@@ -79,7 +79,7 @@ private slots:
             Driver user(start);
             user.workspace.notebook.setNote(1, "Unsaved");
             const auto isKept = [&] {
-                return QDirIterator(start.recoveryFolder, {"1.txt"}, QDir::Files, QDirIterator::Subdirectories)
+                return QDirIterator(start.recoveryFolder, {"edits.json"}, QDir::Files, QDirIterator::Subdirectories)
                     .hasNext();
             };
             QTRY_VERIFY(isKept());

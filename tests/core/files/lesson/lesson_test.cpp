@@ -19,8 +19,7 @@ namespace {
 
 Lesson openAndVerify(const RawInput& source) {
     Lesson lesson = readLesson(source);
-    BuiltInRun run(lesson.run().spec, test::backendUnderTest(), 0);
-    verifyLesson(lesson, run);
+    verifyLesson(lesson, test::backendUnderTest());
     return lesson;
 }
 
@@ -76,10 +75,10 @@ private slots:
     void everyTypeComesBackAsTextAndAsBytes() {
         for (const KeyType type : keyTypes()) {
             for (const u32 n : {0, 50, 200'001}) {
-                const auto data = std::make_shared<Dataset>(generate("random", n, type));
+                const auto data = std::make_shared<Dataset>(Dataset{generate("random", n, type).keys});
                 const RawInput file = savedFile({.runs = {{.spec = {data}}}});
                 QVERIFY(isLesson(file));
-                QVERIFY(readLesson(file).run().spec.data->keys == data->keys);
+                QVERIFY(readLesson(file).run().opener().spec.data->keys == data->keys);
             }
         }
     }
@@ -100,7 +99,7 @@ private slots:
             Lesson lesson{.runs = {{run.outline()->spec}}};
             if (before)
                 lesson.run().recorded = {*before, recordTimes(run).passes};
-            saveLesson(lesson, run, target);
+            saveLesson(lesson, test::backendUnderTest(), target);
             return readLesson(RawInput::file(target.path)).run().recorded.value_or(RecordedTimes()).backend.device;
         };
         const BackendInfo& own = *run.outline()->backend;

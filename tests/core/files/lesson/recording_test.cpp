@@ -177,9 +177,9 @@ private slots:
         const Lesson lecture = opened(sample());
         written(lecture);
         Lesson mine{.runs = {lecture.run()}};
+        const LessonTarget target{path_, Replacing::EvenAnInput, mine};
         mine.run().notes[1] = "Mine";
-        saveLesson(mine, *mine.run().opener().open(nullptr, 0, {}),
-                   {path_, Replacing::EvenAnInput, lecture.run().notes});
+        saveLesson(mine, backendUnderTest(), target);
         const Lesson saved = readLesson(RawInput::file(path_));
         QVERIFY(saved.scenes == lecture.scenes && saved.runs.size() == 4 && saved.run().notes == mine.run().notes);
     }
