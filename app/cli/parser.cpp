@@ -13,8 +13,11 @@ namespace {
 
 std::vector<Option> optionsOf(const Command& command) {
     std::vector<Option> options = command.options;
-    if (command.takesRun)
-        std::ranges::move(runOptions(), std::back_inserter(options));
+    // A command may have its own form of a RUN option.
+    for (const Option& option : command.takesRun ? runOptions() : std::vector<Option>()) {
+        if (std::ranges::count(command.options, option.names, &Option::names) == 0)
+            options.push_back(option);
+    }
     return options;
 }
 

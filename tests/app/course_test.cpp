@@ -161,6 +161,20 @@ private slots:
         QVERIFY(!fileBytes(latex).contains(title.toUtf8()));
     }
 
+    void aWorksheetTakesSeveralAlgorithms() {
+        const auto sheet = [](const QString& options) {
+            return runSortscope(("worksheet -o - " + options).split(' '));
+        };
+        const QByteArray text =
+            sheet("-a bitonic-tiled,radix -a merge --set radix=4 tile=8 --questions banks,scan,work-span").out;
+        for (const char* part : {"Part C: Merge", "base 4", "tile of 8", "Bank conflicts", "Work and span"})
+            QVERIFY2(text.contains(part), part);
+        QVERIFY(!text.contains("Pass by pass"));
+        QVERIFY(sheet("-a merge,radix --set tile=8").err.contains("tile"));
+        QVERIFY(sheet("-a merge --questions banks").err.contains("merge"));
+        QVERIFY(sheet("--questions bank").err.contains("banks"));
+    }
+
     void aWorksheetThatFailsReplacesNothing() {
         const QString path = folder_.filePath("old.md");
         writeFile(path.toStdString(), "old");

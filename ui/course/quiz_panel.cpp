@@ -79,7 +79,7 @@ void QuizPanel::prepare() {
     conventions_->clear();
     if (!outline_->can.rerun)
         return showMessage("No quiz for this run", "The quiz is for the built-in sorts.", "Take a small example");
-    conventions_->setText(qsEach(conventionsOf(*outline_)).join(' '));
+    conventions_->setText(conventionsText(nullptr));
     if (outline_->length > maxQuizCells)
         return showMessage("Too many keys", QString("The quiz is for up to %1 keys.").arg(maxQuizCells),
                            "Take a small example");
@@ -92,8 +92,8 @@ void QuizPanel::prepare() {
                             const auto run = opener.open(backend, defaultMemoryBudget, progress);
                             std::map<u32, std::vector<Question>> questions;
                             for (u32 pass = 1; pass <= outline->lastPass(); ++pass)
-                                for (const QuestionKind kind : questionKinds)
-                                    if (auto question = makeQuestion(*run, pass, kind, seed))
+                                for (const QuestionInfo& info : questionKinds)
+                                    if (auto question = makeQuestion(*run, pass, info.kind, seed))
                                         questions[pass].push_back(std::move(*question));
                             return [this, questions] {
                                 questions_ = questions;
@@ -120,7 +120,7 @@ void QuizPanel::askAbout(u32 pass) {
     }
     kinds_->clear();
     for (const Question& question : found->second)
-        kinds_->addItem(qs(questionTitle(question.kind)));
+        kinds_->addItem(qs(questionInfo(question.kind).title));
     // The kinds take turns.
     const std::size_t turn = marks_.size() % found->second.size();
     kinds_->setCurrentIndex(static_cast<int>(turn));
@@ -140,8 +140,11 @@ void QuizPanel::showMessage(const QString& title, const QString& text, const QSt
 void QuizPanel::ask(const Question* question) {
     // Someone who steps with the arrow keys keeps them.
     const bool hadFocus = std::exchange(justOpened_, false) || isAncestorOf(window()->focusWidget());
-    showMessage(QString("Pass %1: %2").arg(question->pass).arg(qs(outline_->passes[question->pass].label())),
+    showMessage(question->kind == QuestionKind::Launches
+                    ? QString("Another input")
+                    : QString("Pass %1: %2").arg(question->pass).arg(qs(outline_->passes[question->pass].label())),
                 qs(question->prompt), "Check");
+    conventions_->setText(conventionsText(question));
     question_ = question;
     marked_ = false;
     kinds_->setVisible(kinds_->count() > 1);
@@ -166,9 +169,15 @@ void QuizPanel::ask(const Question* question) {
         answer_->setFocus();
 }
 
+QString QuizPanel::conventionsText(const Question* question) const {
+    const QStringList own = question ? qsEach(question->gpuRules) + qsEach(question->sortRules) : QStringList();
+    return (own.empty() ? QString() : own.join(' ') + "\n\n") +
+           (qsEach(generalConventions(*outline_)) + qsEach(rulesOfSort(*outline_))).join(' ');
+}
+
 void QuizPanel::showPairs() {
-    prompt_->setText(qs("Tick the comparators that swap. Each sends the " + question()->outline->spec.firstKey() +
-                        " to its first index."));
+    prompt_->setText(qs("A comparator a:b compares the keys at the indices a and b, and sends the " +
+                        question()->outline->spec.firstKey() + " to index a. Select those that swap."));
     qDeleteAll(pairs_->findChildren<QCheckBox*>());
     auto* grid = static_cast<QGridLayout*>(pairs_->layout());
     QWidget* previous = kinds_;

@@ -34,6 +34,8 @@ private:
     void askAbout(u32 pass);
     void ask(const Question* question);
     void showMessage(const QString& title, const QString& text, const QString& action);
+    /// What only that question needs comes first.
+    QString conventionsText(const Question* question) const;
     void showPairs();
     void submit();
     void advance();

@@ -8,8 +8,11 @@
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMessageBox>
 #include <QSpinBox>
+
+#include <algorithm>
 
 namespace sortscope {
 
@@ -42,6 +45,25 @@ QWidget* WorksheetDialog::makeForm() {
     variants_ = addNumber("&Variants", "variants", 1, WorksheetRequest::maxVariants);
     keys_ = addNumber("&Keys", "keys", WorksheetRequest::minKeys, maxQuizCells);
     seed_ = addNumber("S&eed", "seed", 1, 999'999'999);
+    const auto addChoices = [&](const QString& label, const char* name, const QString& noneChosen,
+                                const auto& entries) {
+        auto* menu = named(new QMenu(this), name);
+        for (const auto& entry : entries) {
+            QAction* action = menu->addAction(qs(entry.title));
+            action->setCheckable(true);
+            action->setObjectName(qs(entry.name) + "OnSheet");
+        }
+        QToolButton* button = menuButton(noneChosen, menu, "picker");
+        connect(menu, &QMenu::triggered, this, [this, menu, button, noneChosen] {
+            const auto chosen = std::ranges::count_if(menu->actions(), &QAction::isChecked);
+            button->setText(chosen == 0 ? noneChosen : QString("%1 chosen").arg(chosen));
+            refresh();
+        });
+        form->addRow(label, button);
+        return menu;
+    };
+    others_ = addChoices("&More algorithms", "others", "None", algorithms());
+    kinds_ = addChoices("&Questions", "kinds", "All that suit", questionKinds);
     ownKeys_ = new QCheckBox("Use the &window's keys, shuffled for each variant");
     showKey_ = new QCheckBox("Preview the &answer key");
     for (QCheckBox* box : {ownKeys_, showKey_}) {
@@ -55,9 +77,10 @@ QWidget* WorksheetDialog::makeForm() {
     saveButton_->setDefault(true);
     setRole(saveButton_, "primary");
     QWidget* buttons = rowWidget({nullptr, pushButton("Close", "close", [this] { close(); }), saveButton_});
-    auto* hint = paragraph("The sheets take their algorithm, direction and settings from the window. They are saved as "
-                           "PDF, LaTeX or Markdown, with the answer key in a second file.",
-                           "hint");
+    auto* hint =
+        paragraph("The sheets take their first algorithm, direction and settings from the window. They are saved as "
+                  "PDF, LaTeX or Markdown, with the answer key in a second file.",
+                  "hint");
     QWidget* side = columnWidget({fields, hint, error_, nullptr, buttons}, {}, 12);
     side->setFixedWidth(360);
     return side;
@@ -86,6 +109,14 @@ WorksheetRequest WorksheetDialog::request() const {
                              .title = title_->text().trimmed().toStdString()};
     if (!ownKeys_->isChecked())
         request.spec.data = nullptr;
+    for (qsizetype index = 0; const AlgorithmInfo& algorithm : algorithms()) {
+        if (others_->actions().at(index++)->isChecked() && algorithm.name != request.spec.algorithm)
+            request.others.push_back({.algorithm = algorithm.name});
+    }
+    for (qsizetype index = 0; const QuestionInfo& info : questionKinds) {
+        if (kinds_->actions().at(index++)->isChecked())
+            request.kinds.push_back(info.kind);
+    }
     return request;
 }
 

@@ -8,13 +8,14 @@
 class QCheckBox;
 class QLabel;
 class QLineEdit;
+class QMenu;
 class QSpinBox;
 
 namespace sortscope {
 
 class ScenePreview;
 
-/// Makes worksheets for the window's algorithm and settings, with a preview of the first.
+/// Makes worksheets for the window's algorithm and settings, and any others, with a preview of the first.
 class WorksheetDialog : public QDialog {
     Q_OBJECT
 
@@ -39,6 +40,9 @@ private:
     QSpinBox* variants_ = nullptr;
     QSpinBox* keys_ = nullptr;
     QSpinBox* seed_ = nullptr;
+    /// Their actions are in the order of algorithms() and of questionKinds.
+    QMenu* others_ = nullptr;
+    QMenu* kinds_ = nullptr;
     QCheckBox* ownKeys_ = nullptr;
     QCheckBox* showKey_ = nullptr;
     QLabel* error_ = nullptr;

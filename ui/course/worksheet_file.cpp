@@ -28,10 +28,16 @@ Scene paperStrip(double height) {
 Scene stripOf(const Paragraph& paragraph) {
     const Theme& ink = theme(ThemeKind::Print);
     const ParagraphRole role = paragraph.role;
-    const int size = role == ParagraphRole::Title ? 22 : role == ParagraphRole::Heading ? 15 : paperType;
+    const int size = role == ParagraphRole::Title     ? 22
+                     : role == ParagraphRole::Part    ? 18
+                     : role == ParagraphRole::Heading ? 15
+                                                      : paperType;
     const Face face = size > paperType || role == ParagraphRole::Answer ? Face::Bold : Face::Regular;
     const double indent = role == ParagraphRole::Bullet ? 14 : 0;
-    const double above = role == ParagraphRole::Heading ? 14 : role == ParagraphRole::Blank ? 12 : 0;
+    const double above = role == ParagraphRole::Part      ? 22
+                         : role == ParagraphRole::Heading ? 14
+                         : role == ParagraphRole::Blank   ? 12
+                                                          : 0;
     const double lineHeight = 1.35 * size;
     const QStringList lines = wrapped(qs(paragraph.text), face, size, columnWidth - indent);
 
@@ -56,6 +62,7 @@ Scene stripOf(const CellGrid& grid) {
     const double pitch = std::min((columnWidth - labelWidth) / grid.columns(), grid.columns() < 8 ? 140.0 : 56.0);
 
     Scene strip = paperStrip(headHeight + double(grid.rows.size()) * rowHeight + 8);
+    addLabel(strip, {0, 4, labelWidth - 8, headHeight - 6}, "index", {10, ink.muted, Align::Right});
     for (u32 column = 0; column < grid.columns(); ++column)
         addLabel(strip, {labelWidth + column * pitch, 4, pitch, headHeight - 6},
                  QString::number(grid.firstIndex + column), {10, ink.muted, Align::Centre});
@@ -77,8 +84,9 @@ Scene stripOf(const CellGrid& grid) {
     return strip;
 }
 
-bool hasRole(const PaperSheet::value_type& block, ParagraphRole role) {
-    return std::holds_alternative<Paragraph>(block) && std::get<Paragraph>(block).role == role;
+bool isHeading(const PaperSheet::value_type& block) {
+    const auto* paragraph = std::get_if<Paragraph>(&block);
+    return paragraph && (paragraph->role == ParagraphRole::Heading || paragraph->role == ParagraphRole::Part);
 }
 
 void addSheetPages(const PaperSheet& sheet, std::vector<Scene>& pages) {
@@ -89,9 +97,7 @@ void addSheetPages(const PaperSheet& sheet, std::vector<Scene>& pages) {
     for (std::size_t i = 0; i < strips.size(); ++i) {
         // A question stays on one page if it fits on one.
         double needed = strips[i].size.height();
-        for (std::size_t j = i + 1; hasRole(sheet[i], ParagraphRole::Heading) && j < sheet.size() &&
-                                    !hasRole(sheet[j], ParagraphRole::Heading);
-             ++j)
+        for (std::size_t j = i + 1; isHeading(sheet[i]) && j < sheet.size() && !isHeading(sheet[j]); ++j)
             needed += needed < paperSize.height() / 2 ? strips[j].size.height() : 0;
         if (i == 0 || y + needed > paperSize.height() - paperMargin) {
             pages.push_back({.size = paperSize, .background = Qt::white});

@@ -49,18 +49,20 @@ std::string passName(const Question& question) {
     return fmt::format("{} ({})", question.pass, question.outline->passes[question.pass].label());
 }
 
-void addTable(PaperSheet& sheet, const std::vector<Question>& table, Edition edition) {
+void addTable(PaperSheet& sheet, std::size_t number, const std::vector<Question>& table, Edition edition) {
     const Outline& outline = *table.front().outline;
-    sheet.emplace_back(Paragraph{ParagraphRole::Heading, "1. Pass by pass"});
+    sheet.emplace_back(Paragraph{ParagraphRole::Heading, fmt::format("{}. Pass by pass", number)});
     const bool skips = table.back().pass != table.size();
-    sheet.emplace_back(
-        Paragraph{ParagraphRole::Body, fmt::format("Write the array after each of these passes.{}",
-                                                   skips ? " The passes between them move no keys." : "")});
+    sheet.emplace_back(Paragraph{
+        ParagraphRole::Body,
+        fmt::format(
+            "Write the keys that the array holds after each of these passes. A row starts with its pass's number.{}",
+            skips ? " The passes that are left out move no keys." : "")});
     std::vector<GridRow> rows = {gridRow("input", outline, table.front().before)};
     for (const Question& question : table) {
         if (!question.pairs.empty() && !algorithmOf(outline).rulesGivePairs)
-            sheet.emplace_back(Paragraph{
-                ParagraphRole::Bullet, fmt::format("Pass {} compares {}.", question.pass, pairsText(question.pairs))});
+            sheet.emplace_back(Paragraph{ParagraphRole::Bullet, fmt::format("Pass {} has the comparators {}.",
+                                                                            question.pass, pairsText(question.pairs))});
         GridRow row = gridRow(passName(question), outline, question.after);
         row.isAnswer = true;
         if (edition == Edition::Questions) {
@@ -73,14 +75,18 @@ void addTable(PaperSheet& sheet, const std::vector<Question>& table, Edition edi
 }
 
 void addQuestion(PaperSheet& sheet, std::size_t number, const Question& question, Edition edition) {
-    sheet.emplace_back(Paragraph{ParagraphRole::Heading, fmt::format("{}. {}", number, questionTitle(question.kind))});
+    sheet.emplace_back(
+        Paragraph{ParagraphRole::Heading, fmt::format("{}. {}", number, questionInfo(question.kind).title)});
     if (question.kind == QuestionKind::Partner) {
         sheet.emplace_back(
             Paragraph{ParagraphRole::Body, fmt::format("Take pass {}. {}", passName(question), question.prompt)});
+    } else if (!questionInfo(question.kind).needsKeys) {
+        sheet.emplace_back(Paragraph{ParagraphRole::Body, question.prompt});
     } else {
-        sheet.emplace_back(
-            Paragraph{ParagraphRole::Body, fmt::format("With another input, this is the array before pass {}. {}",
-                                                       passName(question), question.prompt)});
+        sheet.emplace_back(Paragraph{
+            ParagraphRole::Body,
+            fmt::format("The keys below are for this question only. They are the array just before pass {}. {}",
+                        passName(question), question.prompt)});
         addGrids(sheet, {gridRow("keys", *question.outline, question.before)});
     }
     if (edition == Edition::Questions) {
@@ -91,10 +97,43 @@ void addQuestion(PaperSheet& sheet, std::size_t number, const Question& question
     }
 }
 
+/// Each once, however many questions need it.
+void addRules(PaperSheet& sheet, const std::vector<std::string>& rules) {
+    for (auto rule = rules.begin(); rule != rules.end(); ++rule) {
+        if (std::find(rules.begin(), rule, *rule) == rule)
+            sheet.emplace_back(Paragraph{ParagraphRole::Bullet, *rule});
+    }
+}
+
+void addParts(PaperSheet& sheet, const Variant& variant, Edition edition) {
+    std::vector<std::string> general = generalConventions(*variant.front().outline);
+    for (const SheetPart& part : variant) {
+        for (const Question& question : part.questions)
+            std::ranges::copy(question.gpuRules, std::back_inserter(general));
+    }
+    sheet.emplace_back(Paragraph{ParagraphRole::Heading, "Conventions"});
+    addRules(sheet, general);
+    std::size_t number = 0;
+    for (char letter = 'A'; const SheetPart& part : variant) {
+        if (variant.size() > 1)
+            sheet.emplace_back(
+                Paragraph{ParagraphRole::Part, fmt::format("Part {}: {}", letter++, part.outline->title)});
+        std::vector<std::string> rules = rulesOfSort(*part.outline);
+        for (const Question& question : part.questions)
+            std::ranges::copy(question.sortRules, std::back_inserter(rules));
+        addRules(sheet, rules);
+        if (!part.table.empty())
+            addTable(sheet, ++number, part.table, edition);
+        for (const Question& question : part.questions)
+            addQuestion(sheet, ++number, question, edition);
+    }
+}
+
 std::string markdownOf(const Paragraph& paragraph) {
     std::string text = escapeMarkdown(paragraph.text);
     switch (paragraph.role) {
     case ParagraphRole::Title: return "# " + text;
+    case ParagraphRole::Part:
     case ParagraphRole::Heading: return "## " + text;
     case ParagraphRole::Bullet: return "- " + text;
     case ParagraphRole::Answer: return "**" + text + "**";
@@ -124,6 +163,7 @@ std::string latexOf(const Paragraph& paragraph) {
     std::string text = escapeLatex(paragraph.text);
     switch (paragraph.role) {
     case ParagraphRole::Title: return fmt::format("\\sheettitle{{{}}}", text);
+    case ParagraphRole::Part: return fmt::format("\\section*{{{}}}", text);
     case ParagraphRole::Heading: return fmt::format("\\subsection*{{{}}}", text);
     case ParagraphRole::Bullet: return fmt::format("\\point{{{}}}", text);
     case ParagraphRole::Answer: return fmt::format("\\textbf{{{}}}", text);
@@ -188,12 +228,7 @@ std::vector<PaperSheet> layOutWorksheet(const Worksheet& worksheet, Edition edit
                                                                        sheets.size(), isKey ? ": answer key" : "")});
         sheet.emplace_back(isKey ? Paragraph{ParagraphRole::Body, fmt::format("Made with seed {}.", worksheet.seed)}
                                  : Paragraph{ParagraphRole::Blank, "Name:"});
-        sheet.emplace_back(Paragraph{ParagraphRole::Heading, "Conventions"});
-        for (std::string& convention : conventionsOf(*variant.table.front().outline))
-            sheet.emplace_back(Paragraph{ParagraphRole::Bullet, std::move(convention)});
-        addTable(sheet, variant.table, edition);
-        for (std::size_t i = 0; i < variant.questions.size(); ++i)
-            addQuestion(sheet, i + 2, variant.questions[i], edition);
+        addParts(sheet, variant, edition);
     }
     return sheets;
 }

@@ -4,7 +4,7 @@
 
 namespace sortscope {
 
-enum class ParagraphRole : u8 { Title, Heading, Body, Bullet, Answer, Blank };
+enum class ParagraphRole : u8 { Title, Part, Heading, Body, Bullet, Answer, Blank };
 
 /// Plain text. A Blank is followed by a line to write on.
 struct Paragraph {

@@ -13,7 +13,7 @@ namespace sortscope {
 namespace {
 
 std::vector<std::string> answerWords(std::string_view answer) {
-    static const QRegularExpression separators(R"((?:[\s,;:|()\[\]{}]|\band\b)+)");
+    static const QRegularExpression separators(R"((?:[\s,;:=|()\[\]{}]|\band\b)+)");
     std::vector<std::string> words;
     for (const QString& word : QString::fromUtf8(answer).toLower().split(separators, Qt::SkipEmptyParts))
         words.push_back(word.toStdString());
@@ -115,7 +115,14 @@ std::string mistakeInSwaps(const Question& question, const std::vector<std::stri
     return "";
 }
 
-std::string mistakeInNumbers(const Question& question, const std::vector<std::string>& words) {
+std::string mistakeInNumbers(const Question& question, std::vector<std::string> words) {
+    // Where the two are named, their order does not matter.
+    if (question.kind == QuestionKind::WorkAndSpan && words.size() == 4) {
+        if (words[0] == "span")
+            std::rotate(words.begin(), words.begin() + 2, words.end());
+        if (words[0] == "work" && words[2] == "span")
+            words = {words[1], words[3]};
+    }
     std::vector<u32> numbers = answerNumbers(words);
     if (numbers.size() != question.answer.size())
         throw InputError(withNumbers("the answer is {} number{s}", {question.answer.size()}));

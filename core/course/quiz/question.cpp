@@ -1,6 +1,7 @@
 #include "core/course/quiz/question.h"
 
 #include "core/base/text.h"
+#include "core/course/quiz/gpu_questions.h"
 #include "core/keys/dice.h"
 #include "core/keys/words.h"
 #include "core/sorts/algorithms/catalog.h"
@@ -48,6 +49,12 @@ public:
         case QuestionKind::Partner: made = askPartner(); break;
         case QuestionKind::CoRank: made = askCoRank(); break;
         case QuestionKind::Destination: made = askDestination(); break;
+        case QuestionKind::Histogram: made = askHistogram(question_, run_, dice_); break;
+        case QuestionKind::Scan: made = askScan(question_, run_); break;
+        case QuestionKind::Sectors: made = askSectors(question_, run_, dice_); break;
+        case QuestionKind::Banks: made = askBanks(question_, run_, dice_); break;
+        case QuestionKind::WorkAndSpan: made = askWorkAndSpan(question_, run_); break;
+        case QuestionKind::Launches: made = askLaunches(question_, dice_); break;
         }
         return made ? std::optional(std::move(question_)) : std::nullopt;
     }
@@ -71,8 +78,9 @@ private:
         std::vector<std::string> swaps;
         for (const Event& event : layer_)
             if (event.outcome)
-                swaps.push_back(fmt::format("{} finds {} before {}", pairText({event.index, event.other}),
-                                            keyAt(event.index), keyAt(event.other)));
+                swaps.push_back(fmt::format("{} finds the key {} at index {} and the key {} at index {}",
+                                            pairText({event.index, event.other}), keyAt(event.index), event.index,
+                                            keyAt(event.other), event.other));
         return swaps.empty() ? "Every pair is in order already."
                              : fmt::format("Only pairs that are out of order swap: {}.", fmt::join(swaps, "; "));
     }
@@ -85,9 +93,10 @@ private:
                 swapped.push_back(question_.pairs[i]);
             }
         }
-        question_.prompt = fmt::format("Which of the comparators {} swap? Each sends the {} to its first index.",
+        question_.prompt = fmt::format("A comparator a:b compares the keys at the indices a and b, and sends the {1} "
+                                       "to index a. Which of the comparators {0} swap?",
                                        pairsText(question_.pairs), outline_.spec.firstKey());
-        question_.form = "The pairs that swap";
+        question_.form = "The comparators that swap, as pairs of indices, or none";
         question_.answerText = pairsText(swapped);
         question_.reason = swapsInWords();
         return !layer_.empty();
@@ -95,9 +104,9 @@ private:
 
     bool askNextRow() {
         const bool listsPairs = !layer_.empty() && !algorithmOf(outline_).rulesGivePairs;
-        question_.prompt = fmt::format("{}{}. What is the array after it?", info_.purpose,
-                                       listsPairs ? ": " + pairsText(question_.pairs) : "");
-        question_.form = fmt::format("All {} cells, in order{}", outline_.length,
+        question_.prompt = fmt::format("{}{}. What is the array after this pass?", info_.purpose,
+                                       listsPairs ? ", with the comparators " + pairsText(question_.pairs) : "");
+        question_.form = fmt::format("The keys in all {} cells, from index 0 on{}", outline_.length,
                                      outline_.length > outline_.n ? ", with pad for padding" : "");
         question_.answer = question_.after.values;
         question_.answerText = keysIn(question_.after, {0, outline_.length});
@@ -113,16 +122,17 @@ private:
         const u32 t = event.block * info_.launch.threads + event.thread;
         const u32 low = lesser(event.index, event.other);
         const u32 stride = greater(event.index, event.other) - low;
-        question_.prompt = fmt::format("Which index does thread {} own, and which is its partner?", t);
+        question_.prompt = fmt::format("At which two indices are the keys that thread {} compares?", t);
         question_.form = "Two indices";
         question_.answer = {low, low + stride};
         question_.answerText = fmt::format("{} and {}", low, low + stride);
         question_.reason =
-            stride == 1 ? fmt::format("Each thread takes two neighbours, from index {0} on, so thread {1} starts at 2 "
-                                      "\u00D7 {1}{2} = {3}.",
-                                      low - 2 * t, t, low > 2 * t ? " + 1" : "", low)
-                        : fmt::format("p = 2 \u00D7 {0} - ({0} mod {1}) = {2}, and its partner is p + {1} = {3}.", t,
-                                      stride, low, low + stride);
+            stride == 1
+                ? fmt::format("Each thread takes two neighbours, from index {0} on, so thread {1} starts at index 2 "
+                              "\u00D7 {1}{2} = {3}.",
+                              low - 2 * t, t, low > 2 * t ? " + 1" : "", low)
+                : fmt::format("p = 2 \u00D7 {0} - ({0} mod {1}) = {2}, and the other index is p + {1} = {3}.", t,
+                              stride, low, low + stride);
         question_.reason += fmt::format(" The {} goes to index {}.", outline_.spec.firstKey(), event.index);
         return true;
     }
@@ -163,21 +173,33 @@ private:
             return false;
         const auto [left, right, i, j] = pick(choices);
         question_.focus = {left.begin, right.end};
-        question_.prompt =
-            fmt::format("The runs at indices {} to {} and {} to {} are merged. What is the co-rank of {}: of the "
-                        "first {} keys of the result, how many come from the left run, and how many from the right?",
-                        left.begin, left.end - 1, right.begin, right.end - 1, i + j, i + j);
-        question_.form = "Two counts, the left run's first";
+        question_.prompt = fmt::format(
+            "The left run has the indices {} to {}, and the right run {} to {}. Merge only these two runs, and stop "
+            "when "
+            "you have written {} keys. How many of them came from the left run, and how many from the right run?",
+            left.begin, left.end - 1, right.begin, right.end - 1, i + j);
+        question_.form = "Two counts of keys, the left run's first";
         question_.answer = {i, j};
         question_.answerText = fmt::format("({}, {})", i, j);
         const auto taken = [&](Range run, u32 count) {
-            return count == 0 ? "nothing" : keysIn(question_.before, {run.begin, run.begin + count});
+            return count == 0 ? "no key"
+                              : (count == 1 ? "the key " : "the keys ") +
+                                    keysIn(question_.before, {run.begin, run.begin + count});
         };
-        question_.reason =
-            fmt::format("The first {} keys are {} from the left run and {} from the right. No key that is left "
-                        "over comes before them, and the left run wins ties.",
-                        i + j, taken(left, i), taken(right, j));
+        question_.reason = fmt::format("The left run gives {}, and the right run gives {}. No key that is left "
+                                       "over comes before them, and the left run wins ties.",
+                                       taken(left, i), taken(right, j));
         return true;
+    }
+
+    /// A sheet does not show where the tasks of a recursive sort lie.
+    std::string taskSentence(u32 index) const {
+        const TaskTree tree = run_.tasks(Viewport::everything());
+        for (const Task& task : tree.tasks) {
+            if (task.range.contains(index) && tree.queues[task.queue].passes.contains(question_.pass))
+                return fmt::format(" Its task has the indices {} to {}.", task.range.begin, task.range.end - 1);
+        }
+        return "";
     }
 
     bool askDestination() {
@@ -195,7 +217,8 @@ private:
         const auto [from, to] = pick(moves);
         question_.focus = {from, from + 1};
         question_.prompt =
-            fmt::format("{}. To which index does the key {} at index {} go?", info_.purpose, keyAt(from), from);
+            fmt::format("{}. The key at index {} is {}.{} At which index of the array is that key after this pass?",
+                        info_.purpose, from, keyAt(from), taskSentence(from));
         question_.form = "One index";
         question_.answer = {to};
         question_.answerText = std::to_string(to);
@@ -203,7 +226,7 @@ private:
             if (bucket.range.contains(to))
                 question_.reason =
                     fmt::format("Its bucket{} starts at index {}, and it has {} ahead of it there: {} + {} = {}.",
-                                bucket.label.empty() ? "" : " (" + bucket.label + ")", bucket.range.begin,
+                                bucket.label.empty() ? "" : " (named " + bucket.label + ")", bucket.range.begin,
                                 withNumbers("{} key{s}", {to - bucket.range.begin}), bucket.range.begin,
                                 to - bucket.range.begin, to);
         return true;
@@ -219,10 +242,15 @@ private:
 
 } // namespace
 
-std::string_view questionTitle(QuestionKind kind) {
-    static constexpr std::array<std::string_view, questionKinds.size()> titles = {
-        "Which pairs swap", "The next row", "A thread's partner", "A co-rank", "A key's destination"};
-    return titles[static_cast<std::size_t>(kind)];
+QuestionKind parseQuestionKind(std::string_view name) {
+    std::vector<std::string_view> names;
+    for (const QuestionInfo& info : questionKinds) {
+        if (info.name == name)
+            return info.kind;
+        names.push_back(info.name);
+    }
+    throw InputError(
+        fmt::format("there is no kind of question {}; the kinds are {}", quoteToken(name), fmt::join(names, ", ")));
 }
 
 std::string cellText(const Outline& outline, u32 origin) {
@@ -244,7 +272,7 @@ std::string pairsText(const std::vector<WirePair>& pairs) {
 }
 
 std::optional<Question> makeQuestion(Run& run, u32 pass, QuestionKind kind, u64 seed) {
-    if (run.outline()->length > maxQuizCells)
+    if (run.outline()->length > maxQuizCells && !isAboutRequest(kind))
         throw InputError(withNumbers("questions are for up to {} keys, not {}", {maxQuizCells, run.outline()->n}));
     if (pass == 0 || pass > run.outline()->lastPass())
         return std::nullopt;

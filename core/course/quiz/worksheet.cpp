@@ -6,6 +6,8 @@
 #include "core/sorts/algorithms/catalog.h"
 #include "core/sorts/engine/built_in_run.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
@@ -16,6 +18,9 @@ constexpr std::size_t maxTableRows = 12;
 /// An input is the best of this many that are worth sorting, unless one keeps every pass busy.
 constexpr u32 candidatesCompared = 12;
 constexpr u32 maxDraws = 400;
+/// Enough for a request that is spread over several sectors, and for a tile that is wider than the banks.
+constexpr u32 keysForSectors = 32;
+constexpr u32 keysForBanks = 128;
 
 Dataset reordered(const Dataset& data, u64 seed) {
     auto order = std::get<std::vector<u32>>(generate("permutation", data.size(), KeyType::UInt32, seed).keys);
@@ -55,27 +60,47 @@ std::vector<std::string> keyTexts(const Dataset& data) {
 
 class WorksheetMaker {
 public:
-    WorksheetMaker(const WorksheetRequest& request, std::shared_ptr<Backend> backend)
-        : request_(request), backend_(std::move(backend)),
-          n_(request.spec.data ? request.spec.data->size() : request.n.value_or(defaultWorksheetKeys(request.spec))) {
+    WorksheetMaker(WorksheetRequest request, std::shared_ptr<Backend> backend)
+        : request_(std::move(request)), backend_(std::move(backend)),
+          n_(request_.spec.data ? request_.spec.data->size()
+                                : request_.n.value_or(defaultWorksheetKeys(request_.spec))) {
         if (n_ < WorksheetRequest::minKeys || n_ > maxQuizCells)
             throw InputError(
                 withNumbers("a worksheet has {} to {} keys, not {}", {WorksheetRequest::minKeys, maxQuizCells, n_}));
     }
 
-    Variant makeVariant(u32 number) {
-        const Dice dice(Dice(request_.seed).bits(number));
-        Variant variant;
-        variant.table = number == 0 && request_.spec.data ? givenTable() : drawnTable(Dice(dice.bits(0)), number);
-        used_.insert(keyTexts(variant.table.front().outline->data()));
-        for (const QuestionKind kind : questionKinds)
-            if (kind != QuestionKind::NextRow)
-                if (auto question = drawnQuestion(Dice(dice.bits(1 + static_cast<u64>(kind))), kind, variant.questions))
-                    variant.questions.push_back(std::move(*question));
-        return variant;
+    SheetPart makePart(u32 variant) {
+        const Dice dice(Dice(request_.seed).bits(variant));
+        SheetPart part{.table =
+                           variant == 0 && request_.spec.data ? givenTable() : drawnTable(Dice(dice.bits(0)), variant)};
+        part.outline = part.table.front().outline;
+        used_.insert(keyTexts(part.outline->data()));
+        if (!wants(QuestionKind::NextRow))
+            part.table.clear();
+        for (const QuestionInfo& info : questionKinds) {
+            if (info.kind == QuestionKind::NextRow || !wants(info.kind))
+                continue;
+            if (auto question =
+                    drawnQuestion(Dice(dice.bits(1 + static_cast<u64>(info.kind))), info.kind, part.questions))
+                part.questions.push_back(std::move(*question));
+        }
+        return part;
     }
 
 private:
+    bool wants(QuestionKind kind) const {
+        return request_.kinds.empty() || std::ranges::count(request_.kinds, kind) > 0;
+    }
+
+    BuiltInRun runForRequests(QuestionKind kind, u64 seed) const {
+        RunSpec spec = request_.spec;
+        const u32 n = lesser(kind == QuestionKind::Banks ? keysForBanks : keysForSectors,
+                             spec.network ? spec.network->wires : findAlgorithm(spec.algorithm).maxN);
+        spec.data =
+            std::make_shared<Dataset>(generate("small", n, spec.data ? spec.data->type() : request_.type, seed));
+        return {spec, backend_};
+    }
+
     BuiltInRun drawnRun(u64 seed) const {
         RunSpec spec = request_.spec;
         spec.data = std::make_shared<Dataset>(spec.data ? reordered(*spec.data, seed)
@@ -124,11 +149,11 @@ private:
     /// On one of the later passes, where the question has more to it.
     std::optional<Question> drawnQuestion(const Dice& dice, QuestionKind kind,
                                           const std::vector<Question>& earlier) const {
-        BuiltInRun run = drawnRun(dice.bits(0));
+        BuiltInRun run = isAboutRequest(kind) ? runForRequests(kind, dice.bits(0)) : drawnRun(dice.bits(0));
         std::vector<Question> choices;
         for (u32 pass = 1; pass <= run.outline()->lastPass(); ++pass) {
             // A list of a pass's pairs would give away its partners.
-            if (!earlier.empty() && !earlier.back().pairs.empty() && earlier.back().pass == pass)
+            if (kind == QuestionKind::Partner && !earlier.empty() && earlier.back().pass == pass)
                 continue;
             auto question = makeQuestion(run, pass, kind, dice.bits(1));
             if (question && (kind != QuestionKind::Swaps ||
@@ -137,11 +162,14 @@ private:
         }
         if (choices.empty())
             return std::nullopt;
+        // Not always, or "no conflict" could never be right.
+        if (!std::ranges::all_of(choices, &Question::isPlain) && dice.below(5, 3) > 0)
+            std::erase_if(choices, std::mem_fn(&Question::isPlain));
         const auto count = static_cast<u32>(choices.size());
         return std::move(choices[count / 3 + dice.below(count - count / 3, 2)]);
     }
 
-    const WorksheetRequest& request_;
+    WorksheetRequest request_;
     std::shared_ptr<Backend> backend_;
     u32 n_;
     std::set<std::vector<std::string>> used_;
@@ -161,14 +189,36 @@ Worksheet makeWorksheet(const WorksheetRequest& request, const std::shared_ptr<B
                         const Progress& progress) {
     if (request.variants == 0 || request.variants > WorksheetRequest::maxVariants)
         throw InputError(withNumbers("a worksheet has 1 to {} variants", {WorksheetRequest::maxVariants}));
-    Worksheet sheet{request.title.empty() ? findAlgorithm(request.spec.algorithm).titleFor(request.spec)
-                                          : request.title,
-                    request.seed,
-                    {}};
-    WorksheetMaker maker(request, backend);
+    std::vector<RunSpec> specs = request.others;
+    specs.insert(specs.begin(), request.spec);
+    Worksheet sheet{request.title, request.seed, {}};
+    std::vector<WorksheetMaker> makers;
+    for (const RunSpec& spec : specs) {
+        if (request.title.empty())
+            sheet.title += (makers.empty() ? "" : "; ") + findAlgorithm(spec.algorithm).titleFor(spec);
+        WorksheetRequest own = request;
+        own.spec = {request.spec.data, spec.algorithm, spec.settings, request.spec.descending, spec.network};
+        own.seed = makers.empty() ? request.seed : Dice(~request.seed).bits(makers.size());
+        makers.emplace_back(std::move(own), backend);
+    }
+    std::set<QuestionKind> asked = {QuestionKind::NextRow};
     for (u32 number = 0; number < request.variants; ++number) {
         progress.report(number, request.variants);
-        sheet.variants.push_back(maker.makeVariant(number));
+        Variant& variant = sheet.variants.emplace_back();
+        for (WorksheetMaker& maker : makers) {
+            const SheetPart& part = variant.emplace_back(maker.makePart(number));
+            for (const Question& question : part.questions)
+                asked.insert(question.kind);
+            if (part.table.empty() && part.questions.empty())
+                throw InputError(
+                    fmt::format("none of the chosen kinds of question suits {}", part.outline->spec.algorithm));
+        }
+    }
+    for (const QuestionKind kind : request.kinds) {
+        if (!asked.contains(kind))
+            throw InputError(
+                fmt::format("no algorithm on this sheet has a question of the kind \"{}\" with these keys and settings",
+                            questionInfo(kind).name));
     }
     return sheet;
 }

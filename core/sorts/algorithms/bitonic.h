@@ -35,9 +35,10 @@ inline Pass bitonicLayerPass(u32 n, u32 length, u32 size, u32 stride, std::vecto
 }
 
 inline std::string bitonicLayerRule(const RunSpec& spec) {
-    return "In the layer with a given size and stride, thread t compares p = 2t - (t mod stride) with p + stride. "
+    return "In the layer with a given size and stride, thread t compares the keys at the indices p = 2t - (t mod "
+           "stride) and p + stride. "
            "The " +
-           spec.firstKey() + " goes to p if p / size is even, and to p + stride if it is odd.";
+           spec.firstKey() + " goes to index p if p / size is even, and to index p + stride if it is odd.";
 }
 
 struct Bitonic {
@@ -72,6 +73,8 @@ struct Bitonic {
                 .isNetwork = true,
                 .rulesByHand = rulesByHand,
                 .rulesGivePairs = true,
+                .launchRule = layerLaunchRule,
+                .accessRule = comparatorAccessRule,
                 .baseline = Baseline::PlainBitonic};
     }
 };

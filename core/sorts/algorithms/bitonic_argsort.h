@@ -81,6 +81,15 @@ struct BitonicArgsort {
                 bitonicLayerRule(spec), comparatorTieRule};
     }
 
+    static std::string launchRule(const Settings& settings) {
+        return layerLaunchRule(settings) + " One more launch, the first, fills the buffer of indices.";
+    }
+
+    static std::string accessRule(const Settings& /*settings*/) {
+        return "Each comparator has one thread. It loads its two entries of the buffer of indices, and the key of each "
+               "entry that is not padding. Then it stores both entries, whether or not they swap.";
+    }
+
     static AlgorithmInfo describe() {
         return {.name = "bitonic-argsort",
                 .title = "Bitonic argsort",
@@ -94,6 +103,8 @@ struct BitonicArgsort {
                 .exampleN = 12,
                 .rulesByHand = rulesByHand,
                 .rulesGivePairs = true,
+                .launchRule = launchRule,
+                .accessRule = accessRule,
                 .baseline = Baseline::PlainBitonic};
     }
 };

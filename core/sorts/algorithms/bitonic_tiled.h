@@ -249,14 +249,16 @@ struct BitonicTiled {
 
     static std::vector<std::string> rulesByHand(const RunSpec& spec, const Settings& settings) {
         std::vector<std::string> rules = {
-            withNumbers("The first pass sorts each tile of {} cells. If there are several, the even ones go backwards "
-                        "and the odd ones forwards. Each later pass does the layers that it names.",
-                        {settings.at("tile")}),
+            withNumbers(
+                "The first pass sorts each tile of {} cells. If there are several, tiles 0, 2, 4, ... are sorted "
+                "against the direction of the sort, and tiles 1, 3, 5, ... with it. Each later pass does the "
+                "layers that it names, from the longest stride to the shortest.",
+                {settings.at("tile")}),
             bitonicLayerRule(spec), comparatorTieRule};
         if (const u32 segment = settings.at("segment"); segment > 0)
-            rules.push_back(withNumbers(
-                "Each run of {} cells is sorted on its own, and at that size every comparator points forwards.",
-                {segment}));
+            rules.push_back(withNumbers("Each run of {} cells is sorted on its own, and at that size every comparator "
+                                        "sends to p the key that sorts first.",
+                                        {segment}));
         return rules;
     }
 
@@ -272,6 +274,28 @@ struct BitonicTiled {
         if (const u32 layout = settings.at("layout"); static_cast<CellLayout>(layout) != CellLayout::Plain)
             blanks[cellLayoutNames[layout]] = blanks["spread"];
         return blanks;
+    }
+
+    static std::string launchRule(const Settings& settings) {
+        if (settings.at("segment") > 0)
+            return "";
+        const u32 tile = settings.at("tile");
+        return withNumbers(
+            "The array is padded to a power of two. One launch sorts all tiles of {} cells. Then come the "
+            "sizes {}, {} and so on, up to the array's length. For each size, the strides size / 2, "
+            "size / 4 and so on, down to {}, run in global memory, up to {} stride{s} in a launch. One "
+            "more launch runs all the shorter strides of that size.",
+            {tile, 2 * tile, 4 * tile, tile, settings.at("fuse")});
+    }
+
+    static std::string accessRule(const Settings& settings) {
+        if (settings.at("segment") > 0 || settings.at("fuse") > 1)
+            return "";
+        return "There is one thread for every two cells. In each layer it loads both its cells and stores both, "
+               "whether "
+               "or not they swap. In a pass on tiles, each thread first copies two cells to shared memory, and at the "
+               "end two cells back; copying a cell is a load and a store. Sorting a tile takes one layer for each size "
+               "2, 4 and so on, up to the tile's length, and each stride size / 2, size / 4 and so on, down to 1.";
     }
 
     static AlgorithmInfo describe() {
@@ -300,6 +324,8 @@ struct BitonicTiled {
                                                  {std::begin(cellLayoutNames), std::end(cellLayoutNames)})},
                 .rulesByHand = rulesByHand,
                 .rulesGivePairs = true,
+                .launchRule = launchRule,
+                .accessRule = accessRule,
                 .listingBlanks = listingBlanks,
                 .baseline = Baseline::PlainTiledBitonic};
     }

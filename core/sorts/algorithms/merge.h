@@ -114,6 +114,18 @@ struct BottomUpMerge {
                 mergeTieRule};
     }
 
+    static std::string launchRule(const Settings& /*settings*/) {
+        return "The passes go on until one chunk holds all keys.";
+    }
+
+    static std::string accessRule(const Settings& settings) {
+        return static_cast<Threads>(settings.at("threads")) == Threads::PerChunk
+                   ? "One thread makes each chunk of a pass, even a chunk that is only copied. It loads each key of "
+                     "the "
+                     "chunk once, and stores it once."
+                   : "";
+    }
+
     static AlgorithmInfo describe() {
         return {.name = "merge",
                 .title = "Merge, bottom-up",
@@ -129,6 +141,8 @@ struct BottomUpMerge {
                 .settings = {SettingInfo::choice("threads", "Who merges a chunk: one thread, or a team in equal shares",
                                                  {"per-chunk", "teams"})},
                 .rulesByHand = rulesByHand,
+                .launchRule = launchRule,
+                .accessRule = accessRule,
                 .listingBlanks = listingBlanks,
                 .baseline = Baseline::ThreadPerChunkMerge};
     }

@@ -216,6 +216,14 @@ struct MergePath {
         return settings.at("ways") == 4 ? Blanks{{"four-ways", ""}} : Blanks();
     }
 
+    static std::string launchRule(const Settings& settings) {
+        return withNumbers(
+            "One launch sorts all tiles of {} keys, of which the last may be short. Each level takes two "
+            "launches, and merges each group of up to {} neighbouring runs into one. The levels go on "
+            "until one run is left.",
+            {settings.at("tile"), settings.at("ways")});
+    }
+
     static AlgorithmInfo describe() {
         return {
             .name = "merge-path",
@@ -235,6 +243,7 @@ struct MergePath {
                          {"items", "Keys that one thread holds in registers", "1 to 16", {1, 2, 3, 4, 7, 8, 11, 15}},
                          {"ways", "Runs that one pass merges", "2 or 4", {2, 4}}},
             .rulesByHand = rulesByHand,
+            .launchRule = launchRule,
             .listingBlanks = listingBlanks,
             .baseline = Baseline::CubMerge};
     }

@@ -83,8 +83,19 @@ struct TopDownMerge {
     static void choose(SettingsChooser& /*settings*/) {}
 
     static std::vector<std::string> rulesByHand(const RunSpec& /*spec*/, const Settings& /*settings*/) {
-        return {"The range [b, e) splits at (b + e) / 2. A pass merges all the ranges of one depth, the deepest first.",
-                mergeTieRule};
+        return {
+            "The range of the indices b to e - 1 splits into two, of which the right one starts at index (b + e) / 2. "
+            "The whole array has depth 0. A pass merges the two halves of each range of one depth, the deepest first.",
+            mergeTieRule};
+    }
+
+    static std::string launchRule(const Settings& /*settings*/) {
+        return "There is one launch for each depth that has a range of two keys or more.";
+    }
+
+    static std::string accessRule(const Settings& /*settings*/) {
+        return "One thread makes each range of a depth, even a range of one key. It loads each key of the range once, "
+               "and stores it once.";
     }
 
     static AlgorithmInfo describe() {
@@ -100,6 +111,8 @@ struct TopDownMerge {
                 .hasTasks = true,
                 .exampleN = 11,
                 .rulesByHand = rulesByHand,
+                .launchRule = launchRule,
+                .accessRule = accessRule,
                 .baseline = Baseline::ThreadPerChunkMerge};
     }
 };

@@ -104,6 +104,7 @@ struct FixedNetwork {
                 .maxN = 32,
                 .exampleN = 8,
                 .rulesByHand = rulesByHand,
+                .accessRule = comparatorAccessRule,
                 .listingBlanks = listingBlanks};
     }
 };

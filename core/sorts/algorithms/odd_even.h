@@ -51,8 +51,9 @@ struct OddEven {
     static void choose(SettingsChooser& /*settings*/) {}
 
     static std::vector<std::string> rulesByHand(const RunSpec& spec, const Settings& /*settings*/) {
-        return {"In pass 1, 3, 5, ... thread t compares 2t with 2t + 1. In pass 2, 4, 6, ... it compares 2t + 1 with "
-                "2t + 2. The " +
+        return {"In pass 1, 3, 5, ... thread t compares the keys at the indices 2t and 2t + 1. In pass 2, 4, 6, ... it "
+                "compares those at 2t + 1 and "
+                "2t + 2, if the array has both. The " +
                     spec.firstKey() + " goes to the lower index.",
                 comparatorTieRule};
     }
@@ -71,7 +72,8 @@ struct OddEven {
                 .maxN = 1 << 16,
                 .exampleN = 10,
                 .rulesByHand = rulesByHand,
-                .rulesGivePairs = true};
+                .rulesGivePairs = true,
+                .accessRule = comparatorAccessRule};
     }
 };
 

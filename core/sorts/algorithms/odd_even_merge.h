@@ -75,6 +75,8 @@ struct OddEvenMerge {
                 .paper = "K. E. Batcher, Sorting networks and their applications, 1968",
                 .isNetwork = true,
                 .rulesByHand = rulesByHand,
+                .launchRule = layerLaunchRule,
+                .accessRule = comparatorAccessRule,
                 .baseline = Baseline::PlainBitonic};
     }
 };

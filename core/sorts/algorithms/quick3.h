@@ -268,7 +268,8 @@ struct Quick3 {
     static std::vector<std::string> rulesByHand(const RunSpec& /*spec*/, const Settings& settings) {
         return {withNumbers(
                     "The first tasks are {} chunks of equal length, of which the last takes the remainder. The first, "
-                    "middle (start + length / 2) and last keys of a task, put in order, are its pivots p1, p2 and p3.",
+                    "middle (at index start + length / 2) and last keys of a task, put in the order of the sort, are "
+                    "its pivots p1, p2 and p3.",
                     {settings.at("chunks")}),
                 "Its keys go to seven buckets, in which they keep their order: before p1, equal to p1, between, equal "
                 "to p2, between, equal to p3, after p3. A repeated pivot leaves its later bucket empty.",

@@ -203,11 +203,13 @@ struct Radix {
                 {settings.at("radix")}),
             "Each digit takes three passes: histogram, scan and scatter. The buckets follow the order of the sort, and "
             "keys with the same digit keep their order."};
+        if (settings.at("radix") != 10)
+            rules.emplace_back("Bit 0 is the least significant bit of a key.");
         if (!hasDecimalDigits(*spec.data))
             rules.emplace_back("The digits are those of a key's bits with the sign bit flipped; a negative float has "
                                "all its bits flipped.");
         if (const auto& words = spec.data->words) {
-            rules.emplace_back("The digits are those of a key's rank:");
+            rules.emplace_back("The digits are those of the number that stands for a key:");
             for (u32 rank = 0; rank < words->size(); ++rank)
                 rules.back() +=
                     ' ' + (*words)[rank] + labelWith(rank + 1 < words->size() ? " = {}," : " = {}.", {rank});
@@ -222,6 +224,10 @@ struct Radix {
         return {{"digits", std::to_string((isWide ? 2 : 1) * (radix == 10 ? 10 : 32 / ceilLog2(radix)))},
                 {"threads", std::to_string(threadsFor(n, radix))},
                 {"tile", std::to_string(isWide ? tileFor<u64>(n, radix) : tileFor<u32>(n, radix))}};
+    }
+
+    static std::string launchRule(const Settings& /*settings*/) {
+        return "A short key has 0 in its higher digits. Nothing is launched for a digit that is skipped.";
     }
 
     static AlgorithmInfo describe() {
@@ -242,6 +248,7 @@ struct Radix {
                           "2, 4, 16, 256, or 10 for integers from 0 up",
                           {2, 4, 10, 16, 256}}},
             .rulesByHand = rulesByHand,
+            .launchRule = launchRule,
             .listingBlanks = listingBlanks};
     }
 };

@@ -80,6 +80,10 @@ struct AlgorithmInfo {
     std::vector<std::string> (*rulesByHand)(const RunSpec& spec, const Settings& settings) = nullptr;
     /// Those rules say which pairs a layer compares, so a quiz need not list them.
     bool rulesGivePairs = false;
+    /// What a student must also know to count its launches, and the loads and stores of a pass. A quiz does not ask
+    /// for these where the rule is missing or empty.
+    std::string (*launchRule)(const Settings& settings) = nullptr;
+    std::string (*accessRule)(const Settings& settings) = nullptr;
     /// What its listing needs to know beyond the settings and the keys.
     Blanks (*listingBlanks)(const RunSpec& spec, const Settings& settings) = nullptr;
     /// Up to this n, its listing also has the same blocks and threads in each launch.

@@ -20,7 +20,17 @@ std::string paddingClause(u32 n, u32 length) {
 }
 
 std::string comparatorNotationRule(const RunSpec& spec) {
-    return "The comparator a:b sends the " + spec.firstKey() + " to index a and the other to index b.";
+    return "The comparator a:b compares the keys at the indices a and b. It sends the " + spec.firstKey() +
+           " to index a and the other to index b.";
+}
+
+std::string layerLaunchRule(const Settings& /*settings*/) {
+    return "The array is padded to a power of two. The sizes are 2, 4, 8 and so on, up to that length. For each size, "
+           "the strides are size / 2, size / 4 and so on, down to 1. Each stride of each size is one launch.";
+}
+
+std::string comparatorAccessRule(const Settings& /*settings*/) {
+    return "Each comparator has one thread. It loads both its cells, even padding, and stores both only if they swap.";
 }
 
 } // namespace sortscope

@@ -18,6 +18,9 @@ std::string loneRunClause(u32 runs, u32 ways);
 std::string paddingClause(u32 n, u32 length);
 
 std::string comparatorNotationRule(const RunSpec& spec);
+/// For a network with a layer for each size and stride.
+std::string layerLaunchRule(const Settings& settings);
+std::string comparatorAccessRule(const Settings& settings);
 inline constexpr auto comparatorTieRule = "A comparator swaps only if its keys are strictly out of order.";
 inline constexpr auto mergeTieRule = "On a tie, a merge takes the key of the left run.";
 
