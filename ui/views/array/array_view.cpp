@@ -51,8 +51,10 @@ struct ArrayContent : ViewContent {
             return drawWithoutKeys(picture);
         if (frame.info().digitOf)
             sheet.digitPass = &frame.info();
-        if (!lanes.tables.isEmpty())
-            sheet.outline.program ? drawTableBand(picture) : drawTables(picture);
+        if (sheet.outline.program && !lanes.tables.isEmpty())
+            drawTableBand(picture);
+        else if (hasTables(sheet.outline) && (!sheet.digitPass || lanes.aside.isEmpty()))
+            drawTables(picture);
         if (sheet.digitPass)
             sheet.explain(Swatch::Ramp, {}, "colour: " + qs(frame.info().group));
         sheet.scene.axis = {lanes.plot, lanes.axis.range};

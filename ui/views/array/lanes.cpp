@@ -144,17 +144,17 @@ void Lanes::placeTables(const Sheet& sheet, const Frame& frame, const Stage& sta
         return;
     // Where no key moves, the tables or the grid are what the pass is about.
     const bool areSubject = !movesElements(frame.info().shape);
-    const bool hasRoomBelow = areSubject && lanesInUse() == 1 && height >= 200;
+    const bool hasRoomBelow = areSubject && lanesInUse() == 1 && height >= 150;
     if (frame.info().digitOf) {
         const double share = areSubject && frame.after().summary ? 0.6 : 0.42;
         aside = takeRight(plot, std::min(width * share, 150.0 + 70 * frame.info().bucketNames.size()), 16);
     } else if (hasGrid && (areSubject || stage.insidePass() || width >= 640)) {
         aside = takeRight(plot,
-                          areSubject ? std::min(width * 0.5, height * 1.5)
+                          areSubject ? std::min(width * 0.5, std::max(height * 1.5, 440.0))
                                      : std::min(width * (stage.insidePass() ? 0.34 : 0.28), height * 1.2),
                           16);
         if (count > 0 && hasRoomBelow)
-            tables = takeBottom(plot, std::min(height * 0.27, 110.0), 12);
+            tables = takeBottom(plot, std::clamp(height * 0.27, 40.0, 110.0), 12);
         else if (count > 0 && height >= 170)
             tables = takeBottom(aside, std::clamp(height * 0.2, 44.0, 110.0), 6);
     } else if (count > 0 && hasRoomBelow) {

@@ -55,7 +55,7 @@ void drawElements(const ArrayPicture& picture);
 /// Pivots, buckets, the cells of a finding, and at event grain what the thread does.
 void drawMarkers(const ArrayPicture& picture);
 
-/// The tables of a built-in sort.
+/// The tables of a built-in sort. The legend names those that have no room.
 void drawTables(const ArrayPicture& picture);
 void drawMergeGrid(const ArrayPicture& picture, const MergeTrace& trace);
 

@@ -119,7 +119,7 @@ public:
         sheet_.explain(Swatch::Outline, sheet_.theme.rule, "idle");
         takeTop(space, roomy ? 14 : 4);
         if (space.height() >= 60)
-            drawFocusRequest(takeTop(space, 460), *(*activities)[focus - shown.begin]);
+            drawFocusRequest(takeTop(space, 320), *(*activities)[focus - shown.begin]);
     }
 
 private:
