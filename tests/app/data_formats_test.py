@@ -37,6 +37,9 @@ def test_json_has_the_documented_fields():
     assert (p['index'], p['kernel'], p['label']) == (1, 'bitonicLayer', 'size 2, stride 1'), p
     assert (p['keys'], p['origins'], p['chunks']) == ([3, 5, None, 8], [1, 0, None, 2], [0, 2]), p
     assert p['comparators'] == [[0, 1, True], [3, 2, True]] and p['kernel_ms'] >= 0 and p['copy_ms'] is None, p
+    # Both threads load two keys, and store them since both pairs swap.
+    assert (p['work'], p['span'], p['utilisation']) == (8, 4, 1), p
+    assert t['clock']['modelled'] and t['clock']['span'] == sum(each['span'] for each in t['passes']), t['clock']
     keys = trace('-a', 'merge', '--values', 'nan -0.0 inf 1e300 -inf 2')['passes'][-1]['keys']
     assert repr(keys) == "['-inf', -0.0, 2.0, 1e+300, 'inf', 'nan']", keys
     assert trace('--values', '18446744073709551615 18446744073709551614')['passes'][1]['keys'] == [2**64 - 2, 2**64 - 1]

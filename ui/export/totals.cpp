@@ -114,7 +114,7 @@ QList<QStringList> totalsOf(const RunFigures& left, const RunFigures& right) {
     if (first.counts && second.counts) {
         const u64 leftLongest = longestLaunch(left.metrics);
         const u64 rightLongest = longestLaunch(right.metrics);
-        rows.append({QObject::tr("Longest launch, in ticks"), grouped(leftLongest), grouped(rightLongest),
+        rows.append({QObject::tr("Longest launch, modelled"), grouped(leftLongest), grouped(rightLongest),
                      ratioText(leftLongest, rightLongest)});
     }
     if (left.outline->can.rerun && right.outline->can.rerun)

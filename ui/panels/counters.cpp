@@ -44,7 +44,7 @@ void showCounters(FactTable* table, const Workspace& workspace) {
     addCount(QObject::tr("Active threads"), &Counts::activeThreads, false);
     addCount(QObject::tr("Work, modelled"), &Counts::work, true);
     addCount(QObject::tr("Span, modelled"), &Counts::span, true);
-    rows.append({QObject::tr("Utilisation"), secret ? "?" : utilisationText(run, {pass, pass + 1}),
+    rows.append({QObject::tr("Utilisation, modelled"), secret ? "?" : utilisationText(run, {pass, pass + 1}),
                  secret ? "?" : utilisationText(run, {1, pass + 1})});
     const std::optional<BackendInfo>& backend = data->outline->backend;
     if (backend)

@@ -11,8 +11,6 @@ namespace {
 
 constexpr u32 firstSliceBlocks = 32;
 constexpr std::chrono::milliseconds sliceTime(5);
-/// Of Recorder::accesses.
-constexpr u32 mostSliceCells = 1 << 21;
 
 u64 orderOf(const auto& entry, u8 part) {
     return u64{entry.step} << 48 | u64{entry.block} << 18 | u64{part} << 10 | entry.thread;
@@ -144,7 +142,9 @@ Tally Prober::tryCounting(const Launch& launch, u32 stepRoom, LaunchClock& clock
     Backend& backend = program_.backend();
     const u32 threads = launch.shape.threads;
     const u32 blockCells = stepRoom * threads;
-    const u32 longestSlice = lesser(greater(mostSliceCells / blockCells, 1), launch.shape.blocks);
+    // Small beside the array, so that it needs no place in the memory budget.
+    const u32 sliceCells = std::clamp(program_.buffer(Program::inputBuffer).info.length / 8, 1U << 10, 1U << 21);
+    const u32 longestSlice = lesser(greater(sliceCells / blockCells, 1), launch.shape.blocks);
     totals_.reserve(backend, Tally::copies * sizeof(Tally));
     backend.fill(totals_.data(), 0, totals_.size());
     accesses_.reserve(backend, u64{longestSlice} * blockCells * sizeof(u32));

@@ -107,7 +107,9 @@ private slots:
                         QCOMPARE(event.outcome, test::precedes(*spec.data, event.otherValue, event.value, false));
                     swaps += event.kind == EventKind::Swap || (event.kind == EventKind::Comparator && event.outcome);
                     QVERIFY(captionAt(frame, moment.cursor, {})
-                                .intent.starts_with("Thread " + std::to_string(event.thread)));
+                                .intent.starts_with(event.isBroadcast && frame.info().launch.threads > 1
+                                                        ? "Every thread"
+                                                        : "Thread " + std::to_string(event.thread)));
                 }
             }
             QCOMPARE(swaps, run.metrics()[pass].counts.value_or(Counts()).swaps);

@@ -200,7 +200,8 @@ private slots:
         for (const u32 tile : {4U, 8U}) {
             BuiltInRun run = runOf("bitonic-tiled", generate("small", 16), {{"tile", tile}});
             const QStringList texts = textsOf(sceneOf(run, ViewKind::Array, bare({1, 0})));
-            QCOMPARE(texts.filter("block ").size(), 16 / tile);
+            // Each is named on its tile, and as the owner of its keys.
+            QCOMPARE(texts.filter("block ").size(), 2 * 16 / tile);
             QVERIFY(mentions(sceneOf(run, ViewKind::Source, bare({1})), QStringLiteral("<<<%1, ").arg(16 / tile)));
         }
     }

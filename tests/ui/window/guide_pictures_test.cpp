@@ -66,6 +66,13 @@ private slots:
         keep(user, "compare");
     }
 
+    void schedule() {
+        Driver user(startOn(generatedSpec(32, "merge")));
+        user.perform("C End 7 Z");
+        QVERIFY(user.session.data(Pane::Second)->other);
+        keep(user, "schedule");
+    }
+
     void predicting() {
         Driver user(startOn({.algorithm = "odd-even-merge"}));
         user.workspace.look.change([](Preferences& look) { look.presenting = true; });

@@ -31,8 +31,7 @@ public:
             blend_ = picture.stage.insidePass() ? 1 : sheet_.beats.verdicts;
         }
         const std::vector<Event>& buckets = picture.stage.buckets;
-        headed_ = (!isTarget || picture.stage.threadRuns.empty()) &&
-                  (buckets.empty() || buckets.front().buffer != lane.buffers.front());
+        headed_ = buckets.empty() || buckets.front().buffer != lane.buffers.front();
     }
 
     void drawBands() {
@@ -186,22 +185,6 @@ void drawTiles(const ArrayPicture& picture, const Lane& lane) {
                                                                                : "a block's tile in shared memory");
 }
 
-void drawThreadRuns(const ArrayPicture& picture, const Lane& lane) {
-    Sheet& sheet = picture.sheet;
-    const QColor color = faded(sheet.theme.focus, picture.pairsOpacity());
-    LabelRow names;
-    for (const Stage::ThreadRun& run : picture.stage.threadRuns) {
-        const QRectF span = picture.lanes.axis.span(run.range, lane.heading).adjusted(2, 0, -2, 0);
-        if (span.width() < 14 || color.alpha() == 0)
-            continue;
-        addLine(sheet.scene, span.topLeft(), span.topRight(), {color, 2});
-        const QString name = (span.width() >= 70 ? "thread " : "T") + QString::number(run.thread);
-        names.add(span.adjusted(-2, 2, 2, 0), name, {12, color, Align::Centre, Face::Bold});
-        sheet.explain(Swatch::ThickLine, sheet.theme.focus, "one thread's share");
-    }
-    names.draw(sheet.scene);
-}
-
 } // namespace
 
 void drawBackdrop(const ArrayPicture& picture) {
@@ -225,8 +208,6 @@ void drawBackdrop(const ArrayPicture& picture) {
             if (!summarised)
                 bands.drawDividers(false);
         }
-        if (lane.buffers.front() == picture.frame.target)
-            drawThreadRuns(picture, lane);
     }
 }
 

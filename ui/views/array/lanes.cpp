@@ -111,6 +111,7 @@ Lanes::Lanes(const Sheet& sheet, const Frame& frame, const Stage& stage, bool ha
             lines += divideUp(buffer.info.length, 32);
     if (lines > 0 && plot.height() >= 170)
         tables = takeBottom(plot, std::min(lines * 50.0, plot.height() * 0.42), 6);
+    takeTop(plot, ownerBandHeight(sheet.outline, sheet.area.height(), frame.after().summary.has_value()));
     makeRoomOutside(sheet.outline, range);
     axis = Slots(plot, range);
 

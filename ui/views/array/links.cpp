@@ -1,6 +1,7 @@
 // What is drawn between and over the elements: arcs, arrows, pivots, buckets and one thread's event.
 
-#include "ui/views/array/parts.h"
+#include "ui/views/array/links.h"
+
 #include "ui/views/common/keys.h"
 
 #include <algorithm>
@@ -14,16 +15,6 @@ constexpr std::size_t mostLinks = 260;
 
 double headLength(const Lanes& lanes, double room) {
     return lanes.axis.pitch() < 7 ? 0 : std::min({lanes.axis.pitch() * 0.5, room * 0.4, 12.0});
-}
-
-/// Longer arcs hang lower, so that nested ones stay apart.
-Curve arcBetween(const Lanes& lanes, const Lane& lane, u32 from, u32 to, const Pen& pen) {
-    const double y = lane.below.top() + 1;
-    const QPointF start(lanes.axis.centre(from), y);
-    const QPointF end(lanes.axis.centre(to), y);
-    const double span = std::abs(end.x() - start.x());
-    const double room = std::max(0.0, lane.below.height() - std::min(10.0, lane.below.height() / 4));
-    return hangingArc(start, end, std::min(span * 0.75, room * (0.4 + 0.6 * std::sqrt(span / lanes.axis.width))), pen);
 }
 
 /// A cross for a swap and a ring for none, so that the verdict does not rest on colour.
@@ -200,13 +191,6 @@ void drawCuts(const ArrayPicture& picture) {
     }
 }
 
-bool joinsTwoCells(const Event& event) {
-    return event.kind == EventKind::Swap || event.kind == EventKind::Merge || event.kind == EventKind::Search ||
-           event.kind == EventKind::Minimum ||
-           ((event.kind == EventKind::Shuffle || event.kind == EventKind::Compare) && event.other != none &&
-            event.other != event.index);
-}
-
 bool isStray(const Event& event) {
     return event.kind == EventKind::StrayLoad || event.kind == EventKind::StrayStore;
 }
@@ -294,6 +278,22 @@ void drawEvent(const ArrayPicture& picture, const Event& event) {
 
 } // namespace
 
+Curve arcBetween(const Lanes& lanes, const Lane& lane, u32 from, u32 to, const Pen& pen) {
+    const double y = lane.below.top() + 1;
+    const QPointF start(lanes.axis.centre(from), y);
+    const QPointF end(lanes.axis.centre(to), y);
+    const double span = std::abs(end.x() - start.x());
+    const double room = std::max(0.0, lane.below.height() - std::min(10.0, lane.below.height() / 4));
+    return hangingArc(start, end, std::min(span * 0.75, room * (0.4 + 0.6 * std::sqrt(span / lanes.axis.width))), pen);
+}
+
+bool joinsTwoCells(const Event& event) {
+    return event.kind == EventKind::Swap || event.kind == EventKind::Merge || event.kind == EventKind::Search ||
+           event.kind == EventKind::Minimum ||
+           ((event.kind == EventKind::Shuffle || event.kind == EventKind::Compare) && event.other != none &&
+            event.other != event.index);
+}
+
 void drawLinks(const ArrayPicture& picture) {
     const Stage& stage = picture.stage;
     if (stage.shuffles.size() <= mostLinks)
@@ -305,6 +305,7 @@ void drawLinks(const ArrayPicture& picture) {
 }
 
 void drawMarkers(const ArrayPicture& picture) {
+    drawOwners(picture);
     drawPivots(picture);
     drawFindingCells(picture);
     if (picture.frame.after().summary)
@@ -313,6 +314,8 @@ void drawMarkers(const ArrayPicture& picture) {
     drawCuts(picture);
     if (picture.stage.event)
         drawEvent(picture, *picture.stage.event);
+    else
+        drawTick(picture);
 }
 
 } // namespace sortscope

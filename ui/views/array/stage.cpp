@@ -33,10 +33,10 @@ public:
         findShuffles();
         findUsedBuffers();
         findBuckets();
-        findThreadRuns();
         findCuts();
         for (const u32 pivot : stage_.moment.pivots)
             stage_.pivots.push_back(soFar_[pivot]);
+        stage_.owners = findOwners(frame_, stage_.moment);
         return std::move(stage_);
     }
 
@@ -229,25 +229,6 @@ private:
                 byOrigin[event.value] = event;
         for (const auto& [origin, event] : byOrigin)
             stage_.buckets.push_back(event);
-    }
-
-    void findThreadRuns() {
-        if (frame_.info().shape != PassShape::Merge)
-            return;
-        std::vector<Stage::ThreadRun>& runs = stage_.threadRuns;
-        u32 cells = 0;
-        for (const Event& event : frame_.events) {
-            if (event.kind != EventKind::Store || event.buffer != frame_.target || !view_.contains(event.index))
-                continue;
-            const u32 thread = threadOf(event);
-            if (runs.empty() || runs.back().thread != thread || runs.back().range.end != event.index)
-                runs.push_back({{event.index, event.index}, thread});
-            ++runs.back().range.end;
-            ++cells;
-        }
-        // Threads that take turns, cell by cell, have no runs to show.
-        if (runs.size() * 3 > cells * 2)
-            runs.clear();
     }
 
     /// Whether the search for a split has ended by now.

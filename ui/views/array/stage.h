@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/moment.h"
+#include "ui/views/array/owners.h"
 
 namespace sortscope {
 
@@ -8,12 +9,6 @@ namespace sortscope {
 struct Stage {
     /// What becomes of a cell, as bits.
     enum Fate : u8 { LiveBefore = 1, LiveAfter = 2, Vacated = 4, Filled = 8 };
-
-    /// Neighbouring cells of the target that one thread wrote.
-    struct ThreadRun {
-        Range range;
-        u32 thread = 0;
-    };
 
     Moment moment;
     /// For each buffer, one for each cell of its window. A cell is live if it holds an element's latest copy.
@@ -28,7 +23,7 @@ struct Stage {
     std::vector<Event> pivots;
     /// The latest Classify event of each element up to here.
     std::vector<Event> buckets;
-    std::vector<ThreadRun> threadRuns;
+    Owners owners;
     /// At event grain: the event, and the probes that its thread's binary search has made before it.
     std::optional<Event> event;
     std::vector<Event> earlierProbes;

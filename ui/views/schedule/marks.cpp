@@ -105,7 +105,7 @@ bool drawBarriers(Scene& scene, const TimePlot& plot, const Outline& outline, st
 }
 
 LaneUnit::LaneUnit(const TimePlot& plot, LaunchShape launch) : noun("thread"), perLane(plot.threadsPerLane) {
-    if (perLane == 1 || launch.threads == 0)
+    if (perLane < hardwareWarp || launch.threads == 0)
         return;
     if (launch.threads > hardwareWarp && launch.blocks > 1 && perLane % launch.threads == 0) {
         noun = "block";

@@ -89,7 +89,10 @@ public:
         const bool roomy = space.height() >= (drawsBoth ? 340 : 240);
         const u64 widest = std::max(own.reading.threads, drawsBoth ? other->reading.threads : 0);
         const double gutter = std::max(40.0, textWidth(grouped(widest), Face::Regular, 11) + 4) + 6;
-        const QRectF axisTitle = takeBottom(space, roomy ? 18 : 13).adjusted(gutter, 0, 0, 0);
+        // Where the lanes need every pixel, the headings say what the axis is.
+        const bool isCramped = space.height() < (drawsBoth ? 220 : 110);
+        const QString note = isCramped ? " (modelled ticks)" : "";
+        const QRectF axisTitle = takeBottom(space, roomy ? 18 : isCramped ? 0 : 13).adjusted(gutter, 0, 0, 0);
         const QRectF axis = takeBottom(space, 18, 2).adjusted(gutter, 0, 0, 0);
         if (space.height() < (drawsBoth ? 90 : 44) || axis.width() < 100) {
             sheet.notice("There is no room for the schedule.");
@@ -109,10 +112,14 @@ public:
         sheet.explain(Swatch::Fill, colors.masked, "masked: its warp diverges");
         sheet.explain(Swatch::Fill, colors.waiting, "waiting");
         sheet.explain(Swatch::Fill, colors.absent, "no thread");
+        const QString pass = passText(sheet, own);
         const Layout layout{gutter, roomy, ticks};
         const double height = drawsBoth ? (space.height() - 8) / 2 : space.height();
         double bottom = drawRun(sheet, own, 0, takeTop(space, height, 8), layout,
-                                {drawsBoth ? qs(own.outline.title) : passText(sheet, own), total, gap});
+                                {drawsBoth        ? qs(own.outline.title) + note
+                                 : pass.isEmpty() ? pass
+                                                  : pass + note,
+                                 pass.isEmpty() && !drawsBoth ? total + note : total, gap});
         if (drawsBoth)
             bottom = drawRun(sheet, *other, 1, space, layout,
                              {qs(other->outline.title), totalText(*other), gapText(sheet, *other)});
@@ -203,8 +210,10 @@ private:
         if (isInside && sheet.data.frame) {
             const auto boxes = cursors_.get({sheet.state.cursor, plot.rect, plot.ticks, plot.passes},
                                             [&] { return cursorBoxes(plot, *sheet.data.frame, sheet.state.cursor); });
-            for (const QRectF& box : *boxes)
+            for (const QRectF& box : *boxes) {
+                scene.add(Box{box, faded(sheet.theme.background, 0.35)});
                 scene.add(Box{box, {}, 0, {sheet.theme.selection, 3}});
+            }
             sheet.explain(Swatch::Outline, sheet.theme.selection, "now");
         }
 

@@ -9,7 +9,7 @@
 namespace sortscope {
 namespace {
 
-constexpr double thinnestLane = 2;
+constexpr double thinnestLane = 1.5;
 constexpr double thickestThread = 44;
 /// More are painted into an image.
 constexpr std::size_t mostBarShapes = 1200;
@@ -143,7 +143,7 @@ TimePlot::TimePlot(const Outline& outline, std::span<const PassMetrics> metrics,
         starts_.push_back(starts_.back() + pass.counts.value_or(Counts()).span);
     const auto countLanes = [&] { return static_cast<u32>((threads - 1) / threadsPerLane) + 1; };
     while (countLanes() > 1 && countLanes() * thinnestLane > rect.height())
-        threadsPerLane = std::max<u64>(2 * threadsPerLane, hardwareWarp);
+        threadsPerLane *= 2;
     lanes = countLanes();
     if (threadsPerLane == 1)
         rect.setHeight(std::min(rect.height(), lanes * thickestThread));
@@ -151,7 +151,14 @@ TimePlot::TimePlot(const Outline& outline, std::span<const PassMetrics> metrics,
 
 LaneColors::LaneColors(const Theme& theme)
     : busy(theme.focus), masked(theme.wash(theme.action, theme.kind == ThemeKind::Dark ? 0.55 : 0.42)),
-      waiting(theme.rule), absent(theme.panel) {}
+      waiting(theme.rule), absent(theme.panel) {
+    // In grey, barriers and the cursor are black, and must show on every state.
+    if (theme.kind == ThemeKind::Print) {
+        busy = theme.wash(theme.ink, 0.6);
+        masked = theme.wash(theme.ink, 0.3);
+        waiting = theme.wash(theme.ink, 0.14);
+    }
+}
 
 void drawLanes(Scene& scene, const TimePlot& plot, const Outline& outline, std::span<const PassMetrics> metrics,
                const ViewState& state) {
