@@ -33,7 +33,7 @@ QuizPanel::QuizPanel(Workspace& workspace, LoadRun load) : workspace_(workspace)
     verdict_ = named(paragraph({}, "heading"), "verdict");
     reason_ = named(paragraph(), "reason");
     score_ = named(paragraph({}, "hint"), "score");
-    conventions_ = paragraph({}, "hint");
+    conventions_ = named(paragraph({}, "hint"), "conventions");
 
     QWidget* content = columnWidget(
         {title_, kinds_, prompt_, pairs_, form_, answer_, button_, verdict_, reason_, score_, nullptr, conventions_},

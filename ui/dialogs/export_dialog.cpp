@@ -173,6 +173,8 @@ void ExportDialog::begin() {
         to_->setValue(to_->maximum());
     if (const QFileInfo file(path_->text()); path_->text().isEmpty() || file.completeBaseName() == proposedName_) {
         proposedName_ = outline.program ? QFileInfo(qs(outline.title)).completeBaseName() : qs(outline.spec.algorithm);
+        if (const Notebook& notebook = workspace_.notebook; notebook.isLecture())
+            proposedName_ = notebook.path().isEmpty() ? tr("lecture") : QFileInfo(notebook.path()).completeBaseName();
         const QDir folder = path_->text().isEmpty() ? QDir::current() : file.dir();
         path_->setText(QDir::toNativeSeparators(folder.filePath(proposedName_ + '.' + extension())));
     }

@@ -129,9 +129,12 @@ Scene totalsPicture(const QList<QStringList>& rows, const FigureLook& look) {
         QRectF row = takeTop(space, pitch);
         if (line > 0 && cells.size() > 1)
             addLine(scene, row.topLeft(), row.topRight(), {line == 1 ? colors.muted : colors.rule, 1});
-        for (qsizetype cell = cells.size() - 1; cell > 0; --cell)
-            addLabel(scene, takeRight(row, width * (cell == 3 ? 0.13 : 0.25), 8), cells[cell],
-                     {size, colors.ink, Align::Right, line == 0 || cell == 3 ? Face::Bold : Face::Regular});
+        for (qsizetype cell = cells.size() - 1; cell > 0; --cell) {
+            const QRectF box = takeRight(row, width * (cell == 3 ? 0.13 : 0.25), 8);
+            const Face face = line == 0 || cell == 3 ? Face::Bold : Face::Regular;
+            const int fitting = std::max(typeToFit(cells[cell], face, size, box.size()), smallestType);
+            addLabel(scene, box, cells[cell], {fitting, colors.ink, Align::Right, face});
+        }
         addLabel(scene, row, cells.front(), {cells.size() > 1 ? size : size * 5 / 6, colors.muted});
         scene.caption += cells.join(", ") + ". ";
     }

@@ -8,6 +8,8 @@
 namespace sortscope {
 namespace {
 
+constexpr u32 mostKeysOpenedAtOnce = 1 << 16;
+
 SceneViews viewsOnScreen(const Workspace& workspace) {
     const Preferences& look = *workspace.look;
     SceneViews shown{look.secondIsAlone() ? std::nullopt : std::optional(look.mainView)};
@@ -172,7 +174,9 @@ void showScene(Workspace& workspace, bool staysOnRun) {
     const auto arrange = [&workspace, scene, isLecture = lesson.isLecture()] {
         workspace.attempt([&] { showViews(scene, isLecture, workspace.look); });
     };
-    arrange();
+    // While a large run starts, the scene before it stays whole.
+    if (!session.isOpening() || !session.outline() || lesson.run().keyCount() <= mostKeysOpenedAtOnce)
+        arrange();
 
     if (session.isOpening()) {
         player.resume(scene.cursor);

@@ -48,13 +48,15 @@ QWidget* makeBlank(QWidget& window, Look& look) {
     return blank;
 }
 
-/// While a lecture is presented, these keys mean what the buttons of a clicker say, ahead of their shortcuts.
+/// These keys mean what the buttons of a clicker say. Those that have shortcuts do so while a lecture is presented.
 void listenToClickers(QWidget& window, const Actions& actions, Workspace& workspace, QWidget* blank) {
     const auto effectOf = [&actions, &workspace, blank](const QKeyEvent& stroke) -> std::function<void()> {
         const Look& look = workspace.look;
         const int key = stroke.key();
         if (blank->isVisible())
             return [blank, isHeld = stroke.isAutoRepeat()] { blank->setVisible(isHeld); };
+        if (key == Qt::Key_MediaNext || key == Qt::Key_Forward || key == Qt::Key_MediaPrevious || key == Qt::Key_Back)
+            return [&workspace, key] { turnScene(workspace, key == Qt::Key_MediaNext || key == Qt::Key_Forward); };
         if (!look->presenting || !workspace.notebook.isLecture() || stroke.modifiers() & ~Qt::KeypadModifier)
             return {};
         if (key == Qt::Key_Period)

@@ -11,6 +11,7 @@
 
 #include <QCheckBox>
 #include <QClipboard>
+#include <QComboBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QProgressBar>
@@ -170,6 +171,19 @@ private slots:
         QTRY_VERIFY(!user.player.hidesFuture());
     }
 
+    void theQuizAsksAboutTheGpuWithItsRules() {
+        Driver user(startOn(specOf({5, 3, 8, 1}, "merge")));
+        user.perform("Ctrl+U");
+        auto& quiz = user.find<QuizPanel>();
+        auto& kinds = child<QComboBox>(quiz);
+        kinds.setCurrentText("Work and span");
+        emit kinds.activated(kinds.currentIndex());
+        QVERIFY(labelText(quiz, "conventions").startsWith("A tick is"));
+        quiz.findChild<QLineEdit*>()->setText("8 4");
+        clickButton(quiz, "advance");
+        QCOMPARE(labelText(quiz, "verdict"), "Right");
+    }
+
     void theQuizGoesThroughEveryAlgorithm() {
         Driver user;
         user.player.setReducedMotion(true);
@@ -207,9 +221,11 @@ private slots:
         QVERIFY(labelText(dialog, "error").contains("sorted already"));
         dialog.findChild<QCheckBox*>()->click();
         child<QSpinBox>(dialog, "variants").setValue(3);
+        child<QAction>(dialog, "radixOnSheet").trigger();
         dialog.save(folder_.filePath("exam.md"));
         user.settle();
         QCOMPARE(fileBytes(folder_.filePath("exam.md")).count(", variant "), 3);
+        QCOMPARE(fileBytes(folder_.filePath("exam.md")).count("Part B: Radix"), 3);
         QCOMPARE(fileBytes(folder_.filePath("exam-key.md")).count("answer key"), 3);
     }
 

@@ -123,6 +123,8 @@ private slots:
         QCOMPARE(noteOf(user), "The note of pass 2.");
         user.perform("Return Right");
         QCOMPARE(sceneOf(user), 2U);
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_MediaNext);
+        QCOMPARE(sceneOf(user), 3U);
         user.perform("PgUp PgUp PgUp");
         user.perform("P PgDown");
         QVERIFY(sceneOf(user) == 1 && user.player.isHeld() && noteOf(user).isEmpty());
@@ -241,6 +243,15 @@ private slots:
         QVERIFY(rows.contains(QStringList{"on test double"}));
         QTRY_VERIFY(!user.workspace.notebook.lesson().runs[3].awaitsCheck);
         QVERIFY(user.workspace.notebook.lesson().runs[3].hasGpuTimes());
+    }
+
+    void aLargeSceneArrivesWhole() {
+        Lesson lesson = sample();
+        lesson.runs[2].generated = std::make_shared<GeneratedKeys>(KeyRecipe{"random", 70'000}, "", std::nullopt);
+        lesson.scenes[1] = {.run = 2, .views = {"dots", "source"}, .zoom = {0, 64}, .followed = 69'999};
+        Driver user(startWith(lesson));
+        user.perform("PgDown");
+        QVERIFY(user.session.outline()->n == 70'000 && isSceneOnScreen(user.workspace));
     }
 
     void aSlideIsWhatThePresentationShows() {
