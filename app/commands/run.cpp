@@ -1,11 +1,10 @@
 #include "app/cli/key_options.h"
+#include "app/cli/save_recording.h"
+#include "core/base/text.h"
 #include "core/files/input/number.h"
-#include "core/files/lesson/lesson.h"
+#include "core/files/output/file.h"
 #include "core/files/output/program_report.h"
 #include "core/recorded/program/run_program.h"
-#include "core/recorded/program/sources.h"
-
-#include <QString>
 
 #include <fmt/format.h>
 
@@ -64,31 +63,12 @@ void printBuildError(const BuildError& error, bool asJson) {
           '\n');
 }
 
-/// Before the program runs, which may take long.
-void checkLessonPath(const std::string& path, const ProgramJob& job) {
-    if (!QString::fromStdString(path).endsWith(".sortscope", Qt::CaseInsensitive))
-        throw InputError("-o saves the run as a lesson, so its name must end in .sortscope, not " + quoteToken(path));
-    std::error_code missing;
-    const auto isOutput = [&](const std::string& source) { return std::filesystem::equivalent(source, path, missing); };
-    if (isProgramFile(std::filesystem::canonical(path, missing)) || std::ranges::any_of(job.paths, isOutput))
-        throw InputError(path + " is also a source file, which would be lost; choose another name");
-    const OutputFile trial(path);
-}
-
-void saveRecording(const std::shared_ptr<const ProgramRecording>& recording, const std::string& path) {
-    // The writer needs nothing of the opener but its program, and the rest is slow to make.
-    const RunOpener opener{.program = recording};
-    OutputFile file(path);
-    writeLesson({titleOf(*recording->capture), {LessonRun::of(opener)}}, file);
-    file.commit();
-}
-
 ExitStatus runCommand(const Arguments& arguments) {
     const bool asJson = arguments.text("--format") == "json";
     const KeyChoice choice = readKeyChoice(arguments);
     ProgramJob job = readProgramJob(arguments);
     if (arguments.has("--output"))
-        checkLessonPath(arguments.text("--output"), job);
+        checkRecordingPath(arguments.text("--output"), job.paths);
     if (!asJson)
         job.onOutput = print;
     std::shared_ptr<const Capture> capture;

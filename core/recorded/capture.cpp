@@ -25,6 +25,7 @@ public:
         forEach("array", capture_.arrays, &CaptureValidator::checkArray);
         forEach("launch", capture_.launches, &CaptureValidator::checkLaunch);
         forEach("transfer", capture_.transfers, &CaptureValidator::checkTransfer);
+        forEach("sort", capture_.sorts, &CaptureValidator::checkSort);
         forEach("finding", capture_.report.findings, &CaptureValidator::checkFinding);
         forEach("line", capture_.report.lines, &CaptureValidator::checkCost);
         forEach("site", capture_.report.sites, &CaptureValidator::checkLine);
@@ -118,6 +119,28 @@ private:
                 "size");
         require(transfer.kind != Transfer::Kind::Copy || fitsGlobal(transfer.from, transfer.fromOffset, transfer.bytes),
                 "source");
+    }
+
+    void checkSort(const NotedSort& sort) {
+        require(sort.passes.begin >= (number_ == 0 ? 1 : capture_.sorts[number_ - 1].passes.end) &&
+                    !sort.passes.empty() && sort.passes.end <= capture_.launches.size() + 1,
+                "pass");
+        require(fitsGlobal(sort.array, 0, 0) && sort.type <= KeyType::Float64 &&
+                    sort.offset + keyBytes(sort.type) <= capture_.arrays[sort.array].cellBytes,
+                "key");
+        const u32 stride = capture_.arrays[sort.array].cellBytes;
+        const auto input = std::ranges::find(capture_.transfers, sort.array,
+                                             [](const Transfer& transfer) { return transfer.stretch.array; });
+        require(input != capture_.transfers.end() && input->kind == Transfer::Kind::Upload &&
+                    input->afterPass + 1 == sort.passes.begin && input->stretch.offset == 0 && input->bytes >= stride &&
+                    input->bytes / stride <= maxElements,
+                "input");
+        const u32 moving = sort.sortsIndices ? 4 : stride;
+        for (u32 pass = sort.passes.begin; pass < sort.passes.end; ++pass)
+            for (const u32 array : {capture_.launches[pass - 1].keysBefore, capture_.launches[pass - 1].keysAfter})
+                require(fitsGlobal(array, 0, u64{input->bytes / stride} * moving) &&
+                            capture_.arrays[array].cellBytes == moving && !(sort.sortsIndices && array == sort.array),
+                        "buffer");
     }
 
     void checkFinding(const Finding& finding) {

@@ -78,13 +78,36 @@ struct CapturedLaunch {
     std::vector<Stretch> changes;
     /// Measured on Capture::device, without any copies.
     std::optional<double> kernelMs;
+    /// In place of a kernel and a shape, for work whose launches could not be told apart: "a CUDA graph".
+    std::string unseen;
+    /// In a NotedSort: the arrays in which the keys or their indices stand on both sides of it.
+    u32 keysBefore = none;
+    u32 keysAfter = none;
+    /// It leaves the keys in a radix sort's code. `changes` has them decoded.
+    bool keysAreCoded = false;
 
     u32 blocks() const { return grid[0] * grid[1] * grid[2]; }
     u32 threads() const { return block[0] * block[1] * block[2]; }
     bool operator==(const CapturedLaunch&) const = default;
 };
 
-/// All that was seen of one run of a user's program. It says nothing of keys: see findKeys(). Immutable once made.
+/// A recording from a GPU keeps only its sorts, so it knows them.
+struct NotedSort {
+    Range passes;
+    /// The keys are the first upload to this array, which comes just before the first pass.
+    u32 array = 0;
+    KeyType type = KeyType::Int32;
+    u32 offset = 0;
+    bool sortsIndices = false;
+    /// The last pass leaves its result.
+    bool hasResult = true;
+    /// Its kernels are the user's own. A library's may sort by any comparator, so their result is no finding.
+    bool isJudged = true;
+
+    bool operator==(const NotedSort&) const = default;
+};
+
+/// All that was seen of one run of a user's program: findSorts() finds its keys. Immutable once made.
 struct Capture {
     /// Without the findings that need the keys.
     ProgramReport report;
@@ -94,6 +117,8 @@ struct Capture {
     /// In their order.
     std::vector<Transfer> transfers;
     std::vector<Access> accesses;
+    /// In their order. Empty if it was emulated.
+    std::vector<NotedSort> sorts;
     /// It holds every launch up to the program's end, so that its last state is the program's result.
     bool isComplete = true;
     /// The GPU that it ran on, and the command that started it there. Both are empty if it was emulated.

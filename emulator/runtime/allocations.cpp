@@ -21,7 +21,7 @@ using namespace __sortscope;
 
 int lastError = Success;
 /// The latest array that each line has allocated, and after how many launches.
-std::map<SourceLine, std::pair<Array*, u64>> allocatedByLine;
+std::map<std::pair<SourceLine, std::string>, std::pair<Array*, u64>> allocatedByCall;
 
 /// "d_keys" for "(void**) &d_keys, n * sizeof(int)".
 std::string nameInCall(std::string_view call) {
@@ -153,8 +153,9 @@ int __sortscope_allocate(void** pointer, Size bytes, Memory kind, const char* ca
     }
     array->isPinned = kind == PinnedMemory;
     array->isNamedPoorly = !contains(call, '&');
-    // One line that makes several arrays for one launch is in a helper.
-    if (const auto [earlier, launches] = std::exchange(allocatedByLine[currentLine()], {array, machine.hostLaunches});
+    // One call that makes several arrays for one launch is in a helper.
+    if (const auto [earlier, launches] =
+            std::exchange(allocatedByCall[{currentLine(), array->name}], {array, machine.hostLaunches});
         earlier != nullptr && earlier->storage != nullptr && launches == machine.hostLaunches)
         earlier->isNamedPoorly = array->isNamedPoorly = true;
     *pointer = array->address;

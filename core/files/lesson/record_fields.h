@@ -77,6 +77,13 @@ void fields(auto& io, Is<CapturedLaunch> auto& launch) {
     io("line", launch.launchLine)("grid", launch.grid)("block", launch.block)("shared_bytes", launch.sharedBytes);
     io("arguments", launch.arguments)("parent", launch.parent)("resumes_parent", launch.resumesParent);
     io("logged", launch.isLogged)("finished", launch.isFinished)("kernel_ms", launch.kernelMs);
+    io("unseen", launch.unseen)("keys_before", launch.keysBefore)("keys_after", launch.keysAfter);
+    io("keys_coded", launch.keysAreCoded);
+}
+
+void fields(auto& io, Is<NotedSort> auto& sort) {
+    io("first_launch", sort.passes.begin)("end_launch", sort.passes.end)("array", sort.array)("type", sort.type);
+    io("offset", sort.offset)("indices", sort.sortsIndices)("result", sort.hasResult)("judged", sort.isJudged);
 }
 
 void fields(auto& io, Is<Stretch> auto& stretch) {

@@ -36,11 +36,12 @@ public:
             addEach("change", launch.changes);
         }
         addEach("transfer", capture.transfers);
+        addEach("sort", capture.sorts);
         addEach("finding", capture.report.findings);
         addEach("cost", capture.report.lines);
         line_ = {{"is", "end"}, {"records", records_}};
         endRecord();
-        sink_(piece_);
+        sink_(std::move(piece_));
     }
 
     CaptureWriter& operator()(const char* name, const auto& value) {
@@ -94,8 +95,8 @@ private:
     void append(std::string_view bytes) {
         while (!bytes.empty()) {
             if (piece_.size() == recordingPieceBytes) {
-                sink_(piece_);
-                piece_.clear();
+                sink_(std::exchange(piece_, {}));
+                piece_.reserve(recordingPieceBytes);
             }
             const std::string_view part = bytes.substr(0, recordingPieceBytes - piece_.size());
             piece_ += part;
@@ -207,6 +208,8 @@ private:
             fields(*this, capture_.launches.back().changes.emplace_back());
         else if (kind == "transfer")
             fields(*this, capture_.transfers.emplace_back());
+        else if (kind == "sort")
+            fields(*this, capture_.sorts.emplace_back());
         else if (kind == "finding")
             fields(*this, report.findings.emplace_back());
         else if (kind == "cost")

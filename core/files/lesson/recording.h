@@ -12,7 +12,7 @@ inline constexpr std::size_t recordingPieceBytes = std::size_t{1} << 24;
 /// Of all the recordings in a lesson. That is 4 GiB.
 inline constexpr std::size_t mostRecordingPieces = 256;
 
-using PieceSink = std::function<void(std::string_view piece)>;
+using PieceSink = std::function<void(std::string piece)>;
 /// Gives an empty piece after the last.
 using PieceSource = std::function<std::string()>;
 

@@ -12,7 +12,7 @@
 
 namespace sortscope {
 
-std::filesystem::path emulatorFolder() {
+std::filesystem::path helperFolder() {
     return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() / "lib/sortscope";
 }
 

@@ -41,7 +41,7 @@ Words languageOptions(const ProgramJob& job, const SourceUnit& unit) {
     Words words = split("-O0 -Xclang -disable-O0-optnone -fPIC -gline-tables-only -fdebug-compilation-dir=. "
                         "-fno-discard-value-names -fno-stack-protector -fno-omit-frame-pointer -fno-caret-diagnostics "
                         "-fno-color-diagnostics -w -Wno-return-type -isystem");
-    words.push_back(emulatorFolder() / "include");
+    words.push_back(helperFolder() / "include");
     if (unit.language == SourceUnit::Language::C)
         return words + split("-std=gnu11 -fcommon -Wno-implicit-function-declaration -Wno-implicit-int "
                              "-Wno-int-conversion -Wno-incompatible-pointer-types");
@@ -63,7 +63,7 @@ class Preamble {
 public:
     Preamble(const ProgramJob& job, const SourceUnit& unit) : options_(languageOptions(job, unit)) {
         if (unit.language == SourceUnit::Language::Cuda)
-            text_ = fmt::format("#include \"{}\"\n", (emulatorFolder() / "include/cuda_runtime.h").string());
+            text_ = fmt::format("#include \"{}\"\n", (helperFolder() / "include/cuda_runtime.h").string());
         for (const std::string& header : unit.libraryHeaders)
             text_ += fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", header);
         if (unit.isFromVisualStudio)

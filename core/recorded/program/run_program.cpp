@@ -113,7 +113,7 @@ std::shared_ptr<const Capture> runProgram(const ProgramJob& job, const Progress&
 
     ChildProcess process;
     QFile logFile(work / "log");
-    process.start(emulatorFolder() / "emulator", emulatorArguments(job, sources, work / "log", bitcode), job.folder,
+    process.start(helperFolder() / "emulator", emulatorArguments(job, sources, work / "log", bitcode), job.folder,
                   job.input);
     // Until the log has something in it, the output is the linker's.
     process.wait(job.seconds, progress, [&](std::string_view text) {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/recorded/gpu/key_code.h"
+#include "core/recorded/gpu/process_trace.h"
+#include "core/recorded/keys/key_field.h"
+
+namespace sortscope {
+
+/// Bytes have no type. This is the one in which a result is nearest to order.
+struct KeyOrder {
+    KeyField field;
+    /// Of the neighbours that differ, the share that go the commoner way.
+    double share = 0;
+    bool isSorted = false;
+    bool isPermutation = false;
+};
+
+/// The bytes that are enough to tell a type.
+inline constexpr u64 orderSampleBytes = u64{48} * 1024;
+
+KeyOrder orderOf(const KeyField& field, std::string_view cells);
+
+/// All ways to read some of the cells of an array of `bytes`, the likeliest first. `launch` is one that moved them.
+std::vector<KeyOrder> rankOrders(std::string_view sample, u64 bytes, const TracedLaunch& launch, bool prefersWide);
+
+/// The likeliest that makes `result` a permutation of `input`, or else the likeliest for keys of which some are lost.
+KeyOrder judgeOrder(const DeviceMemory& memory, Snapshot input, Snapshot result, const KeyCode& code,
+                    const TracedLaunch& launch);
+
+} // namespace sortscope
