@@ -7,7 +7,9 @@ target_link_libraries(sortscope PRIVATE sortscope_ui sortscope_gpu CLI11::CLI11)
 target_compile_definitions(sortscope PRIVATE SORTSCOPE_VERSION="${PROJECT_VERSION}")
 
 add_dependencies(sortscope emulator)
-# The window loads it at run time, so nothing else would make `./dev run` build it.
-if(TARGET speaker)
-    add_dependencies(sortscope speaker)
-endif()
+# These are loaded at run time, so nothing else would make `./dev run` build them.
+foreach(module speaker recorder)
+    if(TARGET ${module})
+        add_dependencies(sortscope ${module})
+    endif()
+endforeach()

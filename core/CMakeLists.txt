@@ -1,6 +1,7 @@
 sortscope_sources(engine base keys model sorts bench)
 sortscope_sources(files files)
 sortscope_sources(recorded recorded)
+sortscope_sources(traces recorded/gpu)
 list(FILTER engine EXCLUDE REGEX "/(catalog|plain_kernels|probed_kernels)\\.cpp$")
 add_library(sortscope_core STATIC ${engine} ${files} ${recorded})
 sortscope_compile(sortscope_core 2)

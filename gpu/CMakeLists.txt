@@ -15,6 +15,8 @@ set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 message(STATUS "sortscope: building with CUDA ${CUDAToolkit_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")
 
+add_subdirectory(recorder)
+
 # The kernels see neither Qt nor any other of core's dependencies.
 add_library(sortscope_kernels OBJECT plain_kernels.cu probed_kernels.cu baselines.cu)
 set_target_properties(sortscope_kernels PROPERTIES CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON)

@@ -66,6 +66,7 @@ private:
     static Json jsonOf(const std::optional<Value>& value) {
         return value ? jsonOf(*value) : Json();
     }
+    static Json jsonOf(const std::string& text) { return text.empty() ? Json() : Json(text); }
     static Json jsonOf(u32 number) { return number == none ? Json() : Json(number); }
     static Json jsonOf(SourceLine line) { return line.isKnown() ? Json::array({line.file, line.number}) : Json(); }
 

@@ -1,3 +1,4 @@
+#include "core/base/parallel.h"
 #include "core/files/lesson/checksum.h"
 #include "core/files/lesson/lesson.h"
 #include "core/files/lesson/recording.h"
@@ -15,6 +16,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <deque>
+#include <future>
 
 namespace sortscope {
 namespace {
@@ -212,11 +215,19 @@ private:
         json_.add("shown", shownSortJson(ShownSort::of(recording)));
         if (!addReference("data", recording.capture.get(), run)) {
             openLine('[', "data");
-            writeRecords(*recording.capture, [&](std::string_view piece) {
+            // All cores pack pieces while this one cuts the next and writes the last.
+            std::deque<std::future<std::string>> packing;
+            const auto writeDownTo = [&](std::size_t left) {
+                for (; packing.size() > left; packing.pop_front())
+                    json_.addLongText({}, [&] { out_.write(packing.front().get()); });
+            };
+            writeRecords(*recording.capture, [&](std::string piece) {
                 if (++pieces_ > mostRecordingPieces)
                     throw InputError("the recordings are too large for a lesson, which holds 4 GiB; use fewer keys");
-                json_.addLongText({}, [&] { out_.write(packPiece(piece)); });
+                packing.push_back(std::async(std::launch::async, packPiece, std::move(piece)));
+                writeDownTo(coreCount());
             });
+            writeDownTo(0);
             json_.close();
         }
         json_.close();

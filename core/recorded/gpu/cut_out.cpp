@@ -37,7 +37,7 @@ public:
             for (const Read& read : std::span(reads_).subspan(part.begin, part.size())) {
                 std::string& bytes = read.launch == none ? capture_.transfers[read.number].stretch.bytes
                                                          : capture_.launches[read.launch].changes[read.number].bytes;
-                bytes = trace_.memory.read(read.snapshot);
+                bytes = trace_.memory.read(read.view);
                 read.code.decode(bytes);
             }
         });
@@ -58,7 +58,7 @@ private:
     struct Read {
         u32 launch = none;
         u32 number = 0;
-        Snapshot snapshot;
+        MemoryView view;
         KeyCode code;
     };
 

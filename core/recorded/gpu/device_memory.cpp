@@ -30,13 +30,13 @@ void DeviceMemory::write(Address address, std::string_view bytes, u32 time) {
         pages_[(address + offset) / pageBytes].push_back({time, bytes.substr(offset, pageBytes)});
 }
 
-void DeviceMemory::copy(Snapshot snapshot, char* out) const {
-    for (Address address = snapshot.extent.begin; address < snapshot.extent.end;) {
+void DeviceMemory::copy(MemoryView view, char* out) const {
+    for (Address address = view.extent.begin; address < view.extent.end;) {
         const u64 offset = address % pageBytes;
-        const u64 count = std::min(pageBytes - offset, snapshot.extent.end - address);
+        const u64 count = std::min(pageBytes - offset, view.extent.end - address);
         std::string_view known;
         if (const auto page = pages_.find(address / pageBytes); page != pages_.end())
-            if (const auto later = std::ranges::upper_bound(page->second, snapshot.time, {}, &Version::time);
+            if (const auto later = std::ranges::upper_bound(page->second, view.time, {}, &Version::time);
                 later != page->second.begin() && offset < (later - 1)->bytes.size())
                 known = (later - 1)->bytes.substr(offset, count);
         std::fill(std::copy(known.begin(), known.end(), out), out + count, '\0');
@@ -45,31 +45,31 @@ void DeviceMemory::copy(Snapshot snapshot, char* out) const {
     }
 }
 
-std::string DeviceMemory::read(Snapshot snapshot) const {
-    std::string bytes(snapshot.extent.empty() ? 0 : snapshot.extent.size(), '\0');
-    copy(snapshot, bytes.data());
+std::string DeviceMemory::read(MemoryView view) const {
+    std::string bytes(view.extent.empty() ? 0 : view.extent.size(), '\0');
+    copy(view, bytes.data());
     return bytes;
 }
 
-void DeviceMemory::readInPieces(Snapshot snapshot, const std::function<void(u64, std::string_view)>& visit) const {
-    const Extent whole = snapshot.extent;
+void DeviceMemory::readInPieces(MemoryView view, const std::function<void(u64, std::string_view)>& visit) const {
+    const Extent whole = view.extent;
     if (whole.size() <= memoryPieceBytes)
-        return visit(0, read(snapshot));
+        return visit(0, read(view));
     parallelFor(static_cast<u32>((whole.size() + memoryPieceBytes - 1) / memoryPieceBytes), 4, [&](Range pieces) {
         std::string bytes(memoryPieceBytes, '\0');
         for (u64 offset = pieces.begin * memoryPieceBytes; offset < pieces.end * memoryPieceBytes;
              offset += memoryPieceBytes) {
             const Extent piece = whole.within({whole.begin + offset, whole.begin + offset + memoryPieceBytes});
-            copy({piece, snapshot.time}, bytes.data());
+            copy({piece, view.time}, bytes.data());
             visit(offset, std::string_view(bytes).substr(0, piece.size()));
         }
     });
 }
 
-Extent DeviceMemory::changedPart(Snapshot snapshot) const {
-    Extent part = snapshot.extent;
+Extent DeviceMemory::changedPart(MemoryView view) const {
+    Extent part = view.extent;
     const auto sides = [&](Extent piece) {
-        return std::pair(read({piece, snapshot.time - 1}), read({piece, snapshot.time}));
+        return std::pair(read({piece, view.time - 1}), read({piece, view.time}));
     };
     for (bool isSame = true; isSame && !part.empty();) {
         const auto [before, after] = sides(part.within({part.begin, part.begin + pageBytes}));
@@ -86,7 +86,7 @@ Extent DeviceMemory::changedPart(Snapshot snapshot) const {
     return part;
 }
 
-bool DeviceMemory::areEqual(Snapshot one, Snapshot other) const {
+bool DeviceMemory::areEqual(MemoryView one, MemoryView other) const {
     std::atomic<bool> differs = false;
     readInPieces(one, [&](u64 offset, std::string_view bytes) {
         const Address begin = other.extent.begin + offset;
@@ -96,20 +96,20 @@ bool DeviceMemory::areEqual(Snapshot one, Snapshot other) const {
     return !differs;
 }
 
-u32 DeviceMemory::lastWrite(Snapshot snapshot) const {
+u32 DeviceMemory::lastWrite(MemoryView view) const {
     u32 last = 0;
-    for (u64 number = snapshot.extent.begin / pageBytes; number * pageBytes < snapshot.extent.end; ++number)
+    for (u64 number = view.extent.begin / pageBytes; number * pageBytes < view.extent.end; ++number)
         if (const auto page = pages_.find(number); page != pages_.end())
-            if (const auto later = std::ranges::upper_bound(page->second, snapshot.time, {}, &Version::time);
+            if (const auto later = std::ranges::upper_bound(page->second, view.time, {}, &Version::time);
                 later != page->second.begin())
                 last = greater(last, (later - 1)->time);
     return last;
 }
 
-Census DeviceMemory::census(Snapshot snapshot) const {
+Census DeviceMemory::census(MemoryView view) const {
     // Lengths that are nearly the same share all but their last piece.
-    const Extent whole = snapshot.extent;
-    const Snapshot bulk{{whole.begin, whole.end - whole.size() % memoryPieceBytes}, snapshot.time};
+    const Extent whole = view.extent;
+    const MemoryView bulk{{whole.begin, whole.end - whole.size() % memoryPieceBytes}, view.time};
     Census census{};
     if (!bulk.extent.empty()) {
         const auto [known, isNew] = censuses_.try_emplace({bulk.extent.begin, bulk.extent.end, lastWrite(bulk)});
@@ -124,7 +124,7 @@ Census DeviceMemory::census(Snapshot snapshot) const {
             });
         census = sum;
     }
-    addToCensus(census, read({{bulk.extent.end, whole.end}, snapshot.time}));
+    addToCensus(census, read({{bulk.extent.end, whole.end}, view.time}));
     return census;
 }
 

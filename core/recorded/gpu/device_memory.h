@@ -28,7 +28,7 @@ struct Extent {
 };
 
 /// Some bytes at some time: see launchTime().
-struct Snapshot {
+struct MemoryView {
     Extent extent;
     u32 time = 0;
 };
@@ -42,14 +42,14 @@ public:
     /// From the start of a page, in the order of time.
     void write(Address address, std::string_view bytes, u32 time);
 
-    std::string read(Snapshot snapshot) const;
+    std::string read(MemoryView view) const;
     /// Calls `visit` on all cores, with pieces of whole cells, for cells of up to 4 bytes and of 8, 12 or 16.
-    void readInPieces(Snapshot snapshot, const std::function<void(u64 offset, std::string_view)>& visit) const;
+    void readInPieces(MemoryView view, const std::function<void(u64 offset, std::string_view)>& visit) const;
     /// From the first to the last byte that differs from the time before.
-    Extent changedPart(Snapshot snapshot) const;
-    bool areEqual(Snapshot one, Snapshot other) const;
+    Extent changedPart(MemoryView view) const;
+    bool areEqual(MemoryView one, MemoryView other) const;
     /// One thread may ask at a time.
-    Census census(Snapshot snapshot) const;
+    Census census(MemoryView view) const;
 
 private:
     struct Version {
@@ -57,8 +57,8 @@ private:
         std::string_view bytes;
     };
 
-    void copy(Snapshot snapshot, char* out) const;
-    u32 lastWrite(Snapshot snapshot) const;
+    void copy(MemoryView view, char* out) const;
+    u32 lastWrite(MemoryView view) const;
 
     std::unordered_map<u64, std::vector<Version>> pages_;
     mutable std::map<std::array<u64, 3>, Census> censuses_;

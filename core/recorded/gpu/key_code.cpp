@@ -40,7 +40,7 @@ void KeyCode::decode(std::string& cells) const {
     }
 }
 
-u64 hashCells(const DeviceMemory& memory, Snapshot cells, u32 stride, const KeyCode& code) {
+u64 hashCells(const DeviceMemory& memory, MemoryView cells, u32 stride, const KeyCode& code) {
     std::atomic<u64> sum = 0;
     memory.readInPieces(cells, [&](u64 /*offset*/, std::string_view piece) {
         std::string decoded;
@@ -58,7 +58,7 @@ u64 hashCells(const DeviceMemory& memory, Snapshot cells, u32 stride, const KeyC
     return sum;
 }
 
-std::optional<KeyCode> findKeysIn(const DeviceMemory& memory, Snapshot input, Snapshot other) {
+std::optional<KeyCode> findKeysIn(const DeviceMemory& memory, MemoryView input, MemoryView other) {
     const Census wanted = memory.census(input);
     const Census found = memory.census(other);
     if (wanted == found)

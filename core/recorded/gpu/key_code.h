@@ -20,9 +20,9 @@ struct KeyCode {
 };
 
 /// The same for the same cells in any order.
-u64 hashCells(const DeviceMemory& memory, Snapshot cells, u32 stride, const KeyCode& code = {});
+u64 hashCells(const DeviceMemory& memory, MemoryView cells, u32 stride, const KeyCode& code = {});
 
 /// The code in which `other` holds just the keys of `input`, in any order, if it does.
-std::optional<KeyCode> findKeysIn(const DeviceMemory& memory, Snapshot input, Snapshot other);
+std::optional<KeyCode> findKeysIn(const DeviceMemory& memory, MemoryView input, MemoryView other);
 
 } // namespace sortscope

@@ -9,26 +9,6 @@
 namespace sortscope {
 namespace {
 
-struct Slopes {
-    u64 rises = 0;
-    u64 falls = 0;
-};
-
-/// A NaN counts as the greatest key, whatever its sign, or else as the least: libraries differ.
-Slopes slopesOf(const KeyField& field, std::string_view cells) {
-    Slopes slopes;
-    std::optional<u64> last;
-    for (const u64 bits : field.read(cells)) {
-        if (field.isNan(bits))
-            continue;
-        const u64 rank = field.rank(bits);
-        slopes.rises += last && rank > *last;
-        slopes.falls += last && rank < *last;
-        last = rank;
-    }
-    return slopes;
-}
-
 std::vector<KeyField> fieldsFor(u64 bytes) {
     std::vector<KeyField> fields;
     for (const u32 stride : {4, 8, 2, 1, 16, 12})
@@ -40,14 +20,14 @@ std::vector<KeyField> fieldsFor(u64 bytes) {
     return fields;
 }
 
-bool isSortedThroughout(const DeviceMemory& memory, Snapshot result, const KeyField& field) {
+bool isSortedThroughout(const DeviceMemory& memory, MemoryView result, const KeyField& field) {
     std::atomic<bool> rises = false;
     std::atomic<bool> falls = false;
     memory.readInPieces(result, [&](u64 offset, std::string_view cells) {
         const Address begin = result.extent.begin + offset;
         const Extent seam = result.extent.within({begin - std::min<u64>(offset, field.stride), begin + field.stride});
-        for (const Slopes slopes : {slopesOf(field, rises && falls ? "" : cells),
-                                    slopesOf(field, memory.read({seam, result.time}))}) {
+        for (const Slopes slopes : {slopesOf(field, field.read(rises && falls ? "" : cells)),
+                                    slopesOf(field, field.read(memory.read({seam, result.time})))}) {
             if (slopes.rises > 0)
                 rises = true;
             if (slopes.falls > 0)
@@ -60,7 +40,7 @@ bool isSortedThroughout(const DeviceMemory& memory, Snapshot result, const KeyFi
 } // namespace
 
 KeyOrder orderOf(const KeyField& field, std::string_view cells) {
-    const auto [rises, falls] = slopesOf(field, cells);
+    const auto [rises, falls] = slopesOf(field, field.read(cells));
     return {field, rises + falls == 0 ? 0 : static_cast<double>(std::max(rises, falls)) / (rises + falls),
             rises == 0 || falls == 0};
 }
@@ -88,7 +68,7 @@ std::vector<KeyOrder> rankOrders(std::string_view sample, u64 bytes, const Trace
     return orders;
 }
 
-KeyOrder judgeOrder(const DeviceMemory& memory, Snapshot input, Snapshot result, const KeyCode& code,
+KeyOrder judgeOrder(const DeviceMemory& memory, MemoryView input, MemoryView result, const KeyCode& code,
                     const TracedLaunch& launch) {
     const Extent whole = result.extent;
     // From all over, since many equal keys may fill the start.

@@ -24,7 +24,7 @@ KeyOrder orderOf(const KeyField& field, std::string_view cells);
 std::vector<KeyOrder> rankOrders(std::string_view sample, u64 bytes, const TracedLaunch& launch, bool prefersWide);
 
 /// The likeliest that makes `result` a permutation of `input`, or else the likeliest for keys of which some are lost.
-KeyOrder judgeOrder(const DeviceMemory& memory, Snapshot input, Snapshot result, const KeyCode& code,
+KeyOrder judgeOrder(const DeviceMemory& memory, MemoryView input, MemoryView result, const KeyCode& code,
                     const TracedLaunch& launch);
 
 } // namespace sortscope

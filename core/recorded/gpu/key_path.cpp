@@ -36,9 +36,9 @@ private:
 
     const TracedLaunch& launch() const { return trace_.launch(pass_); }
     u64 size() const { return path_.input.extent.size(); }
-    Snapshot before(Address start) const { return {path_.region(start), hostTime(pass_ - 1)}; }
-    Snapshot after(Address start) const { return {path_.region(start), launchTime(pass_)}; }
-    std::optional<KeyCode> holdsKeys(Snapshot snapshot) const { return findKeysIn(memory_, path_.input, snapshot); }
+    MemoryView before(Address start) const { return {path_.region(start), hostTime(pass_ - 1)}; }
+    MemoryView after(Address start) const { return {path_.region(start), launchTime(pass_)}; }
+    std::optional<KeyCode> holdsKeys(MemoryView view) const { return findKeysIn(memory_, path_.input, view); }
     bool isRegion(Address start) const { return std::ranges::count(path_.regions, start) > 0; }
 
     std::optional<Address> regionOf(Address address) const {
@@ -55,7 +55,7 @@ private:
 
     /// As the last launch left them.
     bool areSorted() const {
-        const Snapshot keys{path_.region(current_), launchTime(pass_ - 1)};
+        const MemoryView keys{path_.region(current_), launchTime(pass_ - 1)};
         return path_.firstMove > 0 &&
                judgeOrder(memory_, path_.input, keys, code_, trace_.launch(path_.firstMove)).isSorted;
     }
@@ -225,7 +225,7 @@ private:
 
 } // namespace
 
-Snapshot KeyPath::result() const {
+MemoryView KeyPath::result() const {
     return {region(stations.back().after), launchTime(lastPass())};
 }
 

@@ -14,7 +14,7 @@ struct KeyPath {
     };
 
     /// Before the first pass.
-    Snapshot input;
+    MemoryView input;
     /// Where all of them have been, the input's first.
     std::vector<Address> regions;
     /// From `firstPass` up to the last launch that belongs to their sort.
@@ -27,7 +27,7 @@ struct KeyPath {
 
     u32 lastPass() const { return firstPass + static_cast<u32>(stations.size()) - 1; }
     Extent region(Address start) const { return input.extent.at(start); }
-    Snapshot result() const;
+    MemoryView result() const;
     /// For any pass up to the last.
     Station stationOf(u32 pass) const;
     bool isTouchedBy(const TracedLaunch& launch) const;

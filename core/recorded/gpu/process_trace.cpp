@@ -10,7 +10,6 @@ namespace sortscope {
 namespace {
 
 using watched::mostAllocationBytes;
-using watched::RecordKind;
 
 class LaunchLogReader {
 public:
@@ -51,15 +50,15 @@ private:
         return record;
     }
 
-    void readRecord(RecordKind kind, std::string_view bytes) {
-        require(isInLaunch_ == (kind == RecordKind::LaunchEnd) || kind == RecordKind::Pages);
+    void readRecord(watched::RecordKind kind, std::string_view bytes) {
+        require(isInLaunch_ == (kind == watched::RecordKind::LaunchEnd) || kind == watched::RecordKind::Pages);
         switch (kind) {
-        case RecordKind::Allocation: return addAllocation(take<watched::AllocationRecord>(bytes));
-        case RecordKind::Copy: return addCopy(take<watched::CopyRecord>(bytes));
-        case RecordKind::Gap: skipped_ += take<watched::GapRecord>(bytes).launches; return;
-        case RecordKind::Launch: return beginLaunch(bytes);
-        case RecordKind::Pages: return addPages(bytes);
-        case RecordKind::LaunchEnd: return endLaunch(take<watched::LaunchEndRecord>(bytes));
+        case watched::RecordKind::Allocation: return addAllocation(take<watched::AllocationRecord>(bytes));
+        case watched::RecordKind::Copy: return addCopy(take<watched::CopyRecord>(bytes));
+        case watched::RecordKind::Gap: skipped_ += take<watched::GapRecord>(bytes).launches; return;
+        case watched::RecordKind::Launch: return beginLaunch(bytes);
+        case watched::RecordKind::Pages: return addPages(bytes);
+        case watched::RecordKind::LaunchEnd: return endLaunch(take<watched::LaunchEndRecord>(bytes));
         }
         require(false);
     }

@@ -143,7 +143,7 @@ private:
     void findFixedKeys(TracedSort& sort) const {
         const KeyPath& path = sort.path;
         const KeyField index{KeyType::UInt32};
-        const auto sampleOf = [&](Snapshot all) {
+        const auto sampleOf = [&](MemoryView all) {
             return index.read(trace_.memory.read({all.extent.within({0, all.extent.begin + orderSampleBytes}), all.time}));
         };
         const KeyBits first = sampleOf(path.input);

@@ -35,6 +35,12 @@ struct CapturedSort {
     /// The program says or shows that it is a sort, and not a transpose or a filter.
     bool isMeantToSort = false;
 
+    /// Its launches say where the keys stand: see NotedSort.
+    bool isNoted = false;
+
+    /// Equal cells at the end are padding if the host leaves them behind, or if several have their type's greatest
+    /// value. `fetchedCells` is `none` without a download.
+    void dropPadding(u32 fetchedCells);
     u32 n() const { return static_cast<u32>(keys.size()); }
     /// That of the arrays whose cells change places.
     KeyField movingField() const { return sortsIndices ? KeyField{KeyType::UInt32} : field; }

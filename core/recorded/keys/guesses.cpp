@@ -38,7 +38,7 @@ public:
         std::set<std::string> kernels;
         for (const CapturedLaunch& launch : capture.launches)
             kernels.insert(launch.kernel);
-        speaksOfSorting_ = QString::fromStdString(codeOf(capture)).contains(anywhere) ||
+        speaksOfSorting_ = !capture.sorts.empty() || QString::fromStdString(codeOf(capture)).contains(anywhere) ||
                            QString::fromStdString(fmt::to_string(fmt::join(kernels, " "))).contains(kernel);
     }
 
@@ -166,29 +166,11 @@ private:
                 if (std::optional<SortGuess> guess = withEnding(start, ending);
                     guess && (!best || merit(*guess) > merit(*best)))
                     best = std::move(guess);
-            dropPadding(start.sort, none);
+            start.sort.dropPadding(none);
             if (!best)
                 best = std::move(start);
         }
         return best;
-    }
-
-    /// Equal cells at the end are padding if the host leaves them behind, or if several have their type's greatest
-    /// value.
-    static void dropPadding(CapturedSort& sort, u32 fetchedCells) {
-        const u64 last = sort.keys.back();
-        const auto real = static_cast<u32>(sort.keys.rend() - std::find_if(sort.keys.rbegin(), sort.keys.rend(),
-                                                                           [&](u64 key) { return key != last; }));
-        const u64 rank = sort.field.rank(last);
-        const auto isBeyond = [&](auto order) {
-            return std::all_of(sort.keys.begin(), sort.keys.begin() + real,
-                               [&](u64 key) { return order(sort.field.rank(key), rank); });
-        };
-        if (fetchedCells >= real && fetchedCells < sort.n() && fetchedCells > 0 &&
-            (isBeyond(std::less_equal()) || isBeyond(std::greater_equal())))
-            sort.keys.resize(fetchedCells);
-        else if (real > 0 && real + 1 < sort.n() && sort.field.isExtreme(last) && isBeyond(std::less()))
-            sort.keys.resize(real);
     }
 
     std::optional<SortGuess> withEnding(SortGuess guess, const Ending& ending) const {
@@ -229,7 +211,7 @@ private:
         CapturedSort& sort = guess.sort;
         const KeyField field = sort.movingField();
         const Range fetched{ending.bytes.begin / field.stride, ending.bytes.end / field.stride};
-        dropPadding(sort, ending.download ? fetched.size() : none);
+        sort.dropPadding(ending.download ? fetched.size() : none);
         const u32 n = sort.n();
         const u32 cells = capture_.arrays[ending.array].bytes / field.stride;
         KeyBits wanted = sort.keys;

@@ -56,7 +56,8 @@ bool continues(const Capture& capture, const ArrayHistory& history, const Arriva
                             !findDescents(field, back, false).empty() && !findDescents(field, back, true).empty());
 }
 
-/// Small integers would be denormal as floats, and floats of ordinary size huge as integers.
+} // namespace
+
 bool lookLikeFloats(const KeyField& field, std::string_view cells) {
     const KeyBits keys = field.read(cells.substr(0, 256 * field.stride));
     const u32 exponentShift = field.bytes() == 4 ? 23 : 52;
@@ -65,8 +66,6 @@ bool lookLikeFloats(const KeyField& field, std::string_view cells) {
                return bits == 0 || (bits >> exponentShift & (2 * one + 1)) - (one - 40) < 80;
            });
 }
-
-} // namespace
 
 std::vector<Arrival> findArrivals(const Capture& capture, const ArrayHistory& history) {
     std::vector<u32> lastUses(capture.arrays.size());

@@ -13,6 +13,9 @@ struct Arrival {
     u32 replacedAt = none;
 };
 
+/// Small integers would be denormal as floats, and floats of ordinary size huge as integers.
+bool lookLikeFloats(const KeyField& field, std::string_view cells);
+
 /// What the host uploaded, and the first that a kernel wrote to any other array, in their order. Data that the host
 /// fetches and sends back, in any order, arrives only once.
 std::vector<Arrival> findArrivals(const Capture& capture, const ArrayHistory& history);

@@ -1,13 +1,17 @@
 #include "core/recorded/keys/key_field.h"
 
+#include "core/base/parallel.h"
 #include "core/keys/bytes.h"
 #include "core/keys/dice.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 namespace sortscope {
 namespace {
+
+constexpr u32 keysForOneCore = 1 << 16;
 
 u64 signBitOf(u32 bytes) {
     return u64{1} << (8 * bytes - 1);
@@ -60,7 +64,20 @@ KeyBits KeyField::read(std::string_view cells) const {
 }
 
 KeyBits KeyField::read(const ArrayHistory& history, u32 array, Range cells, u32 time) const {
-    return read(history.read(array, {cells.begin * stride, cells.end * stride}, time).bytes);
+    const auto readPart = [&](Range part) {
+        return read(history.read(array, {part.begin * stride, part.end * stride}, time).bytes);
+    };
+    if (cells.size() <= keysForOneCore)
+        return readPart(cells);
+    KeyBits keys(cells.size());
+    const u32 parts = divideUp(cells.size(), keysForOneCore);
+    parallelFor(parts, 1, [&](Range own) {
+        for (u32 number = own.begin; number < own.end; ++number) {
+            const Range part = partOf(cells, number, parts);
+            std::ranges::copy(readPart(part), keys.begin() + (part.begin - cells.begin));
+        }
+    });
+    return keys;
 }
 
 KeyVector KeyField::typed(std::span<const u64> keys) const {
@@ -83,10 +100,37 @@ KeyField::Hit KeyField::hitBy(const Access& access) const {
 }
 
 u64 unorderedHash(std::span<const u64> keys) {
-    u64 sum = 0;
-    for (const u64 key : keys)
-        sum += scramble(key + 0x9E37'79B9'7F4A'7C15);
+    std::atomic<u64> sum = 0;
+    parallelFor(static_cast<u32>(keys.size()), keysForOneCore, [&](Range part) {
+        u64 own = 0;
+        for (const u64 key : keys.subspan(part.begin, part.size()))
+            own += scramble(key + 0x9E37'79B9'7F4A'7C15);
+        sum += own;
+    });
     return sum;
+}
+
+Slopes slopesOf(const KeyField& field, std::span<const u64> keys) {
+    std::atomic<u64> rises = 0;
+    std::atomic<u64> falls = 0;
+    parallelFor(static_cast<u32>(keys.size()), keysForOneCore, [&](Range part) {
+        Slopes own;
+        std::optional<u64> last;
+        for (u32 index = part.begin; index > 0 && !last && !field.isNan(keys[part.end - 1]); --index)
+            if (!field.isNan(keys[index - 1]))
+                last = field.rank(keys[index - 1]);
+        for (const u64 key : keys.subspan(part.begin, part.size())) {
+            if (field.isNan(key))
+                continue;
+            const u64 rank = field.rank(key);
+            own.rises += last && rank > *last;
+            own.falls += last && rank < *last;
+            last = rank;
+        }
+        rises += own.rises;
+        falls += own.falls;
+    });
+    return {rises, falls};
 }
 
 std::vector<u32> findDescents(const KeyField& field, std::span<const u64> keys, bool descending) {

@@ -39,6 +39,13 @@ struct KeyField {
 /// The same for the same keys in any order.
 u64 unorderedHash(std::span<const u64> keys);
 
+/// How many keys are greater than the one before, and how many less. A NaN may stand anywhere.
+struct Slopes {
+    u64 rises = 0;
+    u64 falls = 0;
+};
+Slopes slopesOf(const KeyField& field, std::span<const u64> keys);
+
 /// The indices whose key is less than the one before (greater, if `descending`). A NaN may stand anywhere.
 std::vector<u32> findDescents(const KeyField& field, std::span<const u64> keys, bool descending);
 

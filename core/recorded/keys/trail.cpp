@@ -32,6 +32,10 @@ KeyTrail::KeyTrail(const Capture& capture, const ArrayHistory& history, const Ca
         greatestRank_ = std::max(greatestRank_, sort.field.rank(key));
     }
     markKeys(sort.input.array, sort.input.cells);
+    if (sort.isNoted) {
+        takeNotedStations();
+        return;
+    }
     if (sort.result)
         markKeys(sort.result->array, sort.result->cells);
     for (u32 pass = sort.passes.begin; pass < sort.passes.end; ++pass) {
@@ -46,6 +50,31 @@ KeyTrail::KeyTrail(const Capture& capture, const ArrayHistory& history, const Ca
         const u32 before = regionBefore(pass, current);
         stations_.push_back({before, current = regionAfter(pass, before)});
     }
+}
+
+void KeyTrail::takeNotedStations() {
+    tiles_.resize(capture_.arrays.size());
+    const auto regionAt = [&](u32 array) {
+        if (!regionsOfArray_.contains(array)) {
+            const u32 cells = capture_.arrays[array].cells();
+            length_ = cells < 2 * sort_.n() ? greater(length_, cells) : length_;
+            keyCells_[array] = {0, cells};
+            regionsOfArray_.emplace(array, regions_.size());
+            regions_.push_back({array, 0});
+        }
+        return regionsOfArray_.find(array)->second;
+    };
+    regionAt(sort_.input.array);
+    for (u32 pass = sort_.passes.begin; pass < sort_.passes.end; ++pass) {
+        const CapturedLaunch& launch = capture_.launches[pass - 1];
+        // Indices that no launch has written yet order nothing.
+        const auto standing = [&](u32 array, u32 time) {
+            return regionAt(history_.writes(array, 0, time).empty() ? sort_.input.array : array);
+        };
+        stations_.push_back({standing(launch.keysBefore, hostTime(pass - 1)), standing(launch.keysAfter, launchTime(pass))});
+    }
+    if (sort_.result)
+        regionAt(sort_.result->array);
 }
 
 KeyField KeyTrail::fieldOf(u32 array) const {

@@ -50,6 +50,7 @@ public:
     bool isBeyondKeys(u32 array, u64 bits) const;
 
 private:
+    void takeNotedStations();
     void markKeys(u32 array, Range cells);
     bool isMarked(u32 array, u32 cell) const;
     void followTransfers(u32 afterPass);

@@ -322,6 +322,8 @@ ProgramReport judgeSorts(const Capture& capture, const ArrayHistory& history, co
     for (const CapturedSort& sort : sorts) {
         if (!sort.result || !sort.isMeantToSort || verdict)
             continue;
+        // Without the source, sorted stretches may be all that was meant.
+        const auto mayMeanRuns = [&] { return !capture.device.empty() || meansRuns(capture); };
         if (sort.isPermutation && sort.isSorted) {
             verdict = shortDownload(capture, sort);
             continue;
@@ -336,15 +338,15 @@ ProgramReport judgeSorts(const Capture& capture, const ArrayHistory& history, co
             verdict = judge.lostKey(findings);
         } else if (printsInOrder(report.output, sort, sort.resultKeys(history))) {
             continue;
-        } else if (judge.runLength() > 0 && meansRuns(capture)) {
+        } else if (judge.runLength() > 0 && mayMeanRuns()) {
             runLength = runLength == 0 ? judge.runLength() : runLength;
         } else {
             verdict = judge.unsorted();
         }
     }
     if (runLength > 0)
-        report.notices.push_back(withNumbers(
-            "The kernels sort stretches of {} keys, each by itself, as the source seems to mean.", {runLength}));
+        report.notices.push_back(withNumbers("The kernels sort stretches of {} keys, each by itself", {runLength}) +
+                                 (capture.device.empty() ? ", as the source seems to mean." : "."));
     if (verdict)
         findings.insert(
             std::ranges::find_if(findings,

@@ -31,6 +31,20 @@ Range columnsTouched(const Playback& playback, u32 pass) {
     return touched;
 }
 
+/// The ascending stretches, if they are longer than chance makes them. Otherwise one open chunk.
+std::vector<Chunk> naturalRuns(std::span<const u64> ranks) {
+    constexpr u32 leastMeanLength = 8;
+    const auto length = static_cast<u32>(ranks.size());
+    std::vector<Chunk> chunks;
+    for (u32 begin = 0; begin < length; begin = chunks.back().range.end) {
+        if (chunks.size() >= length / leastMeanLength)
+            return {{{0, length}}};
+        const auto end = static_cast<u32>(std::is_sorted_until(ranks.begin() + begin, ranks.end()) - ranks.begin());
+        chunks.push_back({{begin, end}, ChunkRole::Forward});
+    }
+    return chunks;
+}
+
 } // namespace
 
 std::vector<Chunk> sortedRuns(const Playback& playback, std::span<const u32> cells) {
@@ -56,6 +70,9 @@ std::vector<Chunk> sortedRuns(const Playback& playback, std::span<const u32> cel
     for (u32 run = std::bit_floor(greater(length, 2) - 1); run > width && width > 0; run /= 2)
         if (alternates(run))
             width = run, isAlternating = true;
+    if (!playback.capture.device.empty() && !isAlternating && width > 0 && length == outline.length &&
+        (width == 1 || width > length / 2))
+        return naturalRuns(ranks);
     if (width == 1 || length < outline.n || (!isAlternating && width > length / 2 && !std::has_single_bit(width)))
         return {{{0, outline.length}}};
     width = width == 0 ? outline.length : width;

@@ -8,7 +8,7 @@
 
 namespace sortscope {
 
-/// Equal stretches that are each sorted, if the row has any. Otherwise one open chunk.
+/// Equal stretches that are each sorted, or from a GPU any long ones, if the row has such. Otherwise one open chunk.
 std::vector<Chunk> sortedRuns(const Playback& playback, std::span<const u32> cells);
 
 /// A task for each launch that a kernel made or that made one, over the keys that it and its children touch.

@@ -91,12 +91,42 @@ LaunchSurvey surveyLaunch(const Playback& playback, const CapturedLaunch& launch
     return survey;
 }
 
+/// A GPU shows only the buffers on both sides of a launch.
+void describeChanges(const Playback& playback, u32 pass, const CapturedLaunch& launch, PassInfo& info) {
+    std::vector<std::string> tables;
+    bool changesKeys = false;
+    for (const Stretch& change : launch.changes)
+        if (playback.trail && playback.trail->regionOf(change.array, 0) == playback.stationOf(pass).after)
+            changesKeys = true;
+        else
+            tables.push_back(playback.nameOf(change.array));
+    std::vector<std::string> deeds;
+    if (changesKeys) {
+        const auto [before, after] = playback.stationOf(pass);
+        deeds.push_back(before == after ? "rearranges " + playback.regionNames[after]
+                                        : fmt::format("moves the keys from {} to {}", playback.regionNames[before],
+                                                      playback.regionNames[after]));
+    }
+    if (!tables.empty())
+        deeds.push_back(fmt::format("writes {}", fmt::join(std::span(tables).first(std::min<std::size_t>(tables.size(), 4)), ", ")) +
+                        (tables.size() > 4 ? " and more" : ""));
+    info.shape = changesKeys ? PassShape::Unknown : PassShape::Scan;
+    info.purpose = !launch.unseen.empty() ? fmt::format("This is {}: only the keys before and after are known", launch.unseen)
+                   : deeds.empty()        ? "The launch changes no buffer"
+                                          : fmt::format("The launch {}", fmt::join(deeds, ", and "));
+    if (launch.keysAreCoded)
+        info.purpose += ". The keys lie there in a code that sorts by its bits, and are shown decoded";
+}
+
 /// Only what the log shows: a guess at the algorithm could be wrong.
 void describeWork(const Playback& playback, u32 pass, const LaunchSurvey& survey, PassInfo& info) {
     const CapturedLaunch& launch = playback.capture.launches[playback.launchOf(pass) - 1];
+    if (!playback.capture.device.empty() && launch.isFinished)
+        return describeChanges(playback, pass, launch, info);
     if (!launch.isLogged || !launch.isFinished) {
         info.shape = PassShape::Unknown;
-        info.purpose = !launch.isFinished ? "The program stopped in this launch"
+        info.purpose = !launch.isFinished ? playback.capture.device.empty() ? "The program stopped in this launch"
+                                                                          : "The recording stopped in this launch"
                        : launch.accesses.empty()
                            ? "This launch was not logged, since the log was full: only its result is known"
                            : "The log became full in this launch, so only its first blocks have steps";
@@ -205,6 +235,8 @@ void describePasses(Playback& playback) {
                                                  launch.firstLine,
                                                  launch.lastLineNumber,
                                                  {survey.lines.begin(), survey.lines.end()}}};
+        if (!launch.unseen.empty())
+            info = {.detail = launch.unseen};
         describeWork(playback, pass, survey, info);
         outline.passes.push_back(std::move(info));
         outline.tableLines = greater(outline.tableLines, countTableLines(playback, pass, survey.tables));

@@ -165,6 +165,8 @@ Playback::Playback(std::shared_ptr<const ProgramRecording> shared)
                            : none;
     outline->program = report;
     outline->title = titleOf(capture);
+    if (!capture.device.empty())
+        outline->backend = {BackendKind::Cuda, capture.device};
     outline->spec.algorithm = nearestAlgorithm(capture, passes);
     outline->spec.data =
         std::make_shared<const Dataset>(Dataset{.keys = emptyKeys(KeyType::Int32), .name = "no keys found"});

@@ -24,7 +24,10 @@ class ProgramRun final : public Run {
 public:
     explicit ProgramRun(std::shared_ptr<const Playback> playback)
         : playback_(std::move(playback)), outline_(playback_->outline), metrics_(outline_->passes.size()),
-          rows_(outline_) {}
+          rows_(outline_) {
+        for (u32 pass = 1; pass <= outline_->lastPass(); ++pass)
+            metrics_[pass].kernelMs = launchOf(pass).kernelMs;
+    }
 
     const std::shared_ptr<const Outline>& outline() const override { return outline_; }
     const std::vector<PassMetrics>& metrics() const override { return metrics_; }
@@ -44,7 +47,7 @@ public:
         for (const u32 array : tablesShownIn(*playback_, pass))
             shelves.addTablesOf(array);
         std::vector<EventBits> bits;
-        if (pass == 0) {
+        if (pass == 0 || !launchOf(pass).unseen.empty()) {
             markFindings(*playback_, frame, shelves, {});
         } else {
             frame.blocks = blocksOf(frame, shelves.all(), logging);
