@@ -1,5 +1,6 @@
 #include "app/cli/parser.h"
 #include "core/base/error.h"
+#include "core/recorded/program/child.h"
 
 #include <QApplication>
 
@@ -29,8 +30,15 @@ void silenceRuntimeFolderWarning() {
 std::unique_ptr<QApplication> startQt(Needs needs, char** argv) {
     if (needs == Needs::Nothing)
         return nullptr;
+    // Only the archive for servers has this file.
+    const std::filesystem::path fonts = helperFolder().parent_path() / "fonts.conf";
+    const bool isArchive = std::filesystem::exists(fonts);
+    if (isArchive)
+        qputenv("FONTCONFIG_FILE", fonts.c_str());
     if (needs == Needs::Painting)
         qputenv("QT_QPA_PLATFORM", "offscreen");
+    else if (isArchive)
+        throw SystemError("this archive has only the subcommands (see --help); the window is in the .deb");
     else
         requireDisplay();
     silenceRuntimeFolderWarning();

@@ -31,6 +31,8 @@ add_dependencies(app_tests sortscope)
 add_dependencies(sortscope_test_support emulator)
 add_dependencies(gpu_tests sortscope)
 
+sortscope_archive(test_archive sortscope-tests sortscope gpu_tests core_tests)
+
 # The system's Python comes first, since that is the one that ./dev gives NumPy.
 find_program(SORTSCOPE_PYTHON python3 HINTS /usr/bin)
 add_test(NAME app/data_formats_test

@@ -1,5 +1,5 @@
 #include "app/cli/command.h"
-#include "app/cli/save_recording.h"
+#include "core/files/lesson/save_recording.h"
 #include "core/files/output/program_report.h"
 #include "core/recorded/program/record_command.h"
 
@@ -85,8 +85,9 @@ ExitStatus recordCommand(const Arguments& arguments) {
 const bool recordAdded = addCommand(
     {.name = "record",
      .help = "Run any command on this machine's GPU, and save the launches of its sort: record -o FILE -- COMMAND",
-     .options = {{.names = "-o,--output", .value = "FILE", .help = "The lesson to save, a .sortscope file", .required = true},
-                 {"--kernel", "NAME", "Follow only the kernels with this in their names, and keep them even without keys"}},
+     .options =
+         {{.names = "-o,--output", .value = "FILE", .help = "The lesson to save, a .sortscope file", .required = true},
+          {"--kernel", "NAME", "Follow only the kernels with this in their names, and keep them even without keys"}},
      .run = recordCommand,
      .passesArguments = true});
 

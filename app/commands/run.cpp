@@ -1,7 +1,7 @@
 #include "app/cli/key_options.h"
-#include "app/cli/save_recording.h"
 #include "core/base/text.h"
 #include "core/files/input/number.h"
+#include "core/files/lesson/save_recording.h"
 #include "core/files/output/file.h"
 #include "core/files/output/program_report.h"
 #include "core/recorded/program/run_program.h"

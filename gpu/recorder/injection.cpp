@@ -76,6 +76,7 @@ LaunchCall launchCallOf(Role role, const CUpti_CallbackData& data) {
         call.grid = {shape.gridDimX, shape.gridDimY, shape.gridDimZ};
         call.block = {shape.blockDimX, shape.blockDimY, shape.blockDimZ};
         call.sharedBytes = shape.sharedMemBytes;
+        call.stream = shape.hStream;
         call.parameters = launch.kernelParams;
         if constexpr (requires { launch.extra; })
             call.extra = launch.extra;
@@ -89,6 +90,8 @@ LaunchCall launchCallOf(Role role, const CUpti_CallbackData& data) {
     } else if (role == Role::LaunchEx) {
         const auto launch = parametersAs<cuLaunchKernelEx_params>(data);
         take(launch, launch.config ? *launch.config : CUlaunchConfig());
+    } else {
+        call.stream = parametersAs<cuGraphLaunch_params>(data).hStream;
     }
     return call;
 }
@@ -147,8 +150,10 @@ private:
         guarded([&] {
             if (isLaunch)
                 watcher_.afterLaunch(hasWorked);
-            else if (role == Role::EndCapture || (role == Role::BeginCapture && hasWorked))
-                watcher_.changeCaptures(role == Role::BeginCapture ? 1 : -1);
+            else if (role == Role::BeginCapture && hasWorked)
+                watcher_.beginCapture(parametersAs<cuStreamBeginCapture_params>(data).hStream);
+            else if (role == Role::EndCapture)
+                watcher_.endCapture(parametersAs<cuStreamEndCapture_params>(data).hStream);
             else if (role >= Role::Copy && role <= Role::SetWords && hasWorked)
                 watcher_.afterCopy(copyOf(role, data));
         });
@@ -196,11 +201,12 @@ private:
 } // namespace sortscope::watched
 
 /// The driver calls it once, from cuInit().
-extern "C" __attribute__((visibility("default"))) int InitializeInjection() try { // NOLINT(readability-identifier-naming)
+extern "C" __attribute__((visibility("default"))) int
+InitializeInjection() try { // NOLINT(readability-identifier-naming)
     using namespace sortscope::watched;
     // It is never destroyed, since the program may use CUDA until its very end.
-    if (const char* folder = std::getenv(folderVariable))
-        [[maybe_unused]] static const auto* const injection = new Injection(folder, std::getenv(kernelVariable));
+    if (const char* folder = std::getenv(folderVariable)) [[maybe_unused]]
+        static const auto* const injection = new Injection(folder, std::getenv(kernelVariable));
     return 1;
 } catch (...) {
     return 1;

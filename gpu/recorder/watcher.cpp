@@ -77,7 +77,9 @@ bool Watcher::isOnOwnDevice(const LaunchCall& call) {
 }
 
 Watcher::Plan Watcher::planFor(const LaunchCall& call) {
-    if (captures_ > 0 || !call.context)
+    if (std::ranges::count(captured_, call.stream) > 0)
+        return Plan::Captured;
+    if (!captured_.empty() || !call.context)
         return Plan::Skip;
     if (!isOnOwnDevice(call))
         return Plan::OtherDevice;
@@ -120,7 +122,7 @@ void Watcher::beforeLaunch(const LaunchCall& call) {
 }
 
 void Watcher::afterLaunch(bool hasStarted) {
-    if (!hasStarted)
+    if (!hasStarted || plan_ == Plan::Captured)
         return;
     Header& header = log_.header();
     ++header.launches;
@@ -145,8 +147,13 @@ void Watcher::afterLaunch(bool hasStarted) {
     otherBytes_ += isNamed_ ? 0 : log_.bytes() - bytesBefore_;
 }
 
+void Watcher::endCapture(CUstream stream) {
+    if (const auto found = std::ranges::find(captured_, stream); found != captured_.end())
+        captured_.erase(found);
+}
+
 void Watcher::afterCopy(const CopyRecord& copy) {
-    if (captures_ > 0 || copy.bytes == 0)
+    if (!captured_.empty() || copy.bytes == 0)
         return;
     surveyor_.remember(copy.to);
     if (++copies_ <= mostCopies)

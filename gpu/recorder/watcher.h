@@ -16,6 +16,7 @@ struct LaunchCall {
     std::array<u32, 3> grid = {1, 1, 1};
     std::array<u32, 3> block = {1, 1, 1};
     u32 sharedBytes = 0;
+    CUstream stream = nullptr;
     void** parameters = nullptr;
     void** extra = nullptr;
 };
@@ -30,11 +31,13 @@ public:
     void beforeLaunch(const LaunchCall& call);
     void afterLaunch(bool hasStarted);
     void afterCopy(const CopyRecord& copy);
-    /// While a stream is captured into a graph, waiting for the GPU would spoil the capture.
-    void changeCaptures(int by) { captures_ += by; }
+    /// While a stream is captured into a graph its launches do not run, and waiting for the GPU would spoil the
+    /// capture.
+    void beginCapture(CUstream stream) { captured_.push_back(stream); }
+    void endCapture(CUstream stream);
 
 private:
-    enum class Plan : u8 { Skip, OtherDevice, Follow };
+    enum class Plan : u8 { Skip, Captured, OtherDevice, Follow };
 
     Plan planFor(const LaunchCall& call);
     bool isOnOwnDevice(const LaunchCall& call);
@@ -46,7 +49,7 @@ private:
     std::string kernel_;
     std::map<u32, CUdevice> devices_;
     std::optional<CUdevice> ownDevice_;
-    int captures_ = 0;
+    std::vector<CUstream> captured_;
 
     LaunchCall call_;
     Plan plan_ = Plan::Skip;

@@ -1,4 +1,4 @@
-# `cmake --install` and the .deb. The program embeds its fonts, icons and lessons, so it needs no data folder.
+# `cmake --install`, the archive and the .deb. The program embeds its fonts, icons and lessons, so it needs no data folder.
 include(GNUInstallDirs)
 
 install(TARGETS sortscope)
@@ -19,6 +19,18 @@ if(UNIX AND NOT APPLE)
     install(FILES ${PROJECT_BINARY_DIR}/sortscope.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 
+# Packs programs for a machine with no root, no Qt and no display.
+function(sortscope_archive target name)
+    list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE programs)
+    add_custom_target(${target} DEPENDS ${ARGN} VERBATIM
+        COMMAND ${CMAKE_COMMAND} "-DPROGRAMS=${programs}" -DSTRIP=${CMAKE_STRIP}
+            -DARCHIVE=${PROJECT_BINARY_DIR}/${name}-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR}.tar.gz
+            -DOFFSCREEN=${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS}/platforms/libqoffscreen.so
+            -DRECORDER=$<$<TARGET_EXISTS:recorder>:${PROJECT_BINARY_DIR}/lib/sortscope/librecorder.so>
+            -P ${PROJECT_SOURCE_DIR}/resources/cmake/archive.cmake)
+endfunction()
+sortscope_archive(archive sortscope sortscope)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The sortscope project")
@@ -32,5 +44,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Qt loads its plugins at run time, so the scan of libraries misses them. Early releases have SVG's in its library.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-wayland, qt6-svg-plugins | libqt6svg6 (<< 6.7)")
 string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", clang-${SORTSCOPE_LLVM_VERSION}")
+# The recorder's libraries come with the driver and the Toolkit, from no fixed package.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${SORTSCOPE_RECORDER_LIBRARIES})
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS ffmpeg)
 include(CPack)

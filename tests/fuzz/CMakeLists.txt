@@ -2,7 +2,7 @@
 set(core ${PROJECT_SOURCE_DIR}/core)
 sortscope_sources(reading ${core}/base ${core}/keys ${core}/model ${core}/files/input ${core}/files/lesson)
 sortscope_sources(playing ${core}/recorded)
-list(FILTER reading EXCLUDE REGEX "/(generate|lesson/record|lesson/save|lesson/write)\\.cpp$")
+list(FILTER reading EXCLUDE REGEX "/(generate|lesson/record|lesson/save|lesson/save_recording|lesson/write)\\.cpp$")
 list(FILTER playing EXCLUDE REGEX "/program/(child|compiler|diagnostics|record_command|run_program|sources)\\.cpp$")
 add_executable(fuzz_parsers parsers.cpp ${reading} ${playing}
     ${core}/course/check/dump.cpp

@@ -7,6 +7,7 @@
 #include "core/files/lesson/lesson.h"
 #include "core/files/lesson/recording.h"
 #include "core/keys/bytes.h"
+#include "core/recorded/gpu/recording_of.h"
 #include "core/recorded/program/findings.h"
 #include "core/recorded/program/rewrite.h"
 #include "tests/support/play_recording.h"
@@ -109,6 +110,20 @@ void fuzzEmulatorLog(std::string_view bytes) {
         require(!finding.name().empty());
 }
 
+void fuzzLaunchLog(std::string_view bytes) {
+    // Finding keys takes time by the size of the allocations, which a few bytes can make huge.
+    if (std::ranges::any_of(readLaunchLog(bytes).allocationBytes, [](u64 size) { return size > 1 << 12; }))
+        return;
+    try {
+        test::playRecording(programRun(recordingOf({&bytes, 1}, {"sort", 0, 0, bytes.size() % 2 == 0})));
+    } catch (const NothingRecorded&) {
+        throw;
+    } catch (const InputError&) {
+        // Whatever is cut out of a log that could be read must be valid.
+        require(false);
+    }
+}
+
 void fuzzNetwork(std::string_view bytes) {
     const Network network = parseNetwork(bytes, {.oneBased = bytes.size() % 4 == 0});
     require(scheduleNetwork(network.wires, network.comparators()) == network);
@@ -128,9 +143,9 @@ void fuzzDump(std::string_view bytes) {
 
 auto chosenParser() {
     const std::map<std::string_view, void (*)(std::string_view)> parsers = {
-        {"keys", fuzzKeys},       {"npy", fuzzNpy},        {"lesson", fuzzLesson},
-        {"network", fuzzNetwork}, {"dump", fuzzDump},      {"recording", fuzzRecording},
-        {"programs", fuzzCuda},   {"log", fuzzEmulatorLog}};
+        {"keys", fuzzKeys},       {"npy", fuzzNpy},         {"lesson", fuzzLesson},
+        {"network", fuzzNetwork}, {"dump", fuzzDump},       {"recording", fuzzRecording},
+        {"programs", fuzzCuda},   {"log", fuzzEmulatorLog}, {"launches", fuzzLaunchLog}};
     const char* const name = std::getenv("SORTSCOPE_FUZZ");
     return parsers.at(name ? name : "keys");
 }

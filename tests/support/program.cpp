@@ -4,13 +4,16 @@
 
 #include <QCoreApplication>
 #include <QFile>
+#include <QFileInfo>
 #include <QProcess>
 #include <QStandardPaths>
 
 namespace sortscope::test {
 
 QString programPath() {
-    return QCoreApplication::applicationDirPath() + "/sortscope";
+    // In an archive that is the recorder's folder, and the launcher lies above it.
+    const QString beside = QCoreApplication::applicationDirPath() + "/sortscope";
+    return QFileInfo(beside).isDir() ? QCoreApplication::applicationDirPath() + "/../sortscope" : beside;
 }
 
 bool isInstalled(const char* program) {

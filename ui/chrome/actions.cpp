@@ -53,6 +53,7 @@ const Definition definitions[] = {
     {Act::CompareOrder, "compareOrder", "Run in another thread or&der, and compare", "", {}, "Run in another order"},
     {Act::ProgramOptions, "programOptions", "Program &options…", "", Glyph::Settings},
     {Act::EditKernel, "editKernel", "&Edit this kernel", "Shift+E", Glyph::Edit, "Edit this kernel"},
+    {Act::RecordProgram, "recordProgram", "Record a program on the &GPU…", "", Glyph::Chip},
     {Act::FindText, "findText", "&Find in the code…", "Ctrl+F"},
     // These two take the keys of the lesson's while the user works on code.
     {Act::SaveCode, "saveCode", "&Save the code"},
@@ -167,8 +168,8 @@ std::vector<MenuPlan> menuPlans() {
           SceneLater, DeleteScene, gap, Undo, Redo, gap, CloseLesson}},
         {MenuId::Code,
          "C&ode",
-         {EditKernel, gap, RunProgram, StopProgram, ProgramOptions, gap, NextFinding, PreviousFinding, CorrectKeys, gap,
-          CompareEdit, CompareOrder, gap, FindText, LineCosts, SaveCode, CloseCode}},
+         {EditKernel, gap, RunProgram, StopProgram, ProgramOptions, RecordProgram, gap, NextFinding, PreviousFinding,
+          CorrectKeys, gap, CompareEdit, CompareOrder, gap, FindText, LineCosts, SaveCode, CloseCode}},
         {MenuId::Course, "&Course", {}},
         {MenuId::Help, "&Help", {Shortcuts, Describe, About}},
         {MenuId::Input, "&Input", {TypeKeys, Paste, Open, Generate, gap, Shuffle}},

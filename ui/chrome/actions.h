@@ -45,6 +45,7 @@ enum class Act : u8 {
     CompareOrder,
     ProgramOptions,
     EditKernel,
+    RecordProgram,
     FindText,
     SaveCode,
     SaveCodeAs,

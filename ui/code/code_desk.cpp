@@ -4,6 +4,7 @@
 #include "ui/chrome/actions.h"
 #include "ui/chrome/widgets.h"
 #include "ui/code/program_dialogs.h"
+#include "ui/code/record_dialog.h"
 
 #include <QAction>
 #include <QApplication>
@@ -82,6 +83,12 @@ void CodeDesk::bind() {
     bindTo(Act::CompareOrder, [this] { runner_.compareOrders(); });
     bindTo(Act::CompareEdit, [this] { runner_.compareWithEarlier(); });
     bindTo(Act::EditKernel, [this] { editKernel(); });
+    bindTo(Act::RecordProgram, [this] {
+        if (!recordDialog_)
+            recordDialog_ = makeRecordDialog(window_, workspace_, [this](const QString& path) { emit recorded(path); });
+        recordDialog_->show();
+        recordDialog_->raise();
+    });
     bindTo(Act::NextFinding, [this] { pane_->seeker().goToNeighbour(true); });
     bindTo(Act::PreviousFinding, [this] { pane_->seeker().goToNeighbour(false); });
     connect(&pane_->seeker(), &Seeker::findingVisited, this, [this] { window_.setFocus(); });
@@ -122,14 +129,16 @@ void CodeDesk::enableActions() {
     for (const Act act :
          {Act::RunProgram, Act::SaveCode, Act::SaveCodeAs, Act::CloseCode, Act::ProgramOptions, Act::FindText})
         actions_[act]->setEnabled(isOpen());
-    for (const Act act : {Act::CorrectKeys, Act::CompareOrder, Act::NextFinding, Act::PreviousFinding})
+    for (const Act act : {Act::CorrectKeys, Act::NextFinding, Act::PreviousFinding})
         actions_[act]->setEnabled(showsProgram);
+    actions_[Act::CompareOrder]->setEnabled(showsProgram && outline && outline->source);
     // They would act on the run behind the cover.
     for (const Act act : {Act::Export, Act::CopyPicture, Act::SaveLesson, Act::SaveLessonAs, Act::Compare, Act::Note})
         actions_[act]->setEnabled(!covers_);
     actions_[Act::StopProgram]->setEnabled(runner_.isRunning());
     actions_[Act::CompareEdit]->setEnabled(runner_.hasEarlier());
-    actions_[Act::EditKernel]->setEnabled(outline && !covers_ && (outline->can.rerun || outline->program));
+    actions_[Act::EditKernel]->setEnabled(outline && !covers_ &&
+                                          (outline->can.rerun || (outline->program && outline->source)));
 
     // One key saves whatever the user is working on.
     const bool savesCode = isOpen() && (covers_ || pane_->isAncestorOf(window_.focusWidget()) ||

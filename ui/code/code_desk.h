@@ -3,6 +3,8 @@
 #include "ui/code/code_pane.h"
 #include "ui/code/drafts.h"
 
+class QDialog;
+
 namespace sortscope {
 
 /// A user's own CUDA in the window: the commands that open, save, run and close it, and the pane that shows it.
@@ -35,6 +37,8 @@ public:
 signals:
     /// Any of the above.
     void changed();
+    /// A recording from the GPU has been saved, and is to be opened.
+    void recorded(const QString& path);
 
 private:
     void bind();
@@ -54,6 +58,7 @@ private:
     ProgramRunner runner_;
     CodePane* pane_;
     QWidget* cover_;
+    QDialog* recordDialog_ = nullptr;
     bool covers_ = false;
 };
 

@@ -35,7 +35,7 @@ QWidget* backendBadge(Workspace& workspace, const Actions& actions) {
         if (!session.outline())
             return;
         const std::optional<BackendInfo>& backend = session.outline()->backend;
-        button->setVisible(backend.has_value());
+        button->setVisible(backend && !session.outline()->program);
         if (!backend)
             return;
         button->setText(shortened(button, badgeText(*backend, backends.state()), 170));
@@ -73,8 +73,7 @@ public:
         QToolButton* direction = actionButton(actions[Act::Descending], true);
         QToolButton* compare = actionButton(actions[Act::Compare], true);
         QToolButton* present = actionButton(actions[Act::Present], true);
-        QLabel* emulated = named(plainLabel(tr("Emulated on the CPU"), "hint"), "emulated");
-        emulated->setToolTip(tr("No GPU ran this program, so it has no times."));
+        QLabel* emulated = named(plainLabel({}, "hint"), "emulated");
         emulated->setContentsMargins(8, 0, 6, 0);
         emulated->hide();
         row(this,
@@ -95,6 +94,12 @@ public:
                     const Dataset& data = outline.data();
                     algorithm->setText(shortened(algorithm, qs(outline.title), 260));
                     emulated->setVisible(outline.program != nullptr);
+                    emulated->setText(
+                        outline.backend
+                            ? shortened(emulated, tr("Recorded on %1").arg(qs(outline.backend->device)), 240)
+                            : tr("Emulated on the CPU"));
+                    emulated->setToolTip(outline.backend ? tr("Its times were measured on that GPU.")
+                                                         : tr("No GPU ran this program, so it has no times."));
                     if (outline.program)
                         input->menu()->insertAction(actions[Act::TypeKeys], actions[Act::CorrectKeys]);
                     else

@@ -93,6 +93,8 @@ MainWindow::MainWindow(const WindowStart& start) : parts_(std::make_unique<Parts
     bindViews(parts_->actions, workspace);
     bindRun(parts_->actions, workspace, parts_->editor);
     bindBuiltInLessons(parts_->actions, parts_->importer);
+    connect(&parts_->code, &CodeDesk::recorded, this,
+            [this](const QString& path) { parts_->importer.openFiles({path}); });
     buildLayout();
     bindFiles();
     bindWindow();

@@ -14,7 +14,7 @@ namespace {
 std::string placeOf(const ProgramReport& report, SourceLine line) {
     if (line.isKnown())
         return fmt::format("{}:{}", report.files[line.file].name, line.number);
-    return report.files.empty() ? "program" : report.files.front().name;
+    return report.files.empty() ? "recording" : report.files.front().name;
 }
 
 std::string quoteLine(const ProgramReport& report, SourceLine line) {
@@ -53,7 +53,9 @@ std::string verdictText(const ProgramRecording& recording) {
             text += withNumbers("Sort {} of {}: ", {recording.shownSort + 1, recording.sorts.size()});
         text += fmt::format("{} {} {} in {}, {}. ", groupedDigits(sort.n()), keyTypeName(sort.field.type),
                             sort.n() == 1 ? "key" : "keys", report.arrayNames[sort.input.array],
-                            !sort.result                            ? "whose result was not checked"
+                            !sort.result ? "whose result was not checked"
+                            : sort.isNoted && !sort.isMeantToSort && sort.isPermutation && !sort.isSorted
+                                ? "in another order, which as a whole neither ascends nor descends"
                             : !sort.isPermutation || !sort.isSorted ? "not sorted"
                             : sort.descending                       ? "sorted in descending order"
                                                                     : "sorted");

@@ -18,7 +18,8 @@ class Cutter {
 public:
     Cutter(const ProcessTrace& trace, const TracedSort* sort, const std::vector<u32>& passes, Capture& capture)
         : trace_(trace), sort_(sort), passes_(passes), capture_(capture),
-          firstArray_(static_cast<u32>(capture.arrays.size())), firstLaunch_(static_cast<u32>(capture.launches.size())) {}
+          firstArray_(static_cast<u32>(capture.arrays.size())),
+          firstLaunch_(static_cast<u32>(capture.launches.size())) {}
 
     void run(bool hasResult) {
         if (sort_)
@@ -26,6 +27,7 @@ public:
         findTables();
         if (sort_)
             findValues();
+        std::ranges::stable_sort(buffers_, {}, [](const Buffer& buffer) { return std::pair(buffer.use, buffer.turn); });
         for (const Buffer& buffer : buffers_)
             addArray(buffer);
         for (const u32 pass : passes_)
@@ -52,6 +54,8 @@ private:
         u32 stride = 4;
         /// What it holds before the first launch is the sort's own, and not some earlier owner's.
         Extent given;
+        /// Values are named in the order in which they are first used.
+        u32 turn = none;
     };
 
     /// Bytes that a transfer or a launch's change still lacks.
@@ -84,7 +88,8 @@ private:
             for (const Address start : {path().stationOf(pass).before, path().stationOf(pass).after}) {
                 if (arrayFrom(start) - firstArray_ < buffers_.size())
                     continue;
-                const bool isInput = start == movingInput().begin && passes_.front() >= path().firstPass;
+                const bool isInput = start == movingInput().begin && passes_.front() >= path().firstPass &&
+                                     path().input.time < launchTime(path().firstPass);
                 buffers_.push_back({path().region(start), sort_->fixedKeys ? Use::Indices : Use::Keys, stride,
                                     buffers_.empty() || isInput ? path().region(start) : Extent()});
             }
@@ -93,7 +98,8 @@ private:
         const u64 most = std::min(2 * movingInput().size(), mostCapturedBytes);
         for (const u32 pass : passes_)
             for (const TracedChange& change : trace_.launch(pass).changes)
-                if (const u32 own = arrayFrom(change.start) - firstArray_; own < buffers_.size() && trace_.launch(pass).isOwn())
+                if (const u32 own = arrayFrom(change.start) - firstArray_;
+                    own < buffers_.size() && trace_.launch(pass).isOwn())
                     if (const u64 reach = (change.bytes.end - change.start + stride - 1) / stride * stride;
                         reach <= most && change.start + reach <= trace_.allocationOf(change.start).end)
                         buffers_[own].extent.end = std::max(buffers_[own].extent.end, change.start + reach);
@@ -148,7 +154,8 @@ private:
                 // Its end was rounded up to 8 bytes.
                 const u64 stride = std::bit_ceil((std::max<u64>(buffers_[own].extent.size(), 8) - 8) / n + 1);
                 const Extent values{change.start, change.start + n * stride};
-                if (stride > 16 || values.size() > mostCapturedBytes || values.end > trace_.allocationOf(values.begin).end)
+                if (stride > 16 || values.size() > mostCapturedBytes ||
+                    values.end > trace_.allocationOf(values.begin).end)
                     continue;
                 if (const std::optional<Address> source = findSource(trace_, pass, values)) {
                     takeAsValues(values.at(*source), static_cast<u32>(stride), pass, true);
@@ -165,7 +172,8 @@ private:
         const bool wasWritten = std::ranges::any_of(
             passes_, [&](u32 earlier) { return earlier < pass && trace_.launch(earlier).changesAny(extent); });
         if (buffers_[own].use == Use::Table)
-            buffers_[own] = {extent, Use::Values, stride, isSource && !wasWritten ? extent : Extent()};
+            buffers_[own] = {extent, Use::Values, stride, isSource && !wasWritten ? extent : Extent(),
+                             2 * pass + !isSource};
     }
 
     /// Tables are taken for counts, and values for floats if they look so.
@@ -177,9 +185,10 @@ private:
                     .cellBytes = field.stride,
                     .type = field.bytes() == field.stride ? std::optional(field.type) : std::nullopt};
         }
-        const auto written = std::ranges::find_if(passes_, [&](u32 pass) { return trace_.launch(pass).changesAny(buffer.extent); });
-        const std::string sample = trace_.memory.read({buffer.extent.within({0, buffer.extent.begin + orderSampleBytes}),
-                                                       launchTime(written == passes_.end() ? passes_.front() : *written)});
+        const auto written =
+            std::ranges::find_if(passes_, [&](u32 pass) { return trace_.launch(pass).changesAny(buffer.extent); });
+        const std::string sample = trace_.memory.readStart(
+            {buffer.extent, launchTime(written == passes_.end() ? passes_.front() : *written)}, orderSampleBytes);
         u32 stride = buffer.use == Use::Table && bytes % 4 != 0 ? 1 : buffer.stride;
         if (buffer.use == Use::Table && bytes % 8 == 0 && bytes >= 32 &&
             std::ranges::none_of(KeyField{KeyType::UInt32, 8, 4}.read(sample), std::identity()) &&
@@ -195,7 +204,7 @@ private:
     }
 
     void addArray(const Buffer& buffer) {
-        constexpr std::array<std::string_view, 4> nouns = {"keys", "indices", "values", "table"};
+        constexpr std::array<std::string_view, 4> nouns = {"d_keys", "d_indices", "d_values", "d_table"};
         const u32 count = ++counts_[static_cast<u8>(buffer.use)];
         capture_.report.arrayNames.push_back(std::string(nouns[static_cast<u8>(buffer.use)]) +
                                              (count > 1 || buffer.use == Use::Table ? std::to_string(count) : ""));
@@ -238,7 +247,8 @@ private:
             for (const TracedCopy& copy : launch.copies)
                 if (const Extent part = partOf(buffer, copy.extent);
                     !part.empty() && copy.kind != Transfer::Kind::Download && (!isFirst || buffer.use >= Use::Values))
-                    addTransfer(copy.kind == Transfer::Kind::Fill ? copy.kind : Transfer::Kind::Upload, number, part, time, code);
+                    addTransfer(copy.kind == Transfer::Kind::Fill ? copy.kind : Transfer::Kind::Upload, number, part,
+                                time, code);
             // The host writes managed memory with no call, and a launch may be the first to show an older copy.
             if (isStation && !isFirst && capture_.transfers.size() == earlier &&
                 (buffer.extent.begin != path().stationOf(pass - 1).after ||
@@ -251,7 +261,8 @@ private:
         addTransfers(pass);
         const TracedLaunch& traced = trace_.launch(pass);
         CapturedLaunch launch{.isLogged = false, .isFinished = traced.isFinished, .kernelMs = traced.kernelMs};
-        if (traced.kind == TracedLaunch::Kind::Kernel && 1.0 * traced.record.grid[0] * traced.record.grid[1] * traced.record.grid[2] < none) {
+        if (traced.kind == TracedLaunch::Kind::Kernel &&
+            1.0 * traced.record.grid[0] * traced.record.grid[1] * traced.record.grid[2] < none) {
             launch.kernel = traced.name->readable;
             launch.grid = traced.record.grid;
             launch.block = traced.record.block;
@@ -278,8 +289,9 @@ private:
                 if (const Extent part = partOf(buffer, change.bytes); !part.empty())
                     changed = {changed.empty() ? part.begin : changed.begin, part.end};
             // A store of the value that was there already leaves no trace.
-            const bool isRewritten = isStation && (station.before != station.after || !station.code.isPlain() ||
-                                                   (pass > passes_.front() && !path().stationOf(pass - 1).code.isPlain()));
+            const bool isRewritten =
+                isStation && (station.before != station.after || !station.code.isPlain() ||
+                              (pass > passes_.front() && !path().stationOf(pass - 1).code.isPlain()));
             if (isRewritten || (!changed.empty() && !isWritten_[number] && buffer.given.empty()))
                 changed = {buffer.extent.begin,
                            std::max(changed.end, buffer.use <= Use::Indices ? path().region(buffer.extent.begin).end
@@ -288,8 +300,10 @@ private:
             if (changed.empty())
                 continue;
             isWritten_[number] = true;
-            reads_.push_back({static_cast<u32>(capture_.launches.size()), static_cast<u32>(launch.changes.size()),
-                              {changed, launchTime(pass)}, isStation ? station.code : KeyCode()});
+            reads_.push_back({static_cast<u32>(capture_.launches.size()),
+                              static_cast<u32>(launch.changes.size()),
+                              {changed, launchTime(pass)},
+                              isStation ? station.code : KeyCode()});
             launch.changes.push_back({firstArray_ + number, static_cast<u32>(changed.begin - buffer.extent.begin)});
         }
         capture_.launches.push_back(std::move(launch));

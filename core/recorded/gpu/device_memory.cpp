@@ -68,9 +68,7 @@ void DeviceMemory::readInPieces(MemoryView view, const std::function<void(u64, s
 
 Extent DeviceMemory::changedPart(MemoryView view) const {
     Extent part = view.extent;
-    const auto sides = [&](Extent piece) {
-        return std::pair(read({piece, view.time - 1}), read({piece, view.time}));
-    };
+    const auto sides = [&](Extent piece) { return std::pair(read({piece, view.time - 1}), read({piece, view.time})); };
     for (bool isSame = true; isSame && !part.empty();) {
         const auto [before, after] = sides(part.within({part.begin, part.begin + pageBytes}));
         const u64 same = std::ranges::mismatch(before, after).in1 - before.begin();

@@ -43,6 +43,9 @@ public:
     void write(Address address, std::string_view bytes, u32 time);
 
     std::string read(MemoryView view) const;
+    std::string readStart(MemoryView view, u64 mostBytes) const {
+        return read({view.extent.within({0, view.extent.begin + mostBytes}), view.time});
+    }
     /// Calls `visit` on all cores, with pieces of whole cells, for cells of up to 4 bytes and of 8, 12 or 16.
     void readInPieces(MemoryView view, const std::function<void(u64 offset, std::string_view)>& visit) const;
     /// From the first to the last byte that differs from the time before.

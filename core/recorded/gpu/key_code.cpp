@@ -69,8 +69,9 @@ std::optional<KeyCode> findKeysIn(const DeviceMemory& memory, MemoryView input, 
         if (input.extent.size() % bytes != 0)
             continue;
         const u64 hash = hashCells(memory, input, bytes);
-        for (const KeyCode& code : {KeyCode{bytes, true}, KeyCode{bytes, true, true}, KeyCode{bytes, false, false, true},
-                                    KeyCode{bytes, true, false, true}, KeyCode{bytes, true, true, true}})
+        for (const KeyCode& code :
+             {KeyCode{bytes, true}, KeyCode{bytes, true, true}, KeyCode{bytes, false, false, true},
+              KeyCode{bytes, true, false, true}, KeyCode{bytes, true, true, true}})
             if (hashCells(memory, other, bytes, code) == hash)
                 return code;
     }

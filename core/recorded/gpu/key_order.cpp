@@ -39,6 +39,13 @@ bool isSortedThroughout(const DeviceMemory& memory, MemoryView result, const Key
 
 } // namespace
 
+bool lookLikeIndices(const DeviceMemory& memory, MemoryView cells) {
+    KeyBits sample = KeyField{KeyType::UInt32}.read(memory.readStart(cells, orderSampleBytes));
+    std::ranges::sort(sample);
+    return sample.size() >= 2 && sample.back() < cells.extent.size() / 2 &&
+           std::ranges::adjacent_find(sample) == sample.end();
+}
+
 KeyOrder orderOf(const KeyField& field, std::string_view cells) {
     const auto [rises, falls] = slopesOf(field, field.read(cells));
     return {field, rises + falls == 0 ? 0 : static_cast<double>(std::max(rises, falls)) / (rises + falls),

@@ -18,6 +18,9 @@ struct KeyOrder {
 /// The bytes that are enough to tell a type.
 inline constexpr u64 orderSampleBytes = u64{48} * 1024;
 
+/// Whether the first of these 4-byte cells are all different, and less than twice their number.
+bool lookLikeIndices(const DeviceMemory& memory, MemoryView cells);
+
 KeyOrder orderOf(const KeyField& field, std::string_view cells);
 
 /// All ways to read some of the cells of an array of `bytes`, the likeliest first. `launch` is one that moved them.

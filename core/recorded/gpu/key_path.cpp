@@ -12,9 +12,9 @@ constexpr u32 mostStrangers = 64;
 class KeyFollower {
 public:
     KeyFollower(const ProcessTrace& trace, Extent input, u32 firstPass, bool mayLoseKeys)
-        : trace_(trace), memory_(trace.memory), mayLoseKeys_(mayLoseKeys),
-          path_{{input, hostTime(firstPass - 1)}, {input.begin}, firstPass}, current_(input.begin),
-          lastMember_(firstPass - 1) {}
+        : trace_(trace), memory_(trace.memory),
+          mayLoseKeys_(mayLoseKeys), path_{{input, hostTime(firstPass - 1)}, {input.begin}, firstPass},
+          current_(input.begin), lastMember_(firstPass - 1) {}
 
     KeyPath run() && {
         for (pass_ = path_.firstPass; pass_ <= trace_.lastPass() && pass_ <= lastMember_ + mostStrangers; ++pass_)
@@ -116,8 +116,10 @@ private:
             if (!hasRoomAt(start) || (!isRegion(start) && (4 * reach < size() || reach > 2 * size() + 256)))
                 continue;
             if (const std::optional<KeyCode> code = holdsKeys(after(start)))
-                return changesKeys && holdsKeys(after(current_)) ? std::nullopt : std::optional(std::pair(start, *code));
-            if (!damaged && mayLoseKeys_ && 2 * reach >= size() && (isRegion(start) || isFetchedLater(start)))
+                return changesKeys && holdsKeys(after(current_)) ? std::nullopt
+                                                                 : std::optional(std::pair(start, *code));
+            if (!damaged && mayLoseKeys_ && 2 * reach >= size() && (isRegion(start) || isFetchedLater(start)) &&
+                !lookLikeIndices(memory_, after(start)))
                 damaged = start;
         }
         if (changesKeys)
@@ -140,10 +142,10 @@ private:
     /// A library's launches say what they are, but for the copy with which some sorts end.
     Membership judgeLibraryLaunch(bool readsKeys, bool changesKeys, std::optional<Address> target) const {
         if (launch().record.isNamed)
-            return readsKeys                                           ? Membership::Belongs
+            return readsKeys                                            ? Membership::Belongs
                    : path_.firstMove > 0 && path_.isTouchedBy(launch()) ? Membership::Ends
                                                                         : Membership::Stranger;
-        if (target && path_.firstMove > 0 && pass_ == lastMember_ + 1 && isRegion(*target) &&
+        if (target && path_.firstMove > 0 && pass_ == lastMember_ + 1 && *target == path_.input.extent.begin &&
             memory_.areEqual(before(current_), after(*target)))
             return Membership::Belongs;
         return changesKeys ? Membership::Ends : Membership::Stranger;
@@ -158,7 +160,9 @@ private:
         if (movesKeys)
             return Membership::Belongs;
         if (changesKeys)
-            return areSorted() ? Membership::Ends : launch().record.isNamed ? Membership::Belongs : Membership::Stranger;
+            return areSorted()               ? Membership::Ends
+                   : launch().record.isNamed ? Membership::Belongs
+                                             : Membership::Stranger;
         const bool sharesBuffer = std::ranges::any_of(
             launch().pointers, [&](const TracedPointer& pointer) { return buffers_.contains(pointer.address); });
         return launch().kind == TracedLaunch::Kind::Kernel && pass_ == lastMember_ + 1 &&

@@ -35,7 +35,8 @@ std::vector<std::string> blindSpots(const ProcessTrace& trace) {
     const watched::Header& header = trace.header;
     std::vector<std::string> notices;
     const u64 graphs = std::ranges::count(trace.launches, TracedLaunch::Kind::Graph, &TracedLaunch::kind);
-    const u64 skipped = header.launches - std::min(header.launches, countKernels(trace) + graphs + header.onOtherDevices);
+    const u64 skipped =
+        header.launches - std::min(header.launches, countKernels(trace) + graphs + header.onOtherDevices);
     if (header.stop == watched::Stop::Full)
         notices.push_back(withNumbers("The recording stopped at its limit of {} GiB of changes or {} launches. Use "
                                       "fewer keys, or name the sort's kernels with --kernel.",
@@ -47,13 +48,14 @@ std::vector<std::string> blindSpots(const ProcessTrace& trace) {
     else if (header.stop == watched::Stop::Failed)
         notices.push_back(fmt::format("The recording stopped: {}.", header.failure.data()));
     else if (skipped > 0)
-        notices.push_back(fmt::format("The recorder did not follow {}, whose names do not speak of sorting, or which went "
-                                      "into a CUDA graph. --kernel names others to follow.",
+        notices.push_back(fmt::format("The recorder did not follow {}, since their names do not speak of sorting. "
+                                      "--kernel names the ones to follow.",
                                       launchesText(skipped)));
     if (graphs > 0)
-        notices.push_back(withNumbers("The program launched {} CUDA graph{s}. The recorder sees only what a whole graph "
-                                      "changes, and not its launches.",
-                                      {graphs}));
+        notices.push_back(
+            withNumbers("The program launched {} CUDA graph{s}. The recorder sees only what a whole graph "
+                        "changes, and not its launches.",
+                        {graphs}));
     if (header.onOtherDevices > 0)
         notices.push_back(fmt::format("The recorder did not follow {} on another GPU than the first that was used.",
                                       launchesText(header.onOtherDevices)));
@@ -69,8 +71,9 @@ std::string endText(const CommandEnd& end) {
 
 [[noreturn]] void explainNothing(const RecordedProcess* process, const CommandEnd& end) {
     if (!process)
-        throw NothingRecorded("the program did not start CUDA, so there is nothing to record. Check that it runs on the "
-                              "GPU by itself, and that `nvidia-smi` shows one");
+        throw NothingRecorded(
+            "the program did not start CUDA, so there is nothing to record. Check that it runs on the "
+            "GPU by itself, and that `nvidia-smi` shows one");
     const ProcessTrace& trace = process->trace;
     if (trace.launches.empty() && trace.header.stop == watched::Stop::Failed)
         throw NothingRecorded(fmt::format("nothing was recorded: {}", trace.header.failure.data()));
@@ -101,16 +104,18 @@ void addSorts(const RecordedProcess& process, Capture& capture) {
     for (const TracedSort& sort : process.found.sorts) {
         const bool lacksEnd = process.isCutShort && sort.path.reachesEnd && !sort.order.isSorted;
         cutOutSort(trace, sort, !lacksEnd, capture);
-        kept += std::ranges::count_if(sort.passes, [&](u32 pass) { return trace.launch(pass).kind != TracedLaunch::Kind::Gap; });
+        kept += std::ranges::count_if(sort.passes,
+                                      [&](u32 pass) { return trace.launch(pass).kind != TracedLaunch::Kind::Gap; });
     }
     std::vector<std::string>& notices = capture.report.notices;
     if (kept < trace.header.launches)
-        notices.push_back(withNumbers("It keeps {} of the program's {} launches.", {kept, trace.header.launches}));
+        notices.push_back(
+            withNumbers("The recording keeps {} of the program's {} launches.", {kept, trace.header.launches}));
     if (process.found.leftOut > 0)
         notices.push_back(withNumbers("A recording holds up to {} sorts, so it leaves out {} more.",
                                       {mostRecordedSorts, process.found.leftOut}));
     if (process.found.sawHalfFloats)
-        notices.emplace_back("It leaves out a sort of 16-bit floats.");
+        notices.emplace_back("The recording leaves out a sort of 16-bit floats.");
 }
 
 } // namespace
@@ -146,7 +151,8 @@ std::shared_ptr<const ProgramRecording> recordingOf(std::span<const std::string_
     if (end.signal != 0)
         report.notices.insert(report.notices.begin(), endText(end));
     if (busyProcesses > 1)
-        report.notices.push_back(withNumbers("The command ran {} processes on the GPU, and this is only one of them.", {busyProcesses}));
+        report.notices.push_back(
+            withNumbers("The command ran {} processes on the GPU, and this is only one of them.", {busyProcesses}));
     KeyChoice choice;
     if (chosen->found.sorts.empty()) {
         std::vector<u32> passes;

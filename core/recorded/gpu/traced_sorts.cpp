@@ -23,7 +23,7 @@ public:
                 continue;
             for (auto& [extent, isTried] : arrivals_)
                 if (!isTried && (launch.pointsInto(extent) || launch.changesAny(extent)) && !isFollowed(extent.begin))
-                    isTried = true, keep(judgePath(extent, pass));
+                    isTried = !tryArrival(extent, pass);
             for (const TracedChange& change : launch.changes)
                 if (!isFollowed(change.bytes.begin))
                     keep(traceBack(pass, change));
@@ -55,9 +55,19 @@ private:
         }
     }
 
+    /// Returns whether it was sorted into another buffer, and so may be the input of a later sort too.
+    bool tryArrival(Extent extent, u32 pass) {
+        std::optional<TracedSort> sort = judgePath(extent, pass);
+        const bool staysInput = sort && sort->path.firstMove > 0 &&
+                                trace_.memory.areEqual(sort->path.input, {extent, sort->path.result().time});
+        keep(std::move(sort));
+        return staysInput;
+    }
+
     bool isFollowed(Address address) const {
         return std::ranges::any_of(followed_, [&](const KeyPath& path) {
-            return std::ranges::any_of(path.regions, [&](Address start) { return path.region(start).contains(address); });
+            return std::ranges::any_of(path.regions,
+                                       [&](Address start) { return path.region(start).contains(address); });
         });
     }
 
@@ -119,7 +129,29 @@ private:
                     best = std::move(sort);
             }
         }
-        return best;
+        return best ? best : findArgsort(pass, change);
+    }
+
+    /// One launch may write all indices in their final order.
+    std::optional<TracedSort> findArgsort(u32 pass, const TracedChange& change) const {
+        const TracedLaunch& launch = trace_.launch(pass);
+        for (const u64 length : lengthsFrom(launch, change.start, change.start, change.bytes.end - change.start)) {
+            const MemoryView indices{{change.start, change.start + length}, launchTime(pass)};
+            if (!launch.isOwn() || length % 4 != 0 || !lookLikeIndices(trace_.memory, indices))
+                continue;
+            TracedSort sort{{indices, {change.start}, pass, {{change.start, change.start}}, pass}};
+            findFixedKeys(sort);
+            // The first launch of an argsort numbers the keys, which may be in order already.
+            if (sort.fixedKeys && !countsUp(indices))
+                return sort;
+        }
+        return std::nullopt;
+    }
+
+    bool countsUp(MemoryView cells) const {
+        const KeyBits first = KeyField{KeyType::UInt32}.read(trace_.memory.readStart(cells, orderSampleBytes));
+        return first.size() >= 2 && first.back() + 1 == first.size() &&
+               std::ranges::is_sorted(first, std::less_equal());
     }
 
     std::optional<TracedSort> judgePath(Extent input, u32 pass) const {
@@ -134,22 +166,15 @@ private:
                                               trace_.launch(greater(path.firstMove, pass)));
             sort = {std::move(path), order};
         }
-        if (sort && sort->path.firstMove > 0 && sort->order.isPermutation)
+        if (sort && sort->path.firstMove > 0 && sort->order.isPermutation && countsUp(sort->path.input))
             findFixedKeys(*sort);
         return sort;
     }
 
-    /// If the path is that of 0, 1, 2 and so on, they may be the indices of keys that stay where they are.
+    /// The path is that of indices, which may order keys that stay where they are.
     void findFixedKeys(TracedSort& sort) const {
         const KeyPath& path = sort.path;
-        const KeyField index{KeyType::UInt32};
-        const auto sampleOf = [&](MemoryView all) {
-            return index.read(trace_.memory.read({all.extent.within({0, all.extent.begin + orderSampleBytes}), all.time}));
-        };
-        const KeyBits first = sampleOf(path.input);
-        if (first.size() < 2 || first.back() + 1 != first.size() || !std::ranges::is_sorted(first, std::less_equal()))
-            return;
-        const KeyBits order = sampleOf(path.result());
+        const KeyBits order = KeyField{KeyType::UInt32}.read(trace_.memory.readStart(path.result(), orderSampleBytes));
         const TracedLaunch& launch = trace_.launch(path.firstMove);
         for (const TracedPointer& pointer : launch.pointers) {
             const auto arrival =
@@ -186,10 +211,14 @@ private:
         return false;
     }
 
+    bool isFetched(const KeyPath& path) const {
+        return std::ranges::any_of(trace_.copiesAfter(path.lastPass()), [&](const TracedCopy& copy) {
+            return copy.kind == Transfer::Kind::Download && copy.extent.begin == path.result().extent.begin;
+        });
+    }
+
     KeyOrder inputOrder(const TracedSort& sort) const {
-        const Extent input = sort.path.input.extent;
-        return orderOf(sort.order.field,
-                       trace_.memory.read({input.within({0, input.begin + orderSampleBytes}), sort.path.input.time}));
+        return orderOf(sort.order.field, trace_.memory.readStart(sort.path.input, orderSampleBytes));
     }
 
     /// A transpose and a shuffle reorder too.
@@ -197,12 +226,14 @@ private:
         if (sort.n() < 2 || sort.n() > maxElements)
             return false;
         if (sort.path.firstMove == 0)
-            return isNamed(sort.path) && (sort.order.isSorted || sort.n() >= 8);
+            return sort.order.isSorted
+                       ? isNamed(sort.path) || (sort.order.share > 0 && sort.n() > 3 && isFetched(sort.path))
+                       : isNamed(sort.path) && sort.n() >= 8 && isFetched(sort.path);
         if (isNamed(sort.path) || (isCutShort_ && sort.path.reachesEnd && sort.order.isPermutation))
             return true;
-        return sort.order.isPermutation && (sort.order.isSorted ? sort.n() > 3
-                                                                : sort.n() >= 16 && sort.order.share >= 0.75 &&
-                                                                      inputOrder(sort).share < 0.65);
+        return sort.order.isPermutation &&
+               (sort.order.isSorted ? sort.n() > 3
+                                    : sort.n() >= 16 && sort.order.share >= 0.75 && inputOrder(sort).share < 0.65);
     }
 
     void keep(std::optional<TracedSort> sort) {
@@ -232,7 +263,8 @@ private:
                 launch.pointers, [&](const TracedPointer& pointer) { return buffers.contains(pointer.address); });
             const bool isSortLike = launch.isOwn() || launch.record.isNamed;
             const bool makesInput = pass < (sort.fixedKeys ? core : path.firstPass) && launch.changesAny(keys);
-            const bool isMember = !isTaken[pass] && (feeds || ((sharesBuffer || path.isTouchedBy(launch)) && isSortLike));
+            const bool isMember =
+                !isTaken[pass] && (feeds || ((sharesBuffer || path.isTouchedBy(launch)) && isSortLike));
             if (pass < core && (!isMember || makesInput || launch.kind != TracedLaunch::Kind::Kernel))
                 break;
             if (!isMember && launch.kind == TracedLaunch::Kind::Kernel && pass < path.lastPass())

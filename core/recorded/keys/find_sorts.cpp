@@ -41,6 +41,15 @@ bool isAnotherSort(const Capture& capture, const SortGuess& guess, const SortGue
 }
 
 std::vector<CapturedSort> chooseSorts(const Capture& capture, std::vector<SortGuess> guesses) {
+    // A radix sort shuffles keys that came in order, and what its first pass leaves is no input.
+    std::set<u64> uploads;
+    for (const SortGuess& guess : guesses)
+        if (guess.isUploaded() && guess.wasSorted && guess.hasChanged && guess.sort.isPermutation)
+            uploads.insert(unorderedHash(guess.sort.keys));
+    std::erase_if(guesses, [&](const SortGuess& guess) {
+        return !uploads.empty() && !guess.isUploaded() && !guess.wasCompared &&
+               uploads.contains(unorderedHash(guess.sort.keys));
+    });
     // Values, ranks and second buffers change along with the keys.
     std::ranges::stable_sort(guesses, std::greater(), [&](const SortGuess& guess) {
         const CapturedSort& sort = guess.sort;
@@ -117,21 +126,20 @@ std::vector<CapturedSort> readNotedSorts(const Capture& capture, const ArrayHist
 
 } // namespace
 
-    void CapturedSort::dropPadding(u32 fetchedCells) {
-        const u64 last = keys.back();
-        const auto real = static_cast<u32>(keys.rend() - std::find_if(keys.rbegin(), keys.rend(),
-                                                                           [&](u64 key) { return key != last; }));
-        const u64 rank = field.rank(last);
-        const auto isBeyond = [&](auto order) {
-            return std::all_of(keys.begin(), keys.begin() + real,
-                               [&](u64 key) { return order(field.rank(key), rank); });
-        };
-        if (fetchedCells >= real && fetchedCells < n() && fetchedCells > 0 &&
-            (isBeyond(std::less_equal()) || isBeyond(std::greater_equal())))
-            keys.resize(fetchedCells);
-        else if (real > 0 && real + 1 < n() && field.isExtreme(last) && isBeyond(std::less()))
-            keys.resize(real);
-    }
+void CapturedSort::dropPadding(u32 fetchedCells) {
+    const u64 last = keys.back();
+    const auto real =
+        static_cast<u32>(keys.rend() - std::find_if(keys.rbegin(), keys.rend(), [&](u64 key) { return key != last; }));
+    const u64 rank = field.rank(last);
+    const auto isBeyond = [&](auto order) {
+        return std::all_of(keys.begin(), keys.begin() + real, [&](u64 key) { return order(field.rank(key), rank); });
+    };
+    if (fetchedCells >= real && fetchedCells < n() && fetchedCells > 0 &&
+        (isBeyond(std::less_equal()) || isBeyond(std::greater_equal())))
+        keys.resize(fetchedCells);
+    else if (real > 0 && real + 1 < n() && field.isExtreme(last) && isBeyond(std::less()))
+        keys.resize(real);
+}
 
 KeyBits CapturedSort::resultKeys(const ArrayHistory& history) const {
     KeyBits cells = movingField().read(history, result->array, result->cells, result->time);

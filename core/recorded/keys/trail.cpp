@@ -71,7 +71,8 @@ void KeyTrail::takeNotedStations() {
         const auto standing = [&](u32 array, u32 time) {
             return regionAt(history_.writes(array, 0, time).empty() ? sort_.input.array : array);
         };
-        stations_.push_back({standing(launch.keysBefore, hostTime(pass - 1)), standing(launch.keysAfter, launchTime(pass))});
+        stations_.push_back(
+            {standing(launch.keysBefore, hostTime(pass - 1)), standing(launch.keysAfter, launchTime(pass))});
     }
     if (sort_.result)
         regionAt(sort_.result->array);

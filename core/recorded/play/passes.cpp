@@ -108,12 +108,14 @@ void describeChanges(const Playback& playback, u32 pass, const CapturedLaunch& l
                                                       playback.regionNames[after]));
     }
     if (!tables.empty())
-        deeds.push_back(fmt::format("writes {}", fmt::join(std::span(tables).first(std::min<std::size_t>(tables.size(), 4)), ", ")) +
+        deeds.push_back(fmt::format("writes {}",
+                                    fmt::join(std::span(tables).first(std::min<std::size_t>(tables.size(), 4)), ", ")) +
                         (tables.size() > 4 ? " and more" : ""));
     info.shape = changesKeys ? PassShape::Unknown : PassShape::Scan;
-    info.purpose = !launch.unseen.empty() ? fmt::format("This is {}: only the keys before and after are known", launch.unseen)
-                   : deeds.empty()        ? "The launch changes no buffer"
-                                          : fmt::format("The launch {}", fmt::join(deeds, ", and "));
+    info.purpose = !launch.unseen.empty()
+                       ? fmt::format("This is {}: only the keys before and after are known", launch.unseen)
+                   : deeds.empty() ? "The launch changes no buffer"
+                                   : fmt::format("The launch {}", fmt::join(deeds, ", and "));
     if (launch.keysAreCoded)
         info.purpose += ". The keys lie there in a code that sorts by its bits, and are shown decoded";
 }
@@ -126,7 +128,7 @@ void describeWork(const Playback& playback, u32 pass, const LaunchSurvey& survey
     if (!launch.isLogged || !launch.isFinished) {
         info.shape = PassShape::Unknown;
         info.purpose = !launch.isFinished ? playback.capture.device.empty() ? "The program stopped in this launch"
-                                                                          : "The recording stopped in this launch"
+                                                                            : "The recording stopped in this launch"
                        : launch.accesses.empty()
                            ? "This launch was not logged, since the log was full: only its result is known"
                            : "The log became full in this launch, so only its first blocks have steps";
@@ -238,6 +240,8 @@ void describePasses(Playback& playback) {
         if (!launch.unseen.empty())
             info = {.detail = launch.unseen};
         describeWork(playback, pass, survey, info);
+        if (pass == playback.passes.size() && playback.sort && playback.sort->isNoted && !playback.sort->result)
+            info.purpose += ". The recording ends here, before the sort does";
         outline.passes.push_back(std::move(info));
         outline.tableLines = greater(outline.tableLines, countTableLines(playback, pass, survey.tables));
         outline.can.step |= !launch.accesses.empty();

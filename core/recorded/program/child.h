@@ -8,7 +8,8 @@
 
 namespace sortscope {
 
-/// Where the emulator, its stand-ins for CUDA's headers and the recorder are: lib/sortscope, beside the program's folder.
+/// Where the emulator, its stand-ins for CUDA's headers and the recorder are: lib/sortscope, beside the program's
+/// folder.
 std::filesystem::path helperFolder();
 
 /// A process that is watched as it runs, and that ends with this object, as does all that it has started.

@@ -45,7 +45,8 @@ void requireRecorder() {
     const std::string reason = recorder.errorString().toStdString();
     throw SystemError(contains(reason, "libcupti")
                           ? "recording needs CUPTI, which comes with the CUDA Toolkit; put its folder in "
-                            "LD_LIBRARY_PATH. " + reason
+                            "LD_LIBRARY_PATH. " +
+                                reason
                           : "recording needs an NVIDIA driver from version 550 on. " + reason);
 }
 
