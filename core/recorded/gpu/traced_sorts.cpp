@@ -263,9 +263,11 @@ private:
                 launch.pointers, [&](const TracedPointer& pointer) { return buffers.contains(pointer.address); });
             const bool isSortLike = launch.isOwn() || launch.record.isNamed;
             const bool makesInput = pass < (sort.fixedKeys ? core : path.firstPass) && launch.changesAny(keys);
+            const bool isEarlierSort =
+                pass < path.firstPass && !sort.fixedKeys && launch.changesAny(path.result().extent);
             const bool isMember =
                 !isTaken[pass] && (feeds || ((sharesBuffer || path.isTouchedBy(launch)) && isSortLike));
-            if (pass < core && (!isMember || makesInput || launch.kind != TracedLaunch::Kind::Kernel))
+            if (pass < core && (!isMember || makesInput || isEarlierSort || launch.kind != TracedLaunch::Kind::Kernel))
                 break;
             if (!isMember && launch.kind == TracedLaunch::Kind::Kernel && pass < path.lastPass())
                 continue;

@@ -48,13 +48,17 @@ std::vector<Chunk> naturalRuns(std::span<const u64> ranks) {
 } // namespace
 
 std::vector<Chunk> sortedRuns(const Playback& playback, std::span<const u32> cells) {
+    std::vector<u64> ranks(std::ranges::find(cells, none) - cells.begin());
+    std::ranges::transform(cells.first(ranks.size()), ranks.begin(),
+                           [&](u32 element) { return playback.namer->rankOf(element); });
+    return sortedRuns(playback, std::move(ranks));
+}
+
+std::vector<Chunk> sortedRuns(const Playback& playback, std::vector<u64> ranks) {
     const Outline& outline = *playback.outline;
-    const KeyNamer& namer = *playback.namer;
-    const auto length = static_cast<u32>(std::ranges::find(cells, none) - cells.begin());
-    std::vector<u64> ranks(length);
-    std::ranges::transform(cells.first(length), ranks.begin(), [&](u32 element) {
-        return outline.spec.descending ? ~namer.rankOf(element) : namer.rankOf(element);
-    });
+    const auto length = static_cast<u32>(ranks.size());
+    if (outline.spec.descending)
+        std::ranges::transform(ranks, ranks.begin(), std::bit_not());
     u32 width = 0;
     for (u32 index = 1; index < length && width != 1; ++index)
         if (ranks[index] < ranks[index - 1])

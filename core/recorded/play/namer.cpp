@@ -19,8 +19,12 @@ double valueOf(const KeyField& field, u64 bits) {
 
 KeyNamer::KeyNamer(const Capture& capture, const ArrayHistory& history, const CapturedSort& sort, const KeyTrail& trail,
                    Outline& outline)
-    : capture_(capture), history_(history), sort_(sort), trail_(trail), outline_(outline), index_(sort.keys),
+    : capture_(capture), history_(history), sort_(sort), trail_(trail), outline_(outline),
       elements_(capture.accesses.size(), none), regions_(trail.regions().size()) {
+    if (sort.isNoted) {
+        leaveRestToValues();
+        return;
+    }
     namedUntil_ = hostTime(sort.passes.begin - 1);
     for (u32 region = 0; region < regions_.size(); ++region) {
         regions_[region] = {std::vector(outline.length, none), std::vector<u32>(sort.n())};
@@ -39,15 +43,7 @@ KeyNamer::KeyNamer(const Capture& capture, const ArrayHistory& history, const Ca
     for (u32 pass = sort.passes.begin; pass < sort.passes.end; ++pass) {
         nameLaunch(pass);
         if (!capture.launches[pass - 1].isLogged) {
-            isCertain_ = false;
-            // Rows are named when they are asked for, so the values of the result that are no keys get their numbers
-            // now.
-            if (sort.result && !sort.isPermutation)
-                nameByValue(trail.regionOf(sort.result->array, sort.result->cells.begin), sort.result->time,
-                            [&](u32 column, u64 bits) {
-                                return nameValue(sort.result->array, column, bits, column >= sort.n());
-                            });
-            unknown_ = addOdd({.text = "?"}, 0);
+            leaveRestToValues();
             break;
         }
         namedUntil_ = hostTime(pass);
@@ -56,8 +52,23 @@ KeyNamer::KeyNamer(const Capture& capture, const ArrayHistory& history, const Ca
     regions_ = {};
 }
 
+/// Rows are then named when they are asked for, so the values of the result that are no keys get their numbers now.
+void KeyNamer::leaveRestToValues() {
+    isCertain_ = false;
+    if (sort_.result && !sort_.isPermutation)
+        nameByValue(
+            trail_.regionOf(sort_.result->array, sort_.result->cells.begin), sort_.result->time,
+            [&](u32 column, u64 bits) { return nameValue(sort_.result->array, column, bits, column >= sort_.n()); });
+    unknown_ = addOdd({.text = "?"}, 0);
+}
+
+const KeyIndex& KeyNamer::index() const {
+    std::call_once(isIndexed_, [&] { index_.emplace(sort_.keys); });
+    return *index_;
+}
+
 Range KeyNamer::keysWith(u32 array, u64 bits) const {
-    return sort_.sortsIndices && array != sort_.input.array ? Range() : index_.placesOf(bits);
+    return sort_.sortsIndices && array != sort_.input.array ? Range() : index().placesOf(bits);
 }
 
 bool KeyNamer::isElementOf(u32 element, u32 array, u64 bits) const {
@@ -112,7 +123,7 @@ u32 KeyNamer::nameValue(u32 array, u32 column, u64 bits, bool mayBePadding) {
         return paddingAt(column, bits);
     if (!keys.empty()) {
         isCertain_ &= keys.size() == 1;
-        return index_.originAt(keys.begin);
+        return index().originAt(keys.begin);
     }
     if (!foreign_.contains(bits) && oddBits_.size() >= mostOddElements)
         return unknown_ = unknown_ == none ? addOdd({.text = "?"}, 0) : unknown_;
@@ -141,6 +152,8 @@ std::vector<u32> KeyNamer::nameByValue(u32 region, u32 time, const std::function
             std::fill(elements.begin() + bytes.begin / field.stride,
                       elements.begin() + divideUp(bytes.end, field.stride), none);
     std::vector<Range> places(values.size());
+    // Before the cores would all wait for it.
+    index();
     parallelFor(static_cast<u32>(values.size()), 1 << 14, [&](Range part) {
         for (u32 column = part.begin; column < part.end; ++column)
             places[column] = keysWith(place.array, values[column]);
@@ -153,9 +166,9 @@ std::vector<u32> KeyNamer::nameByValue(u32 region, u32 time, const std::function
         if (keys.empty())
             elements[column] = nameOther(column, values[column]);
         else if (taken[keys.begin] < keys.size())
-            elements[column] = index_.originAt(keys.begin + taken[keys.begin]++);
+            elements[column] = index().originAt(keys.begin + taken[keys.begin]++);
         else
-            elements[column] = column >= sort_.n() ? column : index_.originAt(keys.begin);
+            elements[column] = column >= sort_.n() ? column : index().originAt(keys.begin);
     }
     return elements;
 }
@@ -337,11 +350,11 @@ void KeyNamer::tellCopiesApart(u32 region, bool isShown) {
             continue;
         const Range equal = keysWith(trail_.regions()[region].array, sort_.keys[key]);
         u32& next = searched.try_emplace(equal.begin, equal.begin).first->second;
-        while (next < equal.end && state.counts[index_.originAt(next)] > 0)
+        while (next < equal.end && state.counts[index().originAt(next)] > 0)
             ++next;
         u32 element = key;
         if (next < equal.end && (isShown || access == none)) {
-            element = index_.originAt(next);
+            element = index().originAt(next);
             isCertain_ = false;
         } else if (isShown && oddBits_.size() < mostOddElements) {
             element = addOdd({key, outline_.text(key), outline_.level(key)}, sort_.keys[key]);

@@ -5,6 +5,7 @@
 #include "core/recorded/play/key_index.h"
 
 #include <deque>
+#include <mutex>
 #include <unordered_map>
 
 namespace sortscope {
@@ -42,7 +43,9 @@ private:
         u32 former = none;
     };
 
-    /// The keys with one value, as places in `index_`.
+    void leaveRestToValues();
+    const KeyIndex& index() const;
+    /// The keys with one value, as places in index().
     Range keysWith(u32 array, u64 bits) const;
     bool isElementOf(u32 element, u32 array, u64 bits) const;
     u32 addOdd(OddElement odd, u64 bits);
@@ -63,7 +66,9 @@ private:
     const KeyTrail& trail_;
     Outline& outline_;
 
-    KeyIndex index_;
+    /// Made when it is first needed, which for a summary it is not.
+    mutable std::optional<KeyIndex> index_;
+    mutable std::once_flag isIndexed_;
     /// By odd element.
     std::vector<u64> oddBits_;
     std::unordered_map<u64, u32> foreign_;

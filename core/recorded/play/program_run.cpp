@@ -5,6 +5,7 @@
 #include "core/recorded/play/chunks.h"
 #include "core/recorded/play/tables.h"
 #include "core/recorded/play/ticks.h"
+#include "core/recorded/play/value_rows.h"
 #include "core/recorded/rows.h"
 
 #include <algorithm>
@@ -105,7 +106,9 @@ private:
     struct NamedRow {
         u32 region = 0;
         u32 time = 0;
+        /// Each is made when it is first needed.
         std::vector<u32> cells;
+        std::optional<ValueRow> values;
         std::vector<Chunk> chunks;
     };
 
@@ -126,6 +129,13 @@ private:
     }
 
     NamedRow& cellsOf(u32 region, u32 time) {
+        NamedRow& row = cachedRow(region, time);
+        if (row.cells.empty())
+            row.cells = playback_->namer->cellsOf(region, row.time);
+        return row;
+    }
+
+    NamedRow& cachedRow(u32 region, u32 time) {
         // A region that has not changed is the same row.
         const std::span writes =
             playback_->recording->history.writes(playback_->trail->regions()[region].array, playback_->timeOf(0), time);
@@ -136,18 +146,23 @@ private:
             return *known;
         if (cache_.size() == cachedRows)
             cache_.pop_front();
-        return cache_.emplace_back(NamedRow{region, time, playback_->namer->cellsOf(region, time)});
+        return cache_.emplace_back(NamedRow{region, time});
     }
 
     Row regionRow(u32 region, u32 time, const Viewport& viewport, bool withChunks) {
-        NamedRow& named = cellsOf(region, time);
-        Row row = rows_.window(named.cells, viewport);
+        const bool isByValue =
+            ValueRow::suits(*playback_) && clampedRange(viewport, outline_->length).size() > viewport.maxElements;
+        NamedRow& named = isByValue ? cachedRow(region, time) : cellsOf(region, time);
+        if (isByValue && !named.values)
+            named.values.emplace(*playback_, region, named.time);
+        Row row = isByValue ? named.values->summary(viewport) : rows_.window(named.cells, viewport);
         if (!withChunks)
             return row;
         // What chance has sorted in the input is no run.
         if (named.chunks.empty())
             named.chunks = time == playback_->timeOf(0) ? std::vector{Chunk{{0, outline_->length}}}
-                                                        : sortedRuns(*playback_, named.cells);
+                           : isByValue                  ? named.values->chunks()
+                                                        : sortedRuns(*playback_, std::span<const u32>(named.cells));
         const auto first = std::ranges::upper_bound(named.chunks, row.range.begin, {},
                                                     [](const Chunk& chunk) { return chunk.range.end; });
         const auto last = std::ranges::lower_bound(first, named.chunks.end(), row.range.end, {},

@@ -4,6 +4,7 @@
 #include "core/keys/generate.h"
 #include "core/recorded/gpu/recording_of.h"
 #include "core/recorded/program/run_program.h"
+#include "core/recorded/rows.h"
 #include "core/sorts/algorithms/catalog.h"
 #include "core/sorts/engine/listing.h"
 #include "tests/support/harness.h"
@@ -85,7 +86,7 @@ private slots:
     }
 
     void aListingHasTheRowsThatRunGives() {
-        for (const AlgorithmInfo& algorithm : algorithms()) {
+        for (const Algorithm& algorithm : algorithms()) {
             const RunSpec spec{std::make_shared<Dataset>(generate("random", 27)), algorithm.name};
             const auto emulated = std::make_shared<const ProgramRecording>(
                 runProgram({.paths = {"listing.cu"}, .texts = {{"listing.cu", listingProgram(spec)}}}));
@@ -134,6 +135,16 @@ private slots:
             for (const Chunk& chunk : chunks)
                 QCOMPARE(std::is_sorted_until(keys.begin() + chunk.range.begin, keys.end()) - keys.begin(),
                          chunk.range.end);
+        }
+    }
+
+    void aSummaryByValueIsThatOfTheKeys() {
+        for (const char* name : {"merge_int32_5000", "radix_float64_100"}) {
+            const auto run = programRun(recorded(name)).open(nullptr, 0, {});
+            const Viewport narrow{{3, 97}, 10, 7, 16};
+            for (u32 pass = 0; pass <= run->outline()->lastPass(); ++pass)
+                QVERIFY(run->row(pass, narrow).summary ==
+                        RowMaker(run->outline()).window(run->row(pass).values, narrow).summary);
         }
     }
 

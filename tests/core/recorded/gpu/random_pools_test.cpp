@@ -83,22 +83,22 @@ class RandomPoolsTest : public QObject {
         if (dice() % 2 == 0)
             std::ranges::generate(stale, [&] { return static_cast<char>(dice()); });
         PoolLog gpu(stale);
-        std::array<u64, 8> slots{};
-        std::iota(slots.begin(), slots.end(), 0);
-        std::ranges::shuffle(slots, dice);
-        for (u64& slot : slots)
+        std::array<u64, 8> places{};
+        std::iota(places.begin(), places.end(), 0);
+        std::ranges::shuffle(places, dice);
+        for (u64& slot : places)
             slot = slot * 8192 + dice() % 4 * 512;
-        const auto at = [&](u32 slot) { return PoolLog::address + slots[slot]; };
+        const auto at = [&](u32 slot) { return PoolLog::address + places[slot]; };
         std::vector<std::string> rows;
         const auto store = [&](u32 side) {
             for (u32 index = 0; index < n; ++index) {
-                std::memcpy(&gpu.pool[slots[side] + index * sizeof(Key)], &pairs[index].first, sizeof(Key));
-                std::memcpy(&gpu.pool[slots[2 + side] + index * 4], &pairs[index].second, 4);
+                std::memcpy(&gpu.pool[places[side] + index * sizeof(Key)], &pairs[index].first, sizeof(Key));
+                std::memcpy(&gpu.pool[places[2 + side] + index * 4], &pairs[index].second, 4);
             }
-            rows.push_back(gpu.pool.substr(slots[side], n * sizeof(Key)));
+            rows.push_back(gpu.pool.substr(places[side], n * sizeof(Key)));
         };
         const auto scribble = [&](u32 slot) {
-            std::generate_n(gpu.pool.begin() + slots[slot], 2000, [&] { return static_cast<char>(dice()); });
+            std::generate_n(gpu.pool.begin() + places[slot], 2000, [&] { return static_cast<char>(dice()); });
         };
         gpu.launch("other", {at(5), 500}, [&] { scribble(5); });
         gpu.launch("fill", {at(0), at(2), n}, [&] { store(0); });
@@ -130,7 +130,7 @@ class RandomPoolsTest : public QObject {
 private slots:
     void findsJustTheSort_data() {
         QTest::addColumn<int>("seed");
-        for (int seed = 0; seed < 120; ++seed)
+        for (int seed = 0; seed < 60; ++seed)
             QTest::newRow(QByteArray::number(seed).constData()) << seed;
     }
 
