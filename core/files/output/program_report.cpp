@@ -62,6 +62,9 @@ std::string verdictText(const ProgramRecording& recording) {
     }
     if (report.exitStatus.value_or(0) != 0)
         text += fmt::format("The program ended with status {}. ", *report.exitStatus);
+    // A GPU shows no races, so a recording cannot be called free of errors.
+    if (errors == 0 && !device.empty())
+        return text.substr(0, text.size() - 1);
     return text + (errors == 0 ? "No errors." : withNumbers("{} error{s}.", {errors}));
 }
 

@@ -78,7 +78,8 @@ std::string endText(const CommandEnd& end) {
     if (trace.launches.empty() && trace.header.stop == watched::Stop::Failed)
         throw NothingRecorded(fmt::format("nothing was recorded: {}", trace.header.failure.data()));
     if (trace.header.launches == 0)
-        throw NothingRecorded("the program launched no kernel, so there is nothing to record");
+        throw NothingRecorded("the program launched no kernel, so there is nothing to record. If it should have, check "
+                              "that it finds a GPU: see `nvidia-smi` and CUDA_VISIBLE_DEVICES");
     if (process->found.sawHalfFloats)
         throw NothingRecorded("the keys are 16-bit floats, which sortscope cannot show. Sort them as float32");
     std::vector<std::string> names;
