@@ -1,7 +1,6 @@
 #include "tests/support/printed_sort.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace sortscope::test {
 
@@ -9,9 +8,8 @@ std::vector<double> numbersAfter(Run& run, u32 pass) {
     const Outline& outline = *run.outline();
     std::vector<double> numbers;
     for (const u32 element : run.row(pass).values)
-        if (!outline.isPadding(element))
-            numbers.push_back(element == none ? std::nan("")
-                                              : QByteArray::fromStdString(outline.text(element)).toDouble());
+        if (element != none && !outline.isPadding(element))
+            numbers.push_back(QByteArray::fromStdString(outline.text(element)).toDouble());
     return numbers;
 }
 

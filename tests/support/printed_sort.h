@@ -6,7 +6,7 @@
 
 namespace sortscope::test {
 
-/// A pass's row, without its padding.
+/// A pass's row, without its padding and unwritten cells.
 std::vector<double> numbersAfter(Run& run, u32 pass);
 
 /// The programs in tests/data/record print their keys before and after a sort. Says how a recording differs from the

@@ -244,14 +244,15 @@ QWidget* makeMetricsPanel(Workspace& workspace) {
     QObject::connect(&workspace.look, &Look::changed, panel, [group, &look = workspace.look] {
         group->button(static_cast<int>(look->metric))->setChecked(true);
     });
-    // A program has no times, which are the first two.
+    // An emulated program has no times, which are the first two. One from a GPU has only the first.
     const auto offerTimes = [group, &session = workspace.session] {
         constexpr int firstCount = static_cast<int>(Metric::Comparisons);
         const bool isTimed = !session.outline() || session.outline()->backend;
-        for (int metric = 0; metric < firstCount; ++metric)
-            group->button(metric)->setVisible(isTimed);
-        if (!isTimed && group->checkedId() < firstCount)
-            group->button(firstCount)->setChecked(true);
+        const bool isRecorded = isTimed && session.outline() && session.outline()->program;
+        for (QAbstractButton* button : group->buttons())
+            button->setVisible(isRecorded ? group->id(button) == 0 : isTimed || group->id(button) >= firstCount);
+        if (isRecorded || (!isTimed && group->checkedId() < firstCount))
+            group->button(isRecorded ? 0 : firstCount)->setChecked(true);
     };
     QObject::connect(&workspace.session, &Session::opened, panel, offerTimes);
     offerTimes();

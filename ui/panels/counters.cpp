@@ -47,10 +47,14 @@ void showCounters(FactTable* table, const Workspace& workspace) {
     rows.append({QObject::tr("Utilisation, modelled"), secret ? "?" : utilisationText(run, {pass, pass + 1}),
                  secret ? "?" : utilisationText(run, {1, pass + 1})});
     const std::optional<BackendInfo>& backend = data->outline->backend;
+    // A recording from a GPU has only its kernels' times.
+    const bool isRecording = backend && data->outline->program;
+    if (isRecording)
+        rows.resize(1);
     if (backend)
         rows.append({QObject::tr("Kernel on %1").arg(processorOf(*backend)), measuredTime(own.kernelMs),
                      measuredTime(total.kernelMs)});
-    if (backend && backend->kind == BackendKind::Cuda)
+    if (backend && backend->kind == BackendKind::Cuda && !isRecording)
         rows.append({QObject::tr("Copy back"), measuredTime(own.copyMs), measuredTime(total.copyMs)});
 
     const auto& recorded = workspace.notebook.recorded();

@@ -76,7 +76,11 @@ struct MetricsContent : ViewContent {
         // The other three count keys.
         if (sheet.outline.n == 0)
             all = {all[0], all[1], all[4], all[6], all[7], all[8]};
-        const int columns = sheet.area.width() >= 480 ? 3 : 1;
+        // A GPU gives times, and nothing to count.
+        const bool hasOnlyTimes = sheet.outline.program && sheet.outline.backend;
+        if (hasOnlyTimes)
+            all.resize(1);
+        const int columns = sheet.area.width() >= 480 && all.size() > 1 ? 3 : 1;
         const int rows = static_cast<int>(all.size()) / columns;
         const QSizeF gap(22, 10);
         const QSizeF pitch((sheet.area.width() + gap.width()) / columns, (sheet.area.height() + gap.height()) / rows);
@@ -88,11 +92,11 @@ struct MetricsContent : ViewContent {
             const int row = index / columns;
             const QPointF corner =
                 sheet.area.topLeft() + QPointF(index % columns * pitch.width(), row * pitch.height());
-            drawChart(sheet, QRectF(corner, pitch - gap), all[index], recordedOn.has_value());
+            drawChart(sheet, QRectF(corner, pitch - gap), all[index], recordedOn || hasOnlyTimes);
         }
         sheet.explain(Swatch::Fill, sheet.theme.key(0.5F), "one bar for each pass");
         sheet.explain(Swatch::Fill, sheet.theme.action, "pass " + grouped(sheet.pass()) + ", with its value");
-        if (sheet.outline.program)
+        if (sheet.outline.program && !hasOnlyTimes)
             sheet.remark(
                 std::ranges::all_of(sheet.data.metrics, [](const PassMetrics& pass) { return pass.counts.has_value(); })
                     ? "no times: the program ran on the CPU"

@@ -176,7 +176,7 @@ private:
                              2 * pass + !isSource};
     }
 
-    /// Tables are taken for counts, and values for floats if they look so.
+    /// Values are taken for floats if they look so.
     CapturedArray describe(const Buffer& buffer) const {
         const auto bytes = static_cast<u32>(buffer.extent.size());
         if (buffer.use == Use::Keys) {
@@ -194,7 +194,8 @@ private:
             std::ranges::none_of(KeyField{KeyType::UInt32, 8, 4}.read(sample), std::identity()) &&
             std::ranges::count(KeyField{KeyType::UInt32, 8}.read(sample), 0) + 4 <= std::ssize(sample) / 8)
             stride = 8;
-        if (stride > 8)
+        // Without a type, long numbers are shown by their bits, which suits flags.
+        if (stride > 8 || (stride == 4 && buffer.use == Use::Table))
             return {.bytes = bytes, .cellBytes = stride};
         const KeyField real{stride == 8 ? KeyType::Float64 : KeyType::Float32, stride};
         const bool isReal = buffer.use == Use::Values && stride >= 4 && lookLikeFloats(real, sample);

@@ -176,6 +176,21 @@ u32 countTableLines(const Playback& playback, u32 pass, std::map<u32, u32> table
     return lines;
 }
 
+/// "RadixSortOnesweep" for CUB's DeviceRadixSortOnesweepKernel.
+std::string shortKernelName(const std::string& kernel) {
+    constexpr std::string_view prefix = "Device";
+    constexpr std::string_view suffix = "Kernel";
+    return kernel.starts_with(prefix) && kernel.ends_with(suffix) && kernel.size() > prefix.size() + suffix.size()
+               ? kernel.substr(prefix.size(), kernel.size() - prefix.size() - suffix.size())
+               : kernel;
+}
+
+bool repeatsNeighbour(const Playback& playback, u32 pass) {
+    const auto kernelOf = [&](u32 own) { return playback.capture.launches[playback.launchOf(own) - 1].kernel; };
+    return (pass > 1 && kernelOf(pass - 1) == kernelOf(pass)) ||
+           (pass < playback.passes.size() && kernelOf(pass + 1) == kernelOf(pass));
+}
+
 /// For each kernel, which of its arguments differ between its launches.
 std::map<std::string, std::set<std::size_t>> varyingArguments(const Playback& playback) {
     std::map<std::string, const CapturedLaunch*> firsts;
@@ -227,8 +242,9 @@ void describePasses(Playback& playback) {
                 details.push_back(fmt::format("{} {}", launch.arguments[index].first, launch.arguments[index].second));
         if (launch.resumesParent)
             details.emplace_back("after its children");
-        PassInfo info{.group = details.empty() ? "" : launch.kernel,
-                      .detail = details.empty() ? launch.kernel : fmt::to_string(fmt::join(details, ", ")),
+        const std::string name = playback.capture.device.empty() ? launch.kernel : shortKernelName(launch.kernel);
+        PassInfo info{.group = details.empty() ? "" : name,
+                      .detail = details.empty() ? name : fmt::to_string(fmt::join(details, ", ")),
                       .kernel = launch.kernel,
                       .launch = {launch.blocks(), launch.threads(), launch.sharedBytes},
                       .origin = PassInfo::Origin{launch.grid,
@@ -237,6 +253,9 @@ void describePasses(Playback& playback) {
                                                  launch.firstLine,
                                                  launch.lastLineNumber,
                                                  {survey.lines.begin(), survey.lines.end()}}};
+        // A library's kernels take turns, and their names say more than their arguments.
+        if (!playback.capture.device.empty() && !details.empty() && !repeatsNeighbour(playback, pass))
+            info.detail = std::exchange(info.group, {}) + ", " + info.detail;
         if (!launch.unseen.empty())
             info = {.detail = launch.unseen};
         describeWork(playback, pass, survey, info);

@@ -62,8 +62,8 @@ std::string nearestAlgorithm(const Capture& capture, Range passes) {
         {"(odd.?even|batcher).*merge|batcher", "odd-even-merge"},
         {"bitonic", "bitonic"},
         {"odd.?even|even.?odd|bubble|transpos", "odd-even"},
+        {"merge.?path|co.?rank|MergeSortPartition", "merge-path"},
         {"quick|partition", "quick"},
-        {"merge.?path|co.?rank", "merge-path"},
         {"merge", "merge"},
         {"radix|digit|bit|count", "radix"}};
     QString kernels;

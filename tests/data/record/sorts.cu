@@ -210,13 +210,6 @@ int main(int /*count*/, char** arguments) {
             for (int digit = 0; digit < 4; ++digit)
                 splitByBit<<<1, n>>>(buffers[digit % 2], buffers[1 - digit % 2], n, 8 * digit);
         });
-    } else if (name == "given" || name == "given-merge") {
-        std::vector<int> input(n);
-        for (int& key : input)
-            std::cin >> key;
-        sortOnDevice(input, [&](auto& keys) {
-            name == "given" ? thrust::sort(keys.begin(), keys.end()) : thrust::sort(keys.begin(), keys.end(), Before());
-        });
     } else if (name == "two") {
         radixSort<std::int16_t>(n / 2);
         cudaDeviceReset();
