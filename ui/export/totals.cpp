@@ -25,13 +25,6 @@ QString ratioText(std::optional<double> first, std::optional<double> second) {
     return *first > 0 ? QString::number(*second / *first, 'f', 2) + QChar(u'×') : QStringLiteral("–");
 }
 
-u64 longestLaunch(std::span<const PassMetrics> metrics) {
-    u64 longest = 0;
-    for (const PassMetrics& pass : metrics)
-        longest = std::max(longest, pass.counts ? pass.counts->span : 0);
-    return longest;
-}
-
 QList<QStringList> recordedRows(const RunFigures& left, const RunFigures& right) {
     const auto timeOf = [](const RunFigures& run) {
         return run.hasGpuTimes() ? totalUpTo(run.recordedMetrics(), run.outline->lastPass()).kernelMs : std::nullopt;
@@ -111,12 +104,6 @@ QList<QStringList> totalsOf(const RunFigures& left, const RunFigures& right) {
     if (isRecorded)
         rows += recordedRows(left, right);
     addCount(QObject::tr("Span, in modelled ticks"), &Counts::span);
-    if (first.counts && second.counts) {
-        const u64 leftLongest = longestLaunch(left.metrics);
-        const u64 rightLongest = longestLaunch(right.metrics);
-        rows.append({QObject::tr("Longest launch, modelled"), grouped(leftLongest), grouped(rightLongest),
-                     ratioText(leftLongest, rightLongest)});
-    }
     if (left.outline->can.rerun && right.outline->can.rerun)
         rows.append({QObject::tr("Span as n grows"), qs(algorithmOf(*left.outline).depth),
                      qs(algorithmOf(*right.outline).depth), QString()});
@@ -124,11 +111,11 @@ QList<QStringList> totalsOf(const RunFigures& left, const RunFigures& right) {
     const Range rightRun{1, rightPasses + 1};
     rows.append({QObject::tr("Utilisation, modelled"), utilisationText(left, leftRun), utilisationText(right, rightRun),
                  ratioText(utilisationOf(left, leftRun), utilisationOf(right, rightRun))});
-    addCount(QObject::tr("Work, in modelled ticks"), &Counts::work);
+    addCount(QObject::tr("Global memory traffic"), &Counts::globalBytes);
     rows.append(
         {QObject::tr("Launches"), grouped(leftPasses), grouped(rightPasses), ratioText(leftPasses, rightPasses)});
+    addCount(QObject::tr("Work, in modelled ticks"), &Counts::work);
     addCount(QObject::tr("Comparisons"), &Counts::comparisons);
-    addCount(QObject::tr("Global memory traffic"), &Counts::globalBytes);
     // A CPU's time follows the work and not the span, and on a few keys a GPU's only counts the launches.
     const auto ranOnGpu = [](const RunFigures& run) {
         return run.outline->backend && run.outline->backend->kind == BackendKind::Cuda;
@@ -136,6 +123,8 @@ QList<QStringList> totalsOf(const RunFigures& left, const RunFigures& right) {
     if (!isRecorded && ranOnGpu(left) && ranOnGpu(right) && left.outline->n >= fewestTimedKeys)
         rows.append({QObject::tr("Kernel time on the GPU"), measuredTime(first.kernelMs), measuredTime(second.kernelMs),
                      ratioText(first.kernelMs, second.kernelMs)});
+    // Shared memory adds accesses and saves time, which the span alone would hide.
+    rows.append({QObject::tr("A tick is any one access. On a GPU, global memory and launches cost far more.")});
     return rows;
 }
 

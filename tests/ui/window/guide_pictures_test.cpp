@@ -68,8 +68,9 @@ private slots:
 
     void schedule() {
         Driver user(startOn(generatedSpec(32, "merge")));
-        user.perform("C End 7 Z");
-        QVERIFY(user.session.data(Pane::Second)->other);
+        user.perform("C");
+        user.perform("End 7 Z");
+        QVERIFY(user.session.data(Pane::Second)->other && !user.find("totals").isVisible());
         keep(user, "schedule");
     }
 

@@ -42,8 +42,8 @@ void drawBlockBorders(Scene& scene, const TimePlot& plot, LaunchShape launch, co
 }
 
 QString shortNumber(u64 number) {
-    return number >= 1'000'000 && number % 100'000 == 0 ? QString::number(static_cast<double>(number) / 1e6) + " M"
-                                                        : grouped(number);
+    return number >= 500'000 && number % 100'000 == 0 ? QString::number(static_cast<double>(number) / 1e6) + " M"
+                                                      : grouped(number);
 }
 
 } // namespace

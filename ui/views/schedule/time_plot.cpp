@@ -11,6 +11,7 @@ namespace {
 
 constexpr double thinnestLane = 1.5;
 constexpr double thickestThread = 44;
+constexpr double narrowestDetailedLaunch = 10;
 /// More are painted into an image.
 constexpr std::size_t mostBarShapes = 1200;
 
@@ -35,6 +36,8 @@ public:
 
     void addLaunch(const LaunchSchedule& schedule, LaunchShape launch, u64 span) {
         const auto rowsPerLane = static_cast<u32>(plot_.threadsPerLane / schedule.threadsPerRow);
+        // The inside of many narrow launches would only shimmer.
+        const bool isNarrow = plot_.threadsPerLane > 1 && plot_.xOf(span) - plot_.xOf(0) < narrowestDetailedLaunch;
         for (u32 column = 0; column < schedule.columns; ++column) {
             const u64 ticks = std::min(schedule.ticksPerColumn, span - column * schedule.ticksPerColumn);
             for (u32 row = 0; row < schedule.rows; ++row) {
@@ -49,7 +52,7 @@ public:
                 sums[2] += static_cast<double>(threads * ticks);
             }
             now_ += ticks;
-            if (plot_.xOf(now_) - plot_.xOf(sliceStart_) >= 1)
+            if (plot_.xOf(now_) - plot_.xOf(sliceStart_) >= 1 && (!isNarrow || column + 1 == schedule.columns))
                 endSlice();
         }
     }
@@ -163,7 +166,8 @@ LaneColors::LaneColors(const Theme& theme)
 void drawLanes(Scene& scene, const TimePlot& plot, const Outline& outline, std::span<const PassMetrics> metrics,
                const ViewState& state) {
     const double pitch = plot.pitch();
-    const double barHeight = pitch - (pitch < 5 ? 0 : std::clamp(pitch * 0.14, 1.0, 4.0));
+    const double barHeight =
+        pitch - (pitch < (plot.threadsPerLane > 1 ? 8 : 5) ? 0 : std::clamp(pitch * 0.14, 1.0, 4.0));
     BarMaker maker(plot, barHeight, greater(state.warpSize, 1));
     for (u32 pass = plot.passes.begin; pass < plot.passes.end; ++pass)
         maker.addLaunch(*metrics[pass].schedule, outline.passes[pass].launch, plot.endOf(pass) - plot.startOf(pass));
