@@ -39,6 +39,18 @@ bool isSortedThroughout(const DeviceMemory& memory, MemoryView result, const Key
 
 } // namespace
 
+std::string readSample(const DeviceMemory& memory, MemoryView cells) {
+    constexpr u64 parts = 16;
+    constexpr u64 partBytes = orderSampleBytes / parts;
+    const Extent whole = cells.extent;
+    std::string sample;
+    for (u64 part = 0; part < parts; ++part) {
+        const Address begin = whole.begin + std::max(whole.size() / parts / partBytes, u64{1}) * partBytes * part;
+        sample += memory.read({whole.within({begin, begin + partBytes}), cells.time});
+    }
+    return sample;
+}
+
 bool lookLikeIndices(const DeviceMemory& memory, MemoryView cells) {
     KeyBits sample = KeyField{KeyType::UInt32}.read(memory.readStart(cells, orderSampleBytes));
     std::ranges::sort(sample);
@@ -78,14 +90,7 @@ std::vector<KeyOrder> rankOrders(std::string_view sample, u64 bytes, const Trace
 KeyOrder judgeOrder(const DeviceMemory& memory, MemoryView input, MemoryView result, const KeyCode& code,
                     const TracedLaunch& launch) {
     const Extent whole = result.extent;
-    // From all over, since many equal keys may fill the start.
-    std::string sample;
-    constexpr u64 parts = 16;
-    constexpr u64 partBytes = orderSampleBytes / parts;
-    for (u64 part = 0; part < parts; ++part) {
-        const Address begin = whole.begin + std::max(whole.size() / parts / partBytes, u64{1}) * partBytes * part;
-        sample += memory.read({whole.within({begin, begin + partBytes}), result.time});
-    }
+    std::string sample = readSample(memory, result);
     code.decode(sample);
     // Cells that have not moved are a permutation at any width.
     const bool isWhole = findKeysIn(memory, input, result).has_value();

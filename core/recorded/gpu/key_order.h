@@ -18,6 +18,9 @@ struct KeyOrder {
 /// The bytes that are enough to tell a type.
 inline constexpr u64 orderSampleBytes = u64{48} * 1024;
 
+/// All of few cells. Of many, stretches from all over, since the start alone may be sorted, or all equal.
+std::string readSample(const DeviceMemory& memory, MemoryView cells);
+
 /// Whether the first of these 4-byte cells are all different, and less than twice their number.
 bool lookLikeIndices(const DeviceMemory& memory, MemoryView cells);
 

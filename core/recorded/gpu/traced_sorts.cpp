@@ -174,7 +174,7 @@ private:
     /// The path is that of indices, which may order keys that stay where they are.
     void findFixedKeys(TracedSort& sort) const {
         const KeyPath& path = sort.path;
-        const KeyBits order = KeyField{KeyType::UInt32}.read(trace_.memory.readStart(path.result(), orderSampleBytes));
+        const KeyBits order = KeyField{KeyType::UInt32}.read(readSample(trace_.memory, path.result()));
         const TracedLaunch& launch = trace_.launch(path.firstMove);
         for (const TracedPointer& pointer : launch.pointers) {
             const auto arrival =
@@ -189,7 +189,7 @@ private:
                     keys.size() > mostCapturedBytes || keys.overlaps(path.input.extent) || launch.changesAny(keys))
                     continue;
                 std::string cells;
-                for (const u64 origin : std::span(order).first(std::min<u64>(order.size(), n)))
+                for (const u64 origin : std::span(order).first(indices == order.size() ? n : order.size()))
                     cells += trace_.memory.read(
                         {keys.within({keys.begin + origin * stride, keys.begin + (origin + 1) * stride}),
                          path.input.time});

@@ -272,6 +272,28 @@ u32 KeyTrail::regionBefore(u32 pass, u32 current) const {
     return current;
 }
 
+/// A launch may write only the few keys that are still unsorted to a buffer that has the others in place already.
+bool KeyTrail::takesOver(u32 region, u32 current, const Stretch& change, u32 time) const {
+    const KeyField field = fieldOf(change.array);
+    const Range all = cellsOf(regions_[region]);
+    const Range written{change.offset / field.stride,
+                        divideUp(change.offset + static_cast<u32>(change.bytes.size()), field.stride)};
+    const auto keysOf = [&](u32 number, Range columns) {
+        const Range cells = cellsOf(regions_[number]);
+        return fieldOf(regions_[number].array)
+            .read(history_, regions_[number].array,
+                  {lesser(cells.begin + columns.begin, cells.end), lesser(cells.begin + columns.end, cells.end)}, time);
+    };
+    const auto agree = [&](Range columns) { return keysOf(region, columns) == keysOf(current, columns); };
+    if (written.begin < all.begin || written.end > all.end)
+        return false;
+    const Range own{written.begin - all.begin, written.end - all.begin};
+    // The near cells first: a buffer that is only scratch space differs there already.
+    return agree({own.begin - lesser(own.begin, 64), own.begin}) && agree({own.end, own.end + 64}) &&
+           agree({0, own.begin}) && agree({own.end, length_}) &&
+           unorderedHash(keysOf(region, own)) == unorderedHash(keysOf(current, own));
+}
+
 u32 KeyTrail::regionAfter(u32 pass, u32 current) const {
     const u32 time = launchTime(pass);
     const auto changes = [&](u32 region, u32 leastCells) {
@@ -285,8 +307,13 @@ u32 KeyTrail::regionAfter(u32 pass, u32 current) const {
         for (auto entry = regionsOfArray_.lower_bound(change.array);
              entry != regionsOfArray_.end() && entry->first == change.array; ++entry) {
             const u32 region = entry->second;
-            if (region == current || !changes(region, divideUp(sort_.n(), 2)))
+            if (region == current || !changes(region, 1))
                 continue;
+            if (!changes(region, divideUp(sort_.n(), 2))) {
+                if (!changes(current, 1) && takesOver(region, current, change, time))
+                    return region;
+                continue;
+            }
             // A sort that has lost keys never has them all again.
             const bool isWhole = holdsAllKeys(regions_[region], time);
             if (changes(current, 1) ? isWhole && !holdsAllKeys(regions_[current], time)

@@ -59,6 +59,7 @@ private:
     void findTiles();
     void chooseRegions();
     u32 regionBefore(u32 pass, u32 current) const;
+    bool takesOver(u32 region, u32 current, const Stretch& change, u32 time) const;
     u32 regionAfter(u32 pass, u32 current) const;
 
     const Capture& capture_;

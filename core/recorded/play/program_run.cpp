@@ -234,6 +234,11 @@ private:
                        !playback_->trail->keyCellsOf(shelf.array).empty() &&
                        view.contains(access.offset / shelf.field.stride - shelf.firstCell);
             };
+            if (access.block != latest && frame.viewport.maxElements == none && blocks.size() == mostFrameBlocks &&
+                !blocks.contains(access.block))
+                throw InputError(withNumbers("pass {} has more than {} blocks, which is too many to list their steps; "
+                                             "leave out --grain step, or use fewer keys",
+                                             {frame.pass, mostFrameBlocks}));
             if (access.block != latest && blocks.size() < (isSummary ? 1 : mostFrameBlocks) &&
                 (takesAll || std::ranges::any_of(shelves, isInView)))
                 blocks.insert(latest = access.block);

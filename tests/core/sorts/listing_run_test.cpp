@@ -146,7 +146,7 @@ private slots:
             }
             // Above 1,024 keys the sorts share their work out differently.
             std::vector<u32> sizes = {randomUpTo(0, 1), randomUpTo(3, 31), randomUpTo(1025, 1500)};
-            if (std::ranges::any_of(algorithm.settings, [](const SettingInfo& each) { return each.words.empty(); }))
+            if (!algorithm.settings.empty())
                 sizes.insert(sizes.end(), {randomUpTo(32, 128), randomUpTo(129, 400)});
             for (std::size_t round = 0; round < sizes.size(); ++round) {
                 const std::string_view shape = inputShapes()[random() % inputShapes().size()].name;
