@@ -117,7 +117,8 @@ def test_a_lesson_is_recorded_without_a_display_and_follows_its_documentation():
         return x ^ x >> 31
     def checksum(values):
         return '%016x' % (sum(mix((mix(i + 1) + v) % 2**64) for i, v in enumerate(values)) % 2**64)
-    given = ['-a', 'merge', '--generate', 'random', '-n', '5000', '--type', 'int16']
+    numpy.save('keys.npy', numpy.random.default_rng(1).integers(-2**15, 2**15, 5000, dtype='<i2'))
+    given = ['-a', 'merge', '-i', 'keys.npy']
     run('export', *given, '--pass', '2', '--view', 'passes', '-o', 'run.sortscope')
     lesson = json.load(open('run.sortscope'))
     passes = trace(*given)['passes']

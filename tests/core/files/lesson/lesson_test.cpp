@@ -70,6 +70,9 @@ private slots:
         QVERIFY(opened.scene().cursor == lesson.scene().cursor && opened.run().notes == lesson.run().notes);
         QVERIFY(opened.run().recorded && lesson.run().recorded &&
                 opened.run().recorded->passes == lesson.run().recorded->passes);
+
+        lesson.scene().cursor = {2, 0, std::nullopt, 3};
+        QVERIFY(openAndVerify(savedFile(lesson)).scene().cursor == lesson.scene().cursor);
     }
 
     void everyTypeComesBackAsTextAndAsBytes() {
