@@ -143,6 +143,8 @@ struct Outline {
 
     const Dataset& data() const { return *spec.data; }
     u32 lastPass() const { return static_cast<u32>(passes.size()) - 1; }
+    /// From `record`: it has launches and their times, and nothing finer.
+    bool isGpuRecording() const { return program && backend; }
     /// The most threads that any pass launches.
     u64 widestLaunch() const;
     bool isPadding(u32 element) const {

@@ -26,17 +26,23 @@ QString ratioText(std::optional<double> first, std::optional<double> second) {
 }
 
 QList<QStringList> recordedRows(const RunFigures& left, const RunFigures& right) {
-    const auto timeOf = [](const RunFigures& run) {
-        return run.hasGpuTimes() ? totalUpTo(run.recordedMetrics(), run.outline->lastPass()).kernelMs : std::nullopt;
+    const auto timeOf = [](const RunFigures& run) -> std::optional<double> {
+        if (!run.hasGpuTimes() && !run.outline->isGpuRecording())
+            return std::nullopt;
+        return totalUpTo(run.recordedMetrics(), run.outline->lastPass()).kernelMs;
     };
     const auto textOf = [&](const RunFigures& run) {
         return timeOf(run) ? measuredTime(timeOf(run)) : QObject::tr("not recorded");
     };
     const auto deviceOf = [](const RunFigures& run) {
+        if (run.outline->backend && run.outline->isGpuRecording())
+            return qs(run.outline->backend->device);
         return run.hasGpuTimes() && run.recorded ? qs(run.recorded->backend.device) : QString();
     };
-    const bool isFair = deviceOf(left) == deviceOf(right);
-    QStringList devices = {deviceOf(left), isFair ? QString() : deviceOf(right)};
+    const bool isOneDevice = deviceOf(left) == deviceOf(right);
+    // `record` times a kernel alone, and a built-in sort's times include its launch.
+    const bool isFair = isOneDevice && left.outline->isGpuRecording() == right.outline->isGpuRecording();
+    QStringList devices = {deviceOf(left), isOneDevice ? QString() : deviceOf(right)};
     devices.removeAll(QString());
     return {{QObject::tr("Kernel time, recorded"), textOf(left), textOf(right),
              isFair ? ratioText(timeOf(left), timeOf(right)) : QStringLiteral("–")},
@@ -92,7 +98,10 @@ QList<QStringList> totalsOf(const RunFigures& left, const RunFigures& right) {
 
     const QString keys = left.outline->n == right.outline->n ? ", " + counted(left.outline->n, "key") : QString();
     QList<QStringList> rows = {{QObject::tr("Whole run") + keys, left.title, right.title, QObject::tr("Right ÷ left")}};
+    const bool areCounted = !left.outline->isGpuRecording() && !right.outline->isGpuRecording();
     const auto addCount = [&](const QString& name, u64 Counts::*member) {
+        if (!areCounted)
+            return;
         const auto value = [&](const PassMetrics& metrics) {
             return metrics.counts ? std::optional<double>((*metrics.counts).*member) : std::nullopt;
         };
@@ -101,7 +110,7 @@ QList<QStringList> totalsOf(const RunFigures& left, const RunFigures& right) {
     };
     // What a GPU took comes first, and then what decides that.
     const bool isRecorded = left.hasGpuTimes() || right.hasGpuTimes();
-    if (isRecorded)
+    if (isRecorded || !areCounted)
         rows += recordedRows(left, right);
     addCount(QObject::tr("Span, in modelled ticks"), &Counts::span);
     if (left.outline->can.rerun && right.outline->can.rerun)
@@ -109,13 +118,17 @@ QList<QStringList> totalsOf(const RunFigures& left, const RunFigures& right) {
                      qs(algorithmOf(*right.outline).depth), QString()});
     const Range leftRun{1, leftPasses + 1};
     const Range rightRun{1, rightPasses + 1};
-    rows.append({QObject::tr("Utilisation, modelled"), utilisationText(left, leftRun), utilisationText(right, rightRun),
-                 ratioText(utilisationOf(left, leftRun), utilisationOf(right, rightRun))});
+    if (areCounted)
+        rows.append({QObject::tr("Utilisation, modelled"), utilisationText(left, leftRun),
+                     utilisationText(right, rightRun),
+                     ratioText(utilisationOf(left, leftRun), utilisationOf(right, rightRun))});
     addCount(QObject::tr("Global memory traffic"), &Counts::globalBytes);
     rows.append(
         {QObject::tr("Launches"), grouped(leftPasses), grouped(rightPasses), ratioText(leftPasses, rightPasses)});
     addCount(QObject::tr("Work, in modelled ticks"), &Counts::work);
     addCount(QObject::tr("Comparisons"), &Counts::comparisons);
+    if (!areCounted)
+        return rows << QStringList{QObject::tr("A recording holds a GPU's launches, but not their accesses to count.")};
     // A CPU's time follows the work and not the span, and on a few keys a GPU's only counts the launches.
     const auto ranOnGpu = [](const RunFigures& run) {
         return run.outline->backend && run.outline->backend->kind == BackendKind::Cuda;

@@ -47,8 +47,7 @@ void showCounters(FactTable* table, const Workspace& workspace) {
     rows.append({QObject::tr("Utilisation, modelled"), secret ? "?" : utilisationText(run, {pass, pass + 1}),
                  secret ? "?" : utilisationText(run, {1, pass + 1})});
     const std::optional<BackendInfo>& backend = data->outline->backend;
-    // A recording from a GPU has only its kernels' times.
-    const bool isRecording = backend && data->outline->program;
+    const bool isRecording = data->outline->isGpuRecording();
     if (isRecording)
         rows.resize(1);
     if (backend)

@@ -77,7 +77,7 @@ struct MetricsContent : ViewContent {
         if (sheet.outline.n == 0)
             all = {all[0], all[1], all[4], all[6], all[7], all[8]};
         // A GPU gives times, and nothing to count.
-        const bool hasOnlyTimes = sheet.outline.program && sheet.outline.backend;
+        const bool hasOnlyTimes = sheet.outline.isGpuRecording();
         if (hasOnlyTimes)
             all.resize(1);
         const int columns = sheet.area.width() >= 480 && all.size() > 1 ? 3 : 1;

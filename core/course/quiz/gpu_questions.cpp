@@ -99,8 +99,7 @@ void describeRequest(Question& question, const ListedRequest& listed, std::strin
     const MemoryRequest& request = listed.request;
     question.prompt =
         fmt::format("In the kernel {}, {} threads of one warp {} one cell each of an array in {} memory, in one "
-                    "request. A cell has {} "
-                    "bytes. The indices of their cells are {}.",
+                    "request. A cell has {} bytes. The indices of their cells are {}.",
                     passOf(question).kernel, listed.indices.size(), request.kind == EventKind::Load ? "load" : "store",
                     memory, request.bytes, fmt::join(listed.indices, ", "));
     question.isPlain = request.cost == request.leastCost;

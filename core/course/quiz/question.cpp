@@ -175,8 +175,7 @@ private:
         question_.focus = {left.begin, right.end};
         question_.prompt = fmt::format(
             "The left run has the indices {} to {}, and the right run {} to {}. Merge only these two runs, and stop "
-            "when "
-            "you have written {} keys. How many of them came from the left run, and how many from the right run?",
+            "when you have written {} keys. How many of them came from the left run, and how many from the right run?",
             left.begin, left.end - 1, right.begin, right.end - 1, i + j);
         question_.form = "Two counts of keys, the left run's first";
         question_.answer = {i, j};

@@ -36,8 +36,7 @@ inline Pass bitonicLayerPass(u32 n, u32 length, u32 size, u32 stride, std::vecto
 
 inline std::string bitonicLayerRule(const RunSpec& spec) {
     return "In the layer with a given size and stride, thread t compares the keys at the indices p = 2t - (t mod "
-           "stride) and p + stride. "
-           "The " +
+           "stride) and p + stride. The " +
            spec.firstKey() + " goes to index p if p / size is even, and to index p + stride if it is odd.";
 }
 
@@ -65,7 +64,7 @@ struct Bitonic {
         return {.name = "bitonic",
                 .title = "Bitonic",
                 .summary = "A rising run next to a falling one is bitonic. Comparing its halves, then its quarters and "
-                           "so on sorts it. The comparisons are fixed in advance, so no thread ever diverges.",
+                           "so on sorts it. The comparisons are fixed in advance, so every thread has the same work.",
                 .work = "O(n log² n)",
                 .depth = "O(log² n)",
                 .paper = "K. E. Batcher, Sorting networks and their applications, 1968",

@@ -292,8 +292,8 @@ struct BitonicTiled {
         if (settings.at("segment") > 0 || settings.at("fuse") > 1)
             return "";
         return "There is one thread for every two cells. In each layer it loads both its cells and stores both, "
-               "whether "
-               "or not they swap. In a pass on tiles, each thread first copies two cells to shared memory, and at the "
+               "whether or not they swap. In a pass on tiles, each thread first copies two cells to shared memory, and "
+               "at the "
                "end two cells back; copying a cell is a load and a store. Sorting a tile takes one layer for each size "
                "2, 4 and so on, up to the tile's length, and each stride size / 2, size / 4 and so on, down to 1.";
     }

@@ -121,8 +121,7 @@ struct BottomUpMerge {
     static std::string accessRule(const Settings& settings) {
         return static_cast<Threads>(settings.at("threads")) == Threads::PerChunk
                    ? "One thread makes each chunk of a pass, even a chunk that is only copied. It loads each key of "
-                     "the "
-                     "chunk once, and stores it once."
+                     "the chunk once, and stores it once."
                    : "";
     }
 

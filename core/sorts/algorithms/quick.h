@@ -165,15 +165,14 @@ struct Quick {
     }
 
     static std::vector<std::string> rulesByHand(const RunSpec& /*spec*/, const Settings& settings) {
-        return {withNumbers("A pass handles every open range [l, r] of indices once; both ends belong to it. A range "
-                            "of up to {} keys is sorted completely.",
-                            {settings.at("leaf")}),
-                "Otherwise the pivot is the key at index (l + r) / 2. With i = l and j = r, while i <= j: move i past "
-                "the keys "
-                "that come before the pivot, move j past those that come after it, and if i <= j, swap the keys at i "
-                "and j and move "
-                "both indices inward. The ranges [l, j] and [i, r] stay open if they hold two keys or more.",
-                mergeFallbackRule(settings)};
+        return {
+            withNumbers("A pass handles every open range [l, r] of indices once; both ends belong to it. A range "
+                        "of up to {} keys is sorted completely.",
+                        {settings.at("leaf")}),
+            "Otherwise the pivot is the key at index (l + r) / 2. With i = l and j = r, while i <= j: move i past the "
+            "keys that come before the pivot, move j past those that come after it, and if i <= j, swap the keys at i "
+            "and j and move both indices inward. The ranges [l, j] and [i, r] stay open if they hold two keys or more.",
+            mergeFallbackRule(settings)};
     }
 
     static AlgorithmInfo describe() {
