@@ -31,7 +31,7 @@ add_dependencies(app_tests sortscope)
 add_dependencies(sortscope_test_support emulator)
 add_dependencies(gpu_tests sortscope)
 
-sortscope_archive(test_archive sortscope-tests sortscope gpu_tests core_tests)
+sortscope_archive(test_archive sortscope-tests sortscope gpu_tests core_tests ui_tests)
 
 # The system's Python comes first, since that is the one that ./dev gives NumPy.
 find_program(SORTSCOPE_PYTHON python3 HINTS /usr/bin)
