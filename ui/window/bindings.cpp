@@ -12,6 +12,8 @@
 #include <QAction>
 #include <QDir>
 
+#include <algorithm>
+
 namespace sortscope {
 namespace {
 
@@ -236,7 +238,9 @@ void bindRun(const Actions& actions, Workspace& workspace, RunEditor& editor) {
 }
 
 void bindBuiltInLessons(const Actions& actions, Importer& importer) {
-    for (const QFileInfo& file : QDir(":/resources/lessons").entryInfoList(QDir::Files, QDir::Name)) {
+    QFileInfoList files = QDir(":/resources/lessons").entryInfoList(QDir::Files);
+    std::ranges::sort(files, {}, [](const QFileInfo& file) { return file.baseName().section(u'-', 0, 0).toInt(); });
+    for (const QFileInfo& file : files) {
         const std::string title = readLessonTitle(RawInput::builtIn(file.filePath().toStdString()));
         onTrigger(actions.add(MenuId::Lessons, file.baseName(), withoutMnemonics(qs(title))),
                   [&importer, path = file.filePath()] { importer.openBuiltIn(path); });
