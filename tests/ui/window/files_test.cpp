@@ -233,8 +233,8 @@ private slots:
         user.settle();
         QVERIFY(user.window.windowTitle().startsWith(list.item(list.count() - 1)->text()));
         QVERIFY(user.find("note").isVisible());
-        user.perform("Right");
-        QVERIFY(user.find("listing").isVisible());
+        user.perform("PgDown");
+        QCOMPARE(user.workspace.notebook.lesson().shownScene, 1U);
     }
 
     void aCancelledRunLeavesTheLessonAsItWas() {
@@ -242,7 +242,7 @@ private slots:
         user.find<QListWidget>("lessonList").activated(user.find<QListWidget>("lessonList").model()->index(0, 0));
         user.settle();
         user.perform("Right");
-        const Notes notes = user.workspace.notebook.notes();
+        const Lesson lesson = user.workspace.notebook.lesson();
         const QString keys = user.keys();
         connect(&user.session, &Session::awaitedChanged, this, [&] {
             if (user.session.isChangingRun())
@@ -251,7 +251,8 @@ private slots:
         user.paste("3 1 2");
         QCOMPARE(user.keys(), keys);
         QCOMPARE(user.shown(), Cursor{1});
-        QVERIFY(!notes.empty() && user.workspace.notebook.notes() == notes);
+        QVERIFY(lesson.isLecture() && holdSameWork(user.workspace.notebook.lesson(), lesson));
+        QCOMPARE(user.workspace.notebook.shownRun(), std::optional(0U));
     }
 
     void aDamagedLessonIsRefused() {
