@@ -124,13 +124,15 @@ void openLesson(const Arguments& arguments, const RawInput& source, RunRequest& 
         lesson.shownScene = static_cast<u32>(arguments.number("--scene", 1, lesson.scenes.size()) - 1);
     LessonRun& run = lesson.run();
     if (run.recording ? openRecording(arguments, run, request)
-                      : openSavedSort(arguments, run.opener().spec, request.spec))
+                      : openSavedSort(arguments, run.opener().spec, request.spec)) {
         request.lesson = std::move(lesson);
-    else if (!run.recording)
+        return;
+    }
+    if (!run.recording)
         tell("the options change the lesson's run, so its notes, position and recorded times do not apply");
     else if (!run.notes.empty() || lesson.isLecture())
         tell("the options change the lesson's run, so its notes and position do not apply");
-    if (!request.lesson && request.playsRecording)
+    if (request.playsRecording)
         request.lesson = {lesson.title, {LessonRun::of(*request.recording)}};
 }
 

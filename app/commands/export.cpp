@@ -1,6 +1,7 @@
 #include "app/commands/data_export.h"
 #include "core/files/output/file.h"
 #include "core/files/output/program_source.h"
+#include "core/recorded/play/program_run.h"
 #include "core/sorts/cpu/cpu_backend.h"
 #include "core/sorts/engine/listing.h"
 #include "ui/export/slides.h"

@@ -22,7 +22,7 @@ class RecordedLessonTest : public QObject {
     }
 
     QString record(const QString& source) const {
-        const QString path = at(QFileInfo(source).baseName() + ".sortscope");
+        QString path = at(QFileInfo(source).baseName() + ".sortscope");
         if (!QFile::exists(path))
             runSortscope({"run", source, "-o", path});
         return path;

@@ -270,7 +270,7 @@ bool CodeDesk::saveAs(SourceDocument& document) {
 }
 
 bool CodeDesk::saveEdits() {
-    // By number, since a run may add headers while a dialog is open.
+    // NOLINTNEXTLINE(modernize-loop-convert): a run may add headers while a dialog is open.
     for (std::size_t number = 0; number < program_.documents().size(); ++number)
         if (SourceDocument& document = *program_.documents()[number]; document.isModified() && !save(document))
             return false;

@@ -3,6 +3,7 @@
 #include "core/recorded/play/ticks.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace sortscope {
 namespace {

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <set>
 #include <unordered_set>
+#include <utility>
 
 namespace sortscope {
 namespace {

@@ -21,7 +21,7 @@ struct StepFlow {
         u32 strip = 0;
         u32 column = 0;
 
-        auto operator<=>(const Cell&) const = default;
+        auto operator<=>(const Cell&) const = default; // NOLINT(modernize-use-nullptr): clang-tidy 14 sees a 0
     };
     /// A thread loaded one cell, and then stored the other.
     struct Edge {
