@@ -57,6 +57,11 @@ MarkedEditor::MarkedEditor(SourceDocument& source)
     });
 }
 
+MarkedEditor::~MarkedEditor() {
+    // The editor below still sends these signals as it lets go of its document.
+    disconnect(this, nullptr, this, nullptr);
+}
+
 QWidget* MarkedEditor::addMargin(const char* name, void (MarkedEditor::*paint)(QPainter&)) {
     QWidget* margin = named(new QWidget(this), name);
     margin->setCursor(Qt::PointingHandCursor);

@@ -31,6 +31,7 @@ class MarkedEditor : public CodeEditor {
 
 public:
     explicit MarkedEditor(SourceDocument& source);
+    ~MarkedEditor() override;
 
     const RunMarks& marks() const { return marks_; }
     void setMarks(RunMarks marks);
