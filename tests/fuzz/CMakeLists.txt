@@ -2,9 +2,12 @@
 set(core ${PROJECT_SOURCE_DIR}/core)
 sortscope_sources(reading ${core}/base ${core}/keys ${core}/model ${core}/files/input ${core}/files/lesson)
 sortscope_sources(playing ${core}/recorded)
-list(FILTER reading EXCLUDE REGEX "/(generate|lesson/record|lesson/save|lesson/save_recording|lesson/write)\\.cpp$")
+# A lesson names a sort and its settings.
+sortscope_sources(catalog ${core}/sorts/plan ${core}/sorts/algorithms)
+list(FILTER reading EXCLUDE REGEX "/lesson/(record|save|save_recording|write)\\.cpp$")
 list(FILTER playing EXCLUDE REGEX "/program/(child|compiler|diagnostics|record_command|run_program|sources)\\.cpp$")
-add_executable(fuzz_parsers parsers.cpp ${reading} ${playing}
+add_executable(fuzz_parsers parsers.cpp ${reading} ${playing} ${catalog}
+    ${core}/files/output/json.cpp
     ${core}/course/check/dump.cpp
     ${core}/course/check/dump_lines.cpp
     ${core}/course/check/dump_scan.cpp

@@ -124,8 +124,7 @@ private slots:
         QFETCH(QString, name);
         QFETCH(u32, scene);
         const Lesson lesson = lessonCalled(name);
-        if (isLarge(lesson, lesson.scenes[scene]) && !lesson.runs[lesson.scenes[scene].run].recorded)
-            QSKIP("no GPU has timed this scene yet");
+        QVERIFY(!isLarge(lesson, lesson.scenes[scene]) || lesson.runs[lesson.scenes[scene].run].recorded);
         NoteNumbers lessons = numbersOfSortLessons();
         lessons.merge(numbersOfProgramLessons());
         try {
