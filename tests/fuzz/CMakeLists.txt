@@ -7,7 +7,9 @@ sortscope_sources(catalog ${core}/sorts/plan ${core}/sorts/algorithms)
 list(FILTER reading EXCLUDE REGEX "/lesson/(record|save|save_recording|write)\\.cpp$")
 list(FILTER playing EXCLUDE REGEX "/program/(child|compiler|diagnostics|record_command|run_program|sources)\\.cpp$")
 add_executable(fuzz_parsers parsers.cpp ${reading} ${playing} ${catalog}
+    ${core}/files/output/file.cpp
     ${core}/files/output/json.cpp
+    ${core}/files/output/pieces.cpp
     ${core}/course/check/dump.cpp
     ${core}/course/check/dump_lines.cpp
     ${core}/course/check/dump_scan.cpp

@@ -10,6 +10,7 @@
 #include "core/recorded/gpu/recording_of.h"
 #include "core/recorded/program/findings.h"
 #include "core/recorded/program/rewrite.h"
+#include "core/sorts/engine/built_in_run.h"
 #include "tests/support/play_recording.h"
 
 #include <algorithm>
@@ -151,6 +152,12 @@ auto chosenParser() {
 }
 
 } // namespace
+
+/// Reading a lesson must not start a sort, so the engine is left out.
+RunOpener builtInRun(const RunSpec& /*spec*/) {
+    std::abort();
+}
+
 } // namespace sortscope
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
