@@ -34,7 +34,9 @@ bool isAnotherSort(const Capture& capture, const SortGuess& guess, const SortGue
     if (!sort.result || guess.isUploaded() != likeliest.isUploaded())
         return false;
     const std::vector<std::string>& names = capture.report.arrayNames;
-    return guess.sortsUnsorted() || names[sort.input.array] == names[likeliest.sort.input.array] ||
+    // A few numbers that nothing compared may turn up in order by chance.
+    return (guess.sortsUnsorted() && (guess.wasCompared || sort.n() >= 8)) ||
+           names[sort.input.array] == names[likeliest.sort.input.array] ||
            (guess.wasCompared && sort.download && sort.field == likeliest.sort.field &&
             (sort.n() == likeliest.sort.n() ||
              (sort.n() >= 16 && guess.kept >= 0.75 && guess.comparisons >= 2 * sort.n())));

@@ -98,8 +98,11 @@ std::vector<Arrival> findArrivals(const Capture& capture, const ArrayHistory& hi
                 // The program goes on to another sort, in a new array.
                 const Transfer* const fetched = latestDownloads[earlier.bytes.size()];
                 const bool wasFetched = fetched != nullptr && hostTime(fetched->afterPass) > earlier.time;
-                const bool isAlike = (line.isKnown() && line == upload.line) ||
-                                     (wasFetched && earlier.bytes.size() == upload.arrival.bytes.size());
+                // One helper may make all of a program's uploads, so the line alone says little.
+                const std::vector<std::string>& names = capture.report.arrayNames;
+                const bool isAlike =
+                    (line.isKnown() && line == upload.line && names[earlier.array] == names[upload.arrival.array]) ||
+                    (wasFetched && earlier.bytes.size() == upload.arrival.bytes.size());
                 const bool repeats = isAlike && lastUses[earlier.array] <= upload.arrival.time;
                 if (earlier.replacedAt != none || earlier.time == upload.arrival.time || !(overwrites || repeats))
                     continue;

@@ -294,6 +294,27 @@ bool KeyTrail::takesOver(u32 region, u32 current, const Stretch& change, u32 tim
            unorderedHash(keysOf(region, own)) == unorderedHash(keysOf(current, own));
 }
 
+/// Whether a launch copies some keys to the same cells of another buffer, in which the others are out of date.
+bool KeyTrail::onlySetsAside(u32 pass, u32 region, u32 current) const {
+    const auto columnOf = [&](const Access& access, u32 number) {
+        const u32 cell = fieldOf(access.array).hitBy(access).cell;
+        return regionOf(access.array, cell) == number ? cell - regions_[number].firstCell : none;
+    };
+    u32 copies = 0;
+    for (const Access& store : accessesOf(capture_, pass)) {
+        if (store.kind != AccessKind::Store || columnOf(store, region) == none)
+            continue;
+        if (store.source == none || columnOf(capture_.accesses[store.source], current) != columnOf(store, region))
+            return false;
+        ++copies;
+    }
+    const auto keysOf = [&](u32 number) {
+        const u32 array = regions_[number].array;
+        return fieldOf(array).read(history_, array, cellsOf(regions_[number]), launchTime(pass));
+    };
+    return copies > 0 && copies < sort_.n() && keysOf(region) != keysOf(current);
+}
+
 u32 KeyTrail::regionAfter(u32 pass, u32 current) const {
     const u32 time = launchTime(pass);
     const auto changes = [&](u32 region, u32 leastCells) {
@@ -307,7 +328,7 @@ u32 KeyTrail::regionAfter(u32 pass, u32 current) const {
         for (auto entry = regionsOfArray_.lower_bound(change.array);
              entry != regionsOfArray_.end() && entry->first == change.array; ++entry) {
             const u32 region = entry->second;
-            if (region == current || !changes(region, 1))
+            if (region == current || !changes(region, 1) || onlySetsAside(pass, region, current))
                 continue;
             if (!changes(region, divideUp(sort_.n(), 2))) {
                 if (!changes(current, 1) && takesOver(region, current, change, time))

@@ -60,6 +60,7 @@ private:
     void chooseRegions();
     u32 regionBefore(u32 pass, u32 current) const;
     bool takesOver(u32 region, u32 current, const Stretch& change, u32 time) const;
+    bool onlySetsAside(u32 pass, u32 region, u32 current) const;
     u32 regionAfter(u32 pass, u32 current) const;
 
     const Capture& capture_;

@@ -97,6 +97,7 @@ KeyScale scaleOf(const CapturedSort& sort, const Dataset& data) {
 std::vector<std::string> nameRegions(const Playback& playback) {
     const std::vector<KeyRegion>& regions = playback.trail->regions();
     std::vector<std::string> names;
+    names.reserve(regions.size());
     for (const KeyRegion& region : regions)
         names.push_back(playback.nameOf(region.array) +
                         (region.firstCell > 0 ? fmt::format(" + {}", region.firstCell) : ""));

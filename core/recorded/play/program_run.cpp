@@ -87,15 +87,8 @@ public:
         for (; measured_ <= lesser(lastPass, outline_->lastPass()); ++measured_) {
             progress.report(measured_, metrics_.size());
             std::optional<Counts> counts = playback_->counts[measured_];
-            if (counts && playback_->sort) {
-                const std::vector<u32>& cells =
-                    cellsOf(playback_->stationOf(measured_).after, playback_->timeOf(measured_)).cells;
-                for (std::size_t index = 1; index < cells.size(); ++index) {
-                    const u64 earlier = playback_->namer->rankOf(cells[index - 1]);
-                    const u64 later = playback_->namer->rankOf(cells[index]);
-                    counts->descents += outline_->spec.descending ? earlier < later : later < earlier;
-                }
-            }
+            if (counts && playback_->sort)
+                counts->descents += descentsAfter(measured_);
             metrics_[measured_].counts = counts;
             if (counts)
                 readClockOf(measured_);
@@ -119,6 +112,27 @@ private:
 
     const CapturedLaunch& launchOf(u32 pass) const {
         return playback_->capture.launches[playback_->launchOf(pass) - 1];
+    }
+
+    u64 descentsAfter(u32 pass) {
+        const u32 region = playback_->stationOf(pass).after;
+        const u32 time = playback_->timeOf(pass);
+        // Telling which key each value is takes many times as long.
+        if (ValueRow::suits(*playback_)) {
+            const KeyField& field = playback_->sort->field;
+            const u32 array = playback_->trail->regions()[region].array;
+            const Slopes slopes =
+                slopesOf(field, field.read(playback_->recording->history, array, {0, outline_->n}, time));
+            return outline_->spec.descending ? slopes.rises : slopes.falls;
+        }
+        const std::vector<u32>& cells = cellsOf(region, time).cells;
+        u64 descents = 0;
+        for (std::size_t index = 1; index < cells.size(); ++index) {
+            const u64 earlier = playback_->namer->rankOf(cells[index - 1]);
+            const u64 later = playback_->namer->rankOf(cells[index]);
+            descents += outline_->spec.descending ? earlier < later : later < earlier;
+        }
+        return descents;
     }
 
     void readClockOf(u32 pass) {
