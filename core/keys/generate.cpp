@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <limits>
 
 // Each key is a function of its index and the seed, in integer arithmetic: so all cores can fill the array at once, and
@@ -58,11 +59,54 @@ u32 toothLength(u32 n) {
     return greater(divideUp(n, 4), 2);
 }
 
-/// A shape's keys are 1 + rank, with every rank below `ranks`.
+/// Key k has a chance in proportion to 1 / k: every octave is as likely, and within one the larger keys may be refused.
+u32 zipf(const ShapeDice& dice, u32 index) {
+    for (u64 draw = u64{index} << 32;; draw += 3) {
+        const u32 octave = 1U << dice.below(static_cast<u32>(std::bit_width(dice.n)), draw);
+        const u32 key = octave + dice.below(octave, draw + 1);
+        if (key <= dice.n && dice.below(key, draw + 2) < octave)
+            return key - 1;
+    }
+}
+
+constexpr int fractionBits = 56;
+
+/// Twelve even numbers from -1/2 to 1/2 add up to a nearly normal one, with a deviation of 1. In fixed point.
+std::int64_t normalSum(const ShapeDice& dice, u32 index) {
+    std::int64_t sum = 0;
+    for (u64 term = 0; term < 12; ++term)
+        sum += static_cast<std::int64_t>(dice.bits(12 * u64{index} + term)) >> (64 - fractionBits);
+    return sum;
+}
+
+double normal(const ShapeDice& dice, u32 index) {
+    return std::ldexp(static_cast<double>(normalSum(dice, index)), -fractionBits);
+}
+
+/// 4 to the power of a normal number. Within an octave, 2^f is f + 1 - 11/32 f (1 - f), to 0.3 %.
+double logNormal(const ShapeDice& dice, u32 index) {
+    constexpr u64 one = u64{1} << fractionBits;
+    const std::int64_t exponent = 2 * normalSum(dice, index);
+    const u64 fraction = static_cast<u64>(exponent) % one;
+    const u64 sag = (fraction >> fractionBits / 2) * ((one - fraction) >> fractionBits / 2) / 32 * 11;
+    return std::ldexp(static_cast<double>(fraction + one - sag),
+                      static_cast<int>(exponent >> fractionBits) - fractionBits);
+}
+
+/// Keys that are real numbers. An integer type scales them up, as far as leaves `wholeBits` for the part before the
+/// point.
+struct RealKeys {
+    double (*key)(const ShapeDice& dice, u32 index) = nullptr;
+    int wholeBits = 0;
+    bool isSigned = false;
+};
+
+/// A shape's keys are 1 + rank, with every rank below `ranks`, or else real, or else any of the type's.
 struct Recipe {
     InputShape shape;
     u32 (*ranks)(u32 n) = nullptr;
     u32 (*rank)(const ShapeDice& dice, u32 index) = nullptr;
+    RealKeys real;
 };
 
 constexpr auto oneRankEach = [](u32 n) { return n; };
@@ -93,6 +137,9 @@ const std::array recipes = {
            [](const ShapeDice& dice, u32 i) {
                return dice.below(33, 3 * u64{i}) + dice.below(34, 3 * u64{i} + 1) + dice.below(34, 3 * u64{i} + 2);
            }},
+    Recipe{{"zipf", "Random, from 1 to n, where 1 is k times as likely as k"}, oneRankEach, zipf},
+    Recipe{{"normal", "Random, normally distributed"}, oneRankEach, nullptr, {normal, 4, true}},
+    Recipe{{"log-normal", "Random, mostly small, with a long tail"}, oneRankEach, nullptr, {logNormal, 13}},
 };
 
 /// Floats are spread evenly by value, not by bit pattern, or a picture would show a few giants and a flat line.
@@ -121,12 +168,28 @@ Key keyOfRank(u32 rank, u32 ranks) {
 }
 
 template <class Key>
+Key realKey(const RealKeys& real, const ShapeDice& dice, u32 index) {
+    const double key = real.key(dice, index);
+    if constexpr (std::is_floating_point_v<Key>) {
+        return static_cast<Key>(key);
+    } else {
+        constexpr int bits = 8 * sizeof(Key);
+        const double middle = real.isSigned && std::is_unsigned_v<Key> ? std::ldexp(1, bits - 1) : 0;
+        const double scaled = std::floor(std::ldexp(key, std::max(bits - real.wholeBits, 3))) + middle;
+        constexpr Key greatest = std::numeric_limits<Key>::max();
+        return scaled < static_cast<double>(greatest) ? static_cast<Key>(scaled) : greatest;
+    }
+}
+
+template <class Key>
 void fillKeys(std::vector<Key>& keys, const Recipe& recipe, const ShapeDice& dice) {
     keys.resize(dice.n);
     const u32 ranks = recipe.ranks(dice.n);
     parallelFor(dice.n, 1U << 16, [&](Range range) {
         for (u32 i = range.begin; i < range.end; ++i)
-            keys[i] = recipe.rank ? keyOfRank<Key>(recipe.rank(dice, i), ranks) : randomKey<Key>(dice.bits(i));
+            keys[i] = recipe.rank       ? keyOfRank<Key>(recipe.rank(dice, i), ranks)
+                      : recipe.real.key ? realKey<Key>(recipe.real, dice, i)
+                                        : randomKey<Key>(dice.bits(i));
     });
 }
 

@@ -5,6 +5,7 @@
 #include <QTest>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace sortscope {
@@ -39,6 +40,25 @@ private slots:
         QCOMPARE(generated("organ-pipe", 5), (Int32s{1, 2, 3, 2, 1}));
         QCOMPARE(generated("sawtooth", 10), (Int32s{1, 2, 3, 1, 2, 3, 1, 2, 3, 1}));
         QCOMPARE(generated("outlier", 4), (Int32s{2, 3, 4, 1}));
+    }
+
+    void skewedShapesFollowTheirLaws() {
+        constexpr u32 n = 200'000;
+        const Int32s ranks = generated("zipf", n);
+        const double harmonic = std::log(n) + 0.5772;
+        for (const int rank : {1, 2, 3, 10})
+            QVERIFY(std::abs(static_cast<double>(std::ranges::count(ranks, rank)) * rank * harmonic / n - 1) < 0.1);
+        QVERIFY(std::ranges::min(ranks) == 1 && std::ranges::max(ranks) <= int{n});
+
+        const auto shareBelow = [](const char* shape, double limit) {
+            const auto keys = std::get<std::vector<double>>(generate(shape, n, KeyType::Float64).keys);
+            return static_cast<double>(std::ranges::count_if(keys, [&](double key) { return key < limit; })) / n;
+        };
+        for (const double z : {-2.0, -0.7, 0.0, 0.3, 1.0}) {
+            const double expected = std::erfc(-z / std::sqrt(2)) / 2;
+            QVERIFY(std::abs(shareBelow("normal", z) - expected) < 0.006);
+            QVERIFY(std::abs(shareBelow("log-normal", std::pow(4, z)) - expected) < 0.006);
+        }
     }
 
     void permutationsHoldEachKeyOnce() {
