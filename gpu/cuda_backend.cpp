@@ -75,6 +75,9 @@ public:
         // Loading them now keeps it out of the first timings, and shows before a lecture whether the card can run them.
         for (const auto& kernel : kernels_)
             prepare(kernel.second.plain);
+        cudaFuncAttributes attributes{};
+        checkCuda(cudaFuncGetAttributes(&attributes, kernels_.begin()->second.plain), "loading a kernel");
+        canStartEarly_ = attributes.ptxVersion >= 90;
     }
 
     const BackendInfo& info() const override { return info_; }
@@ -137,7 +140,7 @@ public:
 
     void launch(const Launch& launch) override {
         const std::shared_lock lock(streamMutex);
-        start(kernels_.at(launch.kernel).plain, launch, launch.shape.blocks, &launch.backwards);
+        start(kernels_.at(launch.kernel).plain, launch, launch.shape.blocks, &launch.backwards, canStartEarly_);
     }
 
     double timeLaunch(const Launch& launch) override {
@@ -177,11 +180,14 @@ private:
                   "loading a kernel");
     }
 
-    static void start(const void* function, const Launch& launch, u32 blocks, const void* secondArgument) {
+    static void start(const void* function, const Launch& launch, u32 blocks, const void* secondArgument,
+                      bool startsEarly = false) {
         void* arguments[] = {const_cast<void*>(launch.arguments.get()), const_cast<void*>(secondArgument)};
-        checkCuda(
-            cudaLaunchKernel(function, blocks, launch.shape.threads, arguments, launch.shape.sharedBytes, nullptr),
-            "launching a kernel");
+        cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
+        early.val.programmaticStreamSerializationAllowed = 1;
+        const cudaLaunchConfig_t config{blocks, launch.shape.threads, launch.shape.sharedBytes, nullptr,
+                                        &early, startsEarly ? 1U : 0U};
+        checkCuda(cudaLaunchKernelExC(&config, function, arguments), "launching a kernel");
     }
 
     static void copyBack(void* pinned, const void* memory, u64 offset, u64 size) {
@@ -203,6 +209,8 @@ private:
 
     BackendInfo info_{BackendKind::Cuda, usableDevice()};
     CudaKernels kernels_;
+    /// Code for sm_90 and later waits for the launch before it by itself, which closes the gap between the two.
+    bool canStartEarly_ = false;
     std::mutex mutex_;
     std::unordered_set<const void*> prepared_;
     EventHandle started_ = createEvent();

@@ -7,6 +7,8 @@ namespace sortscope {
 
 /// Runs a block on the GPU: every thread runs the kernel, and a step ends in __syncthreads().
 struct CudaMachine {
+    static constexpr bool isGpu = true;
+
     template <class T>
     struct Registers {
         T value;
@@ -17,9 +19,17 @@ struct CudaMachine {
 
     ThreadTally own;
 
-    template <bool WarpsStayTogether>
-    static DEVICE void forEachThread(u32 /*threads*/, const auto& work) {
-        work(threadIdx.x);
+    template <Turns HowToTakeTurns>
+    static DEVICE void forEachThread([[maybe_unused]] u32 threads, const auto& work) {
+        if constexpr (HowToTakeTurns == Turns::OneByOne) {
+            for (u32 turn = 0; turn < threads; ++turn) {
+                if (turn == threadIdx.x)
+                    work(turn);
+                __syncthreads();
+            }
+        } else {
+            work(threadIdx.x);
+        }
     }
     static DEVICE void barrier() { __syncthreads(); }
     static DEVICE bool isLeader() { return threadIdx.x == 0; }
@@ -63,6 +73,39 @@ struct CudaMachine {
         numbers.value += __shfl_sync(mask, upToWarp - total, warp);
         __syncthreads();
         return __shfl_sync(mask, upToWarp, lanesPerWarp - 1);
+    }
+
+    template <class T>
+    static DEVICE Extremes<T> extremes(u32 threads, Registers<Extremes<T>>& values) {
+        __shared__ Extremes<T> ofWarps[lanesPerWarp];
+        const u32 lane = threadIdx.x % lanesPerWarp;
+        const auto inWarp = [&](Extremes<T> own) {
+            return Extremes<T>{leastInWarp(threads, own.least), ~leastInWarp(threads, ~own.greatest)};
+        };
+        const Extremes<T> ofWarp = inWarp(values.value);
+        if (threads <= lanesPerWarp)
+            return ofWarp;
+        if (lane == 0)
+            ofWarps[threadIdx.x / lanesPerWarp] = ofWarp;
+        __syncthreads();
+        return inWarp(ofWarps[lane < threads / lanesPerWarp ? lane : 0]);
+    }
+
+private:
+    static DEVICE u32 leastInWarp(u32 threads, u32 value) {
+#if __CUDA_ARCH__ >= 800
+        return __reduce_min_sync(warpMask(threads), value);
+#else
+        const u32 lanes = lesser(threads, lanesPerWarp);
+        for (u32 distance = 1; distance < lanes; distance *= 2)
+            value = lesser(value, __shfl_sync(warpMask(threads), value, (threadIdx.x + distance) % lanes));
+        return value;
+#endif
+    }
+
+    static DEVICE u64 leastInWarp(u32 threads, u64 value) {
+        const u32 high = leastInWarp(threads, static_cast<u32>(value >> 32));
+        return u64{high} << 32 | leastInWarp(threads, value >> 32 == high ? static_cast<u32>(value) : ~0U);
     }
 };
 

@@ -22,6 +22,10 @@ constexpr u32 minResidentBlocksOf() {
 template <class Kernel>
 __global__ void __launch_bounds__(maxThreadsOf<Kernel>(), minResidentBlocksOf<Kernel>())
     runOnGpu(const Kernel kernel, const bool backwards) {
+#if __CUDA_ARCH__ >= 900
+    // This launch may have started before the last one ended: see CudaBackend::launch.
+    cudaGridDependencySynchronize();
+#endif
     Block<CudaMachine, NoProbe> block{backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x, blockDim.x, {}, {}};
     kernel(block);
 }

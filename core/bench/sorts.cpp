@@ -5,6 +5,8 @@
 
 #include <tbb/parallel_sort.h>
 
+#include <numeric>
+
 namespace sortscope {
 namespace {
 
@@ -19,13 +21,18 @@ std::vector<u64> codesOf(const Encoding& encoding, u32 n) {
     return codes;
 }
 
+/// With the host's work between the launches: it reads counts back, and adds them up to size the next grids.
 void launchAll(Program& program) {
     Backend& backend = program.backend();
+    [[maybe_unused]] volatile u32 sum = 0;
+    const auto addUp = [&](const void* bytes, u64 /*offset*/, u64 size) {
+        const std::span cells(static_cast<const u32*>(bytes), size / sizeof(u32));
+        sum = std::reduce(cells.begin(), cells.end());
+    };
     for (u32 index = 1; index < program.passCount(); ++index) {
         backend.launch(program.pass(index).launch);
         for (const BufferId table : program.pass(index).readBack)
-            backend.read(program.buffer(table).memory.data(), program.buffer(table).memory.size(),
-                         [](const void*, u64, u64) {});
+            backend.read(program.buffer(table).memory.data(), program.buffer(table).memory.size(), addUp);
     }
     backend.finish();
 }

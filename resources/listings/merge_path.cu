@@ -74,6 +74,7 @@ __global__ void partitionRuns(const Key* keys, int* splits, int n, int width) {
     int middle = min(begin + width, n), end = min(begin + 2 * width, n);
 
     //: Search along each tile's cross-diagonal
+    //: Write where the path crosses
     splits[t] = coRank(offset - begin, keys + begin, middle - begin,
                        keys + middle, end - middle);
 }
@@ -124,6 +125,8 @@ __global__ void partitionFourRuns(const Key* keys, int* splits, int n,
     for (int r = 0; r < 4; ++r)
         at[r] = runStart(offset, r, n, width);
 
+    //: Look ahead in each run
+    //: Write how far each run
     //: Advance in the runs
     // Look a quarter of the way ahead in each run. The run whose key there
     // sorts first can skip that far.

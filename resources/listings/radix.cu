@@ -11,33 +11,11 @@ const int THREADS = @threads@; // at least RADIX
 
 #include "swap.cuh"
 
-#ifdef floating
-// Bits that are in the order of the keys: flip the sign bit, and all the
-// other bits of a negative key too.
-__host__ __device__ Bits bitsOf(Key key) {
-    Bits bits = 0, sign = @sign-bit@;
-#ifdef nan
-    if (key != key)
-        return @nan@; // NaN goes last.
-#endif
-    if (key != 0) // -0 equals +0.
-        memcpy(&bits, &key, sizeof bits);
-    return bits & sign ? ~bits : bits | sign;
-}
+#include "bits.cuh"
 
-#endif
 // `place` is 1 for the last digit, RADIX for the one before it, and so on.
 __host__ __device__ int digitOf(Key key, Bits place) {
-#ifdef floating
     Bits bits = bitsOf(key);
-#else
-#ifdef negative
-    // Shift the range, so that negative keys get its lower half.
-    Bits bits = (Bits)key + @sign-bit@;
-#else
-    Bits bits = key;
-#endif
-#endif
 #ifdef descending
     return RADIX - 1 - bits / place % RADIX; // The largest digit goes first.
 #else

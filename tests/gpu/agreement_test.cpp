@@ -85,7 +85,8 @@ private slots:
         for (const auto& [type, shape] : {std::pair{KeyType::Int32, "random"},
                                           {KeyType::UInt8, "reversed"},
                                           {KeyType::Float64, "random"},
-                                          {KeyType::Int64, "organ-pipe"}})
+                                          {KeyType::Int64, "organ-pipe"},
+                                          {KeyType::UInt64, "zipf"}})
             QCOMPARE(firstDifference({test::awkwardKeys(shape, limited((1 << 20) + 1), type), current().name}), "");
     }
 
@@ -134,6 +135,17 @@ private slots:
                     QCOMPARE(test::resultFault(run), "");
                 }
             }
+        }
+    }
+
+    /// Crowded bins, and buckets that are split again, in full tiles.
+    void touchesTheSkewedPaths() {
+        if (current().family != Family::BucketSort)
+            return;
+        for (const KeyType type : {KeyType::UInt32, KeyType::Float64}) {
+            const RunSpec spec = {test::awkwardKeys("zipf", 20001, type), current().name};
+            QCOMPARE(firstDifference(spec), "");
+            QCOMPARE(firstProbeDifference(spec, {{15000, 15010}}), "");
         }
     }
 

@@ -7,9 +7,16 @@
 
 namespace sortscope {
 
-template <class Visitor, class... Kernels>
-void forEachKernelOf(KernelList<Kernels...> /*list*/, Visitor visit) {
-    (visit.template operator()<Kernels>(), ...);
+/// A list may hold other lists.
+template <class Visitor, class... Entries>
+void forEachKernelOf(KernelList<Entries...> /*list*/, Visitor visit) {
+    const auto visitEntry = [&]<class Entry>() {
+        if constexpr (requires { Entry::isList; })
+            forEachKernelOf(Entry{}, visit);
+        else
+            visit.template operator()<Entry>();
+    };
+    (visitEntry.template operator()<Entries>(), ...);
 }
 
 /// The algorithms' kernels, which also run with the probe.

@@ -21,24 +21,11 @@ struct SortTile {
         const u32 offset = block.id * block.threads * items;
         const u32 count = lesser(block.threads * items, keys.length - offset);
         const auto tile = sharedTile<Code>(block, "tile", count, offset);
-        auto held = registers<HeldItems<Code>>(block);
-
         block.step("Load the tile into shared memory",
                    [&](auto& thread) { copyCells<16>(thread, keys, offset, tile, 0, count); });
-        block.step({"Each thread sorts up to {} key{s} in registers", items}, [&](auto& thread) {
-            held[thread].sort(thread, tile, cellsOf(thread, items, count));
-            held[thread].store(thread, tile, cellsOf(thread, items, count));
+        withTileCut(block, items, count, [&](auto cut) {
+            sortInSharedMemory<HeldItems<Code>::capacity>(block, tile, cut, block.threads * cut.items);
         });
-        for (u32 team = 2; team <= block.threads; team *= 2) {
-            const u32 width = team / 2 * items;
-            block.step({"Teams of {} threads merge runs of up to {} into registers", team, width}, [&](auto& thread) {
-                const u32 member = thread.id & (team - 1);
-                const RunPair runs = runsAt((thread.id - member) * items, width, count);
-                held[thread].merge(thread, tile, shareOf(runs, member, items));
-            });
-            block.step({"Write the runs of up to {} back to the tile", 2 * width},
-                       [&](auto& thread) { held[thread].store(thread, tile, cellsOf(thread, items, count)); });
-        }
         block.step("Store the sorted tile", [&](auto& thread) { copyCells<8>(thread, tile, 0, keys, offset, count); });
     }
 };
@@ -73,6 +60,31 @@ struct PartitionRuns {
     }
 };
 
+/// The same with a block for each tile. Its threads all look at once, so the search waits for memory less often.
+template <class Code>
+struct PartitionRunsTogether : PartitionRuns<Code> {
+    DEVICE void operator()(auto& block) const {
+        const MergeShare share = this->layout.shareOfTile(block.id);
+        const RunPair runs = share.runs;
+        Range open = coRankBounds(runs, share.diagonal);
+        auto takesLeft = registers<u32>(block);
+        while (!open.empty()) {
+            const u32 stride = divideUp(open.size(), block.threads);
+            block.step({"Search along each tile's cross-diagonal, at points {} apart", stride}, [&](auto& thread) {
+                const u32 point = open.begin + (thread.id + 1) * stride - 1;
+                takesLeft[thread] = point < open.end && coRankExceeds(thread, this->keys, runs, share.diagonal, point);
+            });
+            open.begin += block.exclusiveSum(takesLeft) * stride;
+            open.end = lesser(open.begin + stride - 1, open.end);
+        }
+        block.withoutBarrier([&](auto& thread) {
+            if (thread.id == 0)
+                thread.store(this->splits, block.id, open.begin);
+        });
+        block.barrier("Write where the path crosses");
+    }
+};
+
 /// Each block merges the two pieces that make up its output tile.
 template <class Code>
 struct MergeTile {
@@ -101,19 +113,26 @@ struct MergeTile {
 
         block.step("Load the tile's piece of each run into shared memory",
                    [&](auto& thread) { gatherCells<16>(thread, from, sourceIndex, tile, 0, share.count); });
-        block.step({"Each thread finds its own diagonal and merges up to {} key{s}", items},
-                   [&](auto& thread) { held[thread].merge(thread, tile, shareOf(pieces, thread.id, items)); });
-        block.step("Write the merged keys back to the tile",
-                   [&](auto& thread) { held[thread].store(thread, tile, cellsOf(thread, items, share.count)); });
+        withTileCut(block, items, share.count, [&](auto cut) {
+            block.step({"Each thread finds its own diagonal and merges up to {} key{s}", items},
+                       [&](auto& thread) { held[thread].merge(thread, tile, cut.share(pieces, thread.id)); });
+            block.step("Write the merged keys back to the tile",
+                       [&](auto& thread) { held[thread].store(thread, tile, cut.cellsOf(thread)); });
+        });
         block.step("Store the tile in the other buffer",
                    [&](auto& thread) { copyCells<8>(thread, tile, 0, to, offset, share.count); });
     }
 };
 
 struct MergePath {
+    /// Between these two, a whole block searches for a tile's share of four runs. It reads more, which tells once there
+    /// are many.
+    static constexpr u32 longestSearchedAlone = 8192;
+    static constexpr u32 mostTilesSearchedTogether = 2400;
+
     template <class Code>
-    using Kernels = KernelList<SortTile<Code>, PartitionRuns<Code>, MergeTile<Code>, PartitionFourRuns<Code>,
-                               MergeFourPieces<Code>>;
+    using Kernels = KernelList<SortTile<Code>, PartitionRuns<Code>, PartitionRunsTogether<Code>, MergeTile<Code>,
+                               PartitionFourRuns<Code>, PartitionFourRunsTogether<Code>, MergeFourPieces<Code>>;
 
     template <class Code>
     static void plan(Planner& planner) {
@@ -143,17 +162,24 @@ struct MergePath {
                                      ? planner.table("splits", {"from run 1", "from run 2", "from run 3", "from run 4"},
                                                      "tile", tiles.count)
                                      : planner.table("splits", {"from the left run"}, "tile", tiles.count);
-            const LaunchShape searchGrid = gridOf(tiles.count, lanesPerWarp);
+            const bool searchesTogether =
+                planner.setting("ways") == 4 && n > longestSearchedAlone && tiles.count <= mostTilesSearchedTogether;
+            const LaunchShape searchGrid = searchesTogether && fourWays
+                                               ? PartitionFourRunsTogether<Code>::gridFor(tiles.count)
+                                           : searchesTogether ? LaunchShape{tiles.count, lanesPerWarp, 0}
+                                                              : gridOf(tiles.count, lanesPerWarp);
             const std::string loneRun = loneRunClause(divideUp(n, width), merged / width);
             const Pass partition = {
                 .shape = PassShape::Split,
                 .group = labelWith("runs of {}", {merged}),
                 .detail = "partition",
-                .purpose = (fourWays ? "One search for each tile finds where its share of up to four runs begins"
-                                     : "One binary search for each tile finds where its share of two runs begins") +
-                           loneRun,
+                .purpose =
+                    (fourWays           ? "One search for each tile finds where its share of up to four runs begins"
+                     : searchesTogether ? "A warp for each tile searches for where its share of two runs begins"
+                                        : "One binary search for each tile finds where its share of two runs begins") +
+                    loneRun,
                 .uses = {from.id, splits.id},
-                .blocks = blocksOver(evenRanges(n, tile * searchGrid.threads))};
+                .blocks = blocksOver(searchesTogether ? tiles : evenRanges(n, tile * searchGrid.threads))};
             const Pass merge = {.shape = PassShape::Merge,
                                 .group = partition.group,
                                 .detail = "merge",
@@ -164,10 +190,18 @@ struct MergePath {
                                 .chunks = Chunking::runs(n, merged),
                                 .blocks = blocksOver(tiles)};
             if (fourWays) {
-                planner.launch(PartitionFourRuns<Code>{from, splits, {n, tile, width}}, searchGrid, partition);
+                const PartitionFourRuns<Code> search = {from, splits, {n, tile, width}};
+                if (searchesTogether)
+                    planner.launch(PartitionFourRunsTogether<Code>{search}, searchGrid, partition);
+                else
+                    planner.launch(search, searchGrid, partition);
                 planner.launch(MergeFourPieces<Code>{from, to, splits, {n, tile, width}, items}, grid, merge);
             } else {
-                planner.launch(PartitionRuns<Code>{from, splits, {n, tile, width}}, searchGrid, partition);
+                const PartitionRuns<Code> search = {from, splits, {n, tile, width}};
+                if (searchesTogether)
+                    planner.launch(PartitionRunsTogether<Code>{search}, searchGrid, partition);
+                else
+                    planner.launch(search, searchGrid, partition);
                 planner.launch(MergeTile<Code>{from, to, splits, {n, tile, width}, items}, grid, merge);
             }
             width = merged;
@@ -180,9 +214,8 @@ struct MergePath {
             return doublings(2 * items,
                              lesser(SortTile<u32>::maxThreads * items, maxSharedBytes / settings.itemBytes()));
         };
-        // An odd number of items keeps neighbouring threads in different banks.
         const bool isSmall = settings.n() <= 1024;
-        u32 automaticItems = isSmall ? 2 : 15;
+        u32 automaticItems = isSmall ? 2 : settings.n() <= 1 << 20 ? fewItems : manyItems;
         if (const std::optional<u32> tile = settings.given("tile")) {
             u32 best = isSmall ? 2 : capacity;
             automaticItems = 0;
@@ -197,12 +230,13 @@ struct MergePath {
                                             {maxSharedBytes / settings.itemBytes()}));
         }
         const u32 items = settings.between("items", automaticItems, 1, capacity);
-        const u32 threads =
-            isSmall ? greater(2, paddedLength(divideUp(settings.n(), 4 * items))) : 2048 / settings.itemBytes();
+        const u32 threads = isSmall                   ? greater(2, paddedLength(divideUp(settings.n(), 4 * items)))
+                            : settings.n() <= 1 << 23 ? 256
+                                                      : 2048 / settings.itemBytes();
         settings.oneOf("tile", threads * items, tilesFor(items),
                        "items times a power of two, within 64 KiB of shared memory");
-        // Four ways halve the trips through memory but lengthen the searches, which pays once the cache is outgrown.
-        settings.oneOf("ways", settings.n() > 1 << 21 ? 4 : 2, {2, 4});
+        // Four ways halve the launches and the trips through memory. Two are easier to follow.
+        settings.oneOf("ways", settings.n() > longestSearchedAlone ? 4 : 2, {2, 4});
     }
 
     static std::vector<std::string> rulesByHand(const RunSpec& /*spec*/, const Settings& settings) {
@@ -239,12 +273,13 @@ struct MergePath {
             .settings = {{"tile",
                           "Keys that one block sorts or merges in shared memory",
                           "items times a power of two from 2 to 512, up to 8192 (4096 for 64-bit keys)",
-                          {4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 3840, 7680}},
+                          {4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 2816, 3840, 7680}},
                          {"items", "Keys that one thread holds in registers", "1 to 16", {1, 2, 3, 4, 7, 8, 11, 15}},
                          {"ways", "Runs that one pass merges", "2 or 4", {2, 4}}},
             .rulesByHand = rulesByHand,
             .launchRule = launchRule,
             .listingBlanks = listingBlanks,
+            .sameGridsUpTo = longestSearchedAlone,
             .baseline = Baseline::CubMerge};
     }
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/sorts/algorithms/merge_path_tile.h"
 #include "core/sorts/kernels/copy.h"
+#include "core/sorts/kernels/tile_sort.h"
 
 // Merge path over four runs at once, so that two levels cost one trip through global memory.
 
@@ -73,6 +73,72 @@ struct PartitionFourRuns {
     }
 };
 
+/// The same with a block for each tile, and a warp for each run. They look far ahead at once, and so wait for memory
+/// less often.
+template <class Code>
+struct PartitionFourRunsTogether : PartitionFourRuns<Code> {
+    static constexpr u32 ways = FourWayLayout::ways;
+    static constexpr u32 looks = lanesPerWarp;
+
+    static LaunchShape gridFor(u32 tiles) { return {tiles, ways * looks, ways * looks * u32{sizeof(Item<Code>)}}; }
+
+    DEVICE void operator()(auto& block) const {
+        const auto ahead = sharedSamples<Code>(block, "keys ahead", ways * looks, block.id * this->layout.tile);
+        auto rest = registers<Range>(block);
+        auto mine = registers<Item<Code>>(block);
+        auto passed = registers<u32>(block);
+        block.withoutBarrier([&](auto& thread) { rest[thread] = this->layout.run(block.id, thread.id / looks); });
+
+        for (u32 wanted = this->layout.diagonalOf(block.id); wanted > 0;) {
+            const u32 stride = divideUp(wanted, looks);
+            block.step({"Look ahead in each run, at keys {} apart", stride}, [&](auto& thread) {
+                const u32 index = rest[thread].begin + (thread.id % looks + 1) * stride - 1;
+                mine[thread] =
+                    index < rest[thread].end ? thread.load(this->keys, index) : Item<Code>{paddingKey<Code>, none};
+                thread.store(ahead, thread.id, mine[thread]);
+            });
+            // Up to the least of those keys, the other runs may each hide almost a stride. So these come before the
+            // tile.
+            const u32 safe = (wanted - (ways - 1) * (stride - 1)) / stride;
+            block.step("Advance in the runs, past the least of those keys", [&](auto& thread) {
+                const bool isPassed = mine[thread].origin != none && rankAmong(thread, ahead, mine[thread]) < safe;
+                passed[thread] = u32{isPassed} << thread.id / looks * 8;
+            });
+            // A byte for each run.
+            const u32 ofEachRun = block.exclusiveSum(passed);
+            block.withoutBarrier(
+                [&](auto& thread) { rest[thread].begin += (ofEachRun >> thread.id / looks * 8) % 256 * stride; });
+            for (u32 run = 0; run < ways; ++run)
+                wanted -= (ofEachRun >> run * 8) % 256 * stride;
+        }
+        block.step("Write how far each run has advanced", [&](auto& thread) {
+            if (const u32 run = thread.id / looks; thread.id % looks == 0)
+                thread.store(this->splits, this->splits.at(run, block.id),
+                             rest[thread].begin - this->layout.run(block.id, run).begin);
+        });
+    }
+
+    /// Among the keys of all four runs, by a binary search in each. Origins keep the order of a stable merge.
+    static DEVICE u32 rankAmong(auto& thread, const Shared<Item<Code>>& ahead, Item<Code> item) {
+        u32 rank = 0;
+        UNROLL
+        for (u32 run = 0; run < ways; ++run) {
+            u32 before = 0;
+            const auto isBefore = [&](u32 look) {
+                const u32 other = run * looks + look;
+                const Item<Code> rival = thread.load(ahead, other);
+                return thread.compared(EventKind::Compare, ahead, thread.id, item, other, rival,
+                                       sortsBefore(rival, item));
+            };
+            UNROLL
+            for (u32 half = looks / 2; half > 0; half /= 2)
+                before += isBefore(before + half - 1) ? half : 0;
+            rank += before + isBefore(before);
+        }
+        return rank;
+    }
+};
+
 /// Each block merges the four pieces that make up its output tile, in two rounds.
 template <class Code>
 struct MergeFourPieces {
@@ -106,19 +172,21 @@ struct MergeFourPieces {
         const u32 offset = block.id * layout.tile;
         const auto tile = sharedTile<Code>(block, "tile", count, offset);
         auto held = registers<HeldItems<Code>>(block);
-        const auto writeBack = [&](auto& thread) { held[thread].store(thread, tile, cellsOf(thread, items, count)); };
 
         block.step("Load the pieces of up to four runs into shared memory",
                    [&](auto& thread) { gatherCells<16>(thread, from, sourceIndex, tile, 0, count); });
-        block.step("Merge the pieces in pairs, which makes two halves", [&](auto& thread) {
-            held[thread].mergeEither(thread, tile, {0, start[1], start[2]}, {start[2], start[3], count},
-                                     cellsOf(thread, items, count));
+        withTileCut(block, items, count, [&](auto cut) {
+            const auto writeBack = [&](auto& thread) { held[thread].store(thread, tile, cut.cellsOf(thread)); };
+            block.step("Merge the pieces in pairs, which makes two halves", [&](auto& thread) {
+                held[thread].mergeEither(thread, tile, {0, start[1], start[2]}, {start[2], start[3], count},
+                                         cut.cellsOf(thread));
+            });
+            block.step("Write the two halves back to the tile", writeBack);
+            block.step("Merge the two halves", [&](auto& thread) {
+                held[thread].merge(thread, tile, cut.share({0, start[2], count}, thread.id));
+            });
+            block.step("Write the merged tile back", writeBack);
         });
-        block.step("Write the two halves back to the tile", writeBack);
-        block.step("Merge the two halves", [&](auto& thread) {
-            held[thread].merge(thread, tile, shareOf({0, start[2], count}, thread.id, items));
-        });
-        block.step("Write the merged tile back", writeBack);
         block.step("Store the merged tile in the other buffer",
                    [&](auto& thread) { copyCells<8>(thread, tile, 0, to, offset, count); });
     }

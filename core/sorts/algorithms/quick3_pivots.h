@@ -139,7 +139,8 @@ struct ScatterPivotBuckets {
             destination[thread] += start[thread];
         });
 
-        scatterToBuckets<PartitionQueue::keysPerThread>(block, aside, items, mine.tile, pivots, destination);
+        scatterToBuckets<PartitionQueue::keysPerThread>(block, aside, items, mine.tile, pivots,
+                                                        [&](auto& thread) { return destination[thread]; });
         if (block.id != mine.blocks.begin)
             return;
 

@@ -12,6 +12,7 @@ namespace sortscope {
 /// A digit of a radix that is a power of two.
 struct BinaryDigit {
     static constexpr u32 bits = 8;
+    static constexpr u32 fewestTunedBits = 8;
     static constexpr u32 comparisons = 0;
     u32 count;
     u32 shift;
@@ -83,7 +84,7 @@ struct RadixScatter {
                 destination[thread] += scanned.sumBefore(thread, thread.id, block.id);
         });
         scatterToBuckets<radixKeysPerThread<Code>>(block, from, to, tileOf(block, tile, from.length), digit,
-                                                   destination);
+                                                   [&](auto& thread) { return destination[thread]; });
     }
 };
 
@@ -205,15 +206,7 @@ struct Radix {
             "keys with the same digit keep their order."};
         if (settings.at("radix") != 10)
             rules.emplace_back("Bit 0 is the least significant bit of a key.");
-        if (!hasDecimalDigits(*spec.data))
-            rules.emplace_back("The digits are those of a key's bits with the sign bit flipped; a negative float has "
-                               "all its bits flipped.");
-        if (const auto& words = spec.data->words) {
-            rules.emplace_back("The digits are those of the number that stands for a key:");
-            for (u32 rank = 0; rank < words->size(); ++rank)
-                rules.back() +=
-                    ' ' + (*words)[rank] + labelWith(rank + 1 < words->size() ? " = {}," : " = {}.", {rank});
-        }
+        addRulesForBits(*spec.data, rules);
         return rules;
     }
 

@@ -1,5 +1,7 @@
 #include "core/sorts/algorithms/radix_digits.h"
 
+#include "core/base/text.h"
+
 #include <algorithm>
 
 namespace sortscope {
@@ -28,6 +30,17 @@ std::vector<u64> differingDecimalPlaces(const Dataset& data) {
     };
     std::visit(collect, data.keys);
     return places;
+}
+
+void addRulesForBits(const Dataset& data, std::vector<std::string>& rules) {
+    if (!hasDecimalDigits(data))
+        rules.emplace_back("The digits are those of a key's bits with the sign bit flipped; a negative float has "
+                           "all its bits flipped.");
+    if (const auto& words = data.words) {
+        rules.emplace_back("The digits are those of the number that stands for a key:");
+        for (u32 rank = 0; rank < words->size(); ++rank)
+            rules.back() += ' ' + (*words)[rank] + labelWith(rank + 1 < words->size() ? " = {}," : " = {}.", {rank});
+    }
 }
 
 } // namespace sortscope

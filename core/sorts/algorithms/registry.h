@@ -12,6 +12,8 @@
 #include "core/sorts/algorithms/quick.h"
 #include "core/sorts/algorithms/quick3.h"
 #include "core/sorts/algorithms/radix.h"
+#include "core/sorts/algorithms/radix_msd.h"
+#include "core/sorts/algorithms/sample.h"
 
 namespace sortscope {
 
@@ -30,6 +32,8 @@ void forEachAlgorithm(Visitor visit) {
     visit(Quick{});
     visit(Quick3{});
     visit(Radix{});
+    visit(RadixMsd{});
+    visit(Sample{});
 }
 
 } // namespace sortscope

@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <fstream>
 #include <mutex>
 #include <new>
 #include <shared_mutex>
@@ -44,6 +45,20 @@ u64 physicalBytes() {
 #endif
 }
 
+/// What Linux can give without swapping, within a container's limit. Other systems do not say.
+u64 availableBytes() {
+    u64 available = physicalBytes();
+    std::ifstream meminfo("/proc/meminfo");
+    for (std::string word; meminfo >> word;)
+        if (u64 kibibytes = 0; word == "MemAvailable:" && meminfo >> kibibytes)
+            available = kibibytes << 10;
+    u64 limit = 0;
+    u64 used = 0;
+    if (std::ifstream("/sys/fs/cgroup/memory.max") >> limit && std::ifstream("/sys/fs/cgroup/memory.current") >> used)
+        available = std::min(available, limit - std::min(limit, used));
+    return available;
+}
+
 std::align_val_t alignmentFor(u64 size) {
     return std::align_val_t{size >= hugePage ? hugePage : 64};
 }
@@ -70,6 +85,8 @@ public:
         const u64 usable = physicalBytes() / 4 * 3;
         return usable - std::min(usable, allocated_.load());
     }
+
+    u64 spareBytes() override { return std::min(freeBytes(), availableBytes()); }
 
     void* allocate(u64 size) override {
         void* memory = ::operator new(size, alignmentFor(size), std::nothrow);
@@ -123,13 +140,11 @@ public:
     }
 
     void launchProbed(const Launch& launch, const Recorder& recorder) override {
-        const auto runBlock = [&, run = kernels_.at(launch.kernel).runProbed](u32 i) {
-            return run(launch.arguments.get(), launch.shape, recorder.block(i), recorder, order_);
-        };
+        const CpuKernel& kernel = kernels_.at(launch.kernel);
         if (recorder.logs()) {
             // On one core, so that the logs need no atomics.
             for (u32 i = 0; i < recorder.blockCount; ++i)
-                runBlock(i);
+                kernel.runProbed(launch.arguments.get(), launch.shape, recorder.block(i), recorder, order_);
             return;
         }
         const auto turn = turnOf<std::shared_lock<std::shared_mutex>>(launch);
@@ -137,7 +152,7 @@ public:
         parallelFor(recorder.blockCount, grainOf(launch), [&](Range blocks) {
             Tally sum;
             for (u32 block = blocks.begin; block < blocks.end; ++block)
-                sum.add(runBlock(block));
+                sum.add(kernel.count(launch.arguments.get(), launch.shape, recorder.block(block), recorder));
             const std::scoped_lock lock(mutex);
             recorder.totals->add(sum);
         });

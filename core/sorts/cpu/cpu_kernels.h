@@ -12,7 +12,8 @@ namespace sortscope {
 /// Runs some of a launch's blocks on the calling thread.
 struct CpuKernel {
     void (*run)(const void* arguments, LaunchShape shape, Range blocks) = nullptr;
-    /// Returns what the block counted.
+    /// Both return what the block counted.
+    Tally (*count)(const void* arguments, LaunchShape shape, u32 block, const Recorder& recorder) = nullptr;
     Tally (*runProbed)(const void* arguments, LaunchShape shape, u32 block, const Recorder& recorder,
                        ThreadOrder order) = nullptr;
 };

@@ -7,6 +7,13 @@
 #include <stdexcept>
 #include <utility>
 
+// Inlining a whole kernel lets the compiler keep its arguments in registers.
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+#define FLATTEN __attribute__((flatten))
+#else
+#define FLATTEN
+#endif
+
 namespace sortscope {
 
 /// A block's shared memory and registers. Each CPU thread has one.
@@ -25,6 +32,8 @@ struct BlockStorage {
 /// Runs a block on one core: each step is a loop over the threads.
 class CpuMachine {
 public:
+    static constexpr bool isGpu = false;
+
     template <class T>
     struct Registers {
         T* values;
@@ -34,9 +43,9 @@ public:
     CpuMachine(BlockStorage& storage, u32 sharedBytes, ThreadOrder order = ThreadOrder::Forwards)
         : storage_(storage), sharedBytes_(sharedBytes), order_(order) {}
 
-    template <bool WarpsStayTogether>
+    template <Turns HowToTakeTurns>
     void forEachThread(u32 threads, const auto& work) const {
-        const u32 together = WarpsStayTogether ? lesser(threads, lanesPerWarp) : 1;
+        const u32 together = HowToTakeTurns == Turns::WarpByWarp ? lesser(threads, lanesPerWarp) : 1;
         for (u32 turn = 0; turn < threads; ++turn)
             work(order_ == ThreadOrder::Forwards ? turn : threads - (turn / together + 1) * together + turn % together);
     }
@@ -66,6 +75,14 @@ public:
         for (u32 thread = 0; thread < threads; ++thread)
             sum += std::exchange(numbers.values[thread], sum);
         return sum;
+    }
+
+    template <class T>
+    static Extremes<T> extremes(u32 threads, Registers<Extremes<T>>& values) {
+        auto all = Extremes<T>::ofNothing();
+        for (u32 thread = 0; thread < threads; ++thread)
+            all.include(values.values[thread]);
+        return all;
     }
 
 private:

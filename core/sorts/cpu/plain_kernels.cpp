@@ -1,12 +1,5 @@
 #include "core/sorts/cpu/cpu_machine.h"
 
-// Inlining a whole kernel lets the compiler keep its arguments in registers.
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
-#define FLATTEN __attribute__((flatten))
-#else
-#define FLATTEN
-#endif
-
 namespace sortscope {
 namespace {
 

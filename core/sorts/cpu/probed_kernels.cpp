@@ -4,22 +4,32 @@
 namespace sortscope {
 namespace {
 
-template <class Kernel>
-Tally runProbedOnCpu(const void* arguments, LaunchShape shape, u32 id, const Recorder& recorder, ThreadOrder order) {
+template <class Kernel, class ProbeType>
+Tally runWithProbe(const void* arguments, LaunchShape shape, u32 id, const Recorder& recorder, ThreadOrder order) {
     BlockStorage& storage = BlockStorage::ofThisThread();
     std::fill_n(storage.tallies, shape.threads, ThreadTally());
-    Block<CpuMachine, Probe> block{id, shape.threads, {storage, shape.sharedBytes, order}, {&recorder}};
-    (*static_cast<const Kernel*>(arguments))(block);
+    Block<CpuMachine, ProbeType> block{id, shape.threads, {storage, shape.sharedBytes, order}, {&recorder}};
+    // A copy, so that no store can be taken to change it.
+    const Kernel kernel = *static_cast<const Kernel*>(arguments);
+    kernel(block);
     block.handInAccesses();
     block.probe.tally.fields[Tally::ActiveThreads] =
         std::ranges::count(storage.tallies, storage.tallies + shape.threads, true, &ThreadTally::isActive);
     return block.probe.tally;
 }
 
+template <class Kernel>
+FLATTEN Tally countOnCpu(const void* arguments, LaunchShape shape, u32 id, const Recorder& recorder) {
+    return runWithProbe<Kernel, CountingProbe>(arguments, shape, id, recorder, ThreadOrder::Forwards);
+}
+
 } // namespace
 
 void addProbedCpuKernels(CpuKernels& kernels) {
-    forEachSortKernel([&]<class Kernel>() { kernels[typeid(Kernel)].runProbed = &runProbedOnCpu<Kernel>; });
+    forEachSortKernel([&]<class Kernel>() {
+        kernels[typeid(Kernel)].runProbed = &runWithProbe<Kernel, Probe>;
+        kernels[typeid(Kernel)].count = &countOnCpu<Kernel>;
+    });
 }
 
 } // namespace sortscope

@@ -4,6 +4,21 @@
 
 namespace sortscope {
 
+/// How the threads of a block may share out the time of a step.
+enum class Turns : u8 { Any, WarpByWarp, OneByOne };
+
+template <class T>
+struct Extremes {
+    T least;
+    T greatest;
+
+    static DEVICE Extremes ofNothing() { return {~T{0}, 0}; }
+    DEVICE void include(Extremes other) {
+        least = other.least < least ? other.least : least;
+        greatest = other.greatest > greatest ? other.greatest : greatest;
+    }
+};
+
 /// One block, as a kernel sees it. A kernel is a struct of its arguments with a `name` and an operator()(block).
 ///
 /// `Machine` supplies what differs between backends: on CUDA each thread runs the kernel and a step ends in
@@ -11,8 +26,11 @@ namespace sortscope {
 /// lists what a kernel may assume.
 template <class Machine, class ProbeType>
 struct Block {
+    /// Its time counts, so a usual case is worth a copy of the code with constants in it.
+    static constexpr bool isTuned = Machine::isGpu && !ProbeType::listens;
+
     u32 id;
-    /// Less than a warp, or whole warps, wherever a kernel uses takeTicket or exclusiveSum.
+    /// Less than a warp, or whole warps, wherever a kernel uses takeTicket, exclusiveSum or extremes.
     u32 threads;
     Machine machine;
     ProbeType probe;
@@ -27,13 +45,20 @@ struct Block {
     /// Every thread runs `work`, as a part of the next step.
     template <class Work>
     DEVICE void withoutBarrier(Work work) {
-        runPart<false>(work);
+        runPart<Turns::Any>(work);
     }
 
     /// The same for work in which all the lanes of a warp act together, as in takeTicket.
     template <class Work>
     DEVICE void warpByWarp(Work work) {
-        runPart<true>(work);
+        runPart<Turns::WarpByWarp>(work);
+    }
+
+    /// The same for work that calls drawTicket. The result of the pass must not depend on who gets which ticket. With
+    /// the probe the threads take turns, so that the steps are always the same.
+    template <class Work>
+    DEVICE void inAnyOrder(Work work) {
+        runPart<ProbeType::listens ? Turns::OneByOne : Turns::Any>(work);
     }
 
     /// Ends a step that is made of such parts.
@@ -41,7 +66,7 @@ struct Block {
         machine.barrier();
         if constexpr (ProbeType::listens) {
             handInAccesses();
-            announce({id, probe.step, false, false, {}, {title.first, title.second}, {}}, title.text);
+            announce({id, probe.step, false, false, false, {}, {title.first, title.second}, {}}, title.text);
             probe.tally.fields[Tally::Steps] = ++probe.step;
             probe.part = 0;
         }
@@ -51,7 +76,7 @@ struct Block {
     template <class Buffer>
     DEVICE typename Buffer::Cell load(const Buffer& buffer, u32 index) {
         if constexpr (ProbeType::listens)
-            machine.template forEachThread<false>(threads, [&](u32 thread) {
+            machine.template forEachThread<Turns::Any>(threads, [&](u32 thread) {
                 if (thread == 0)
                     threadAt(0).broadcast(buffer, index);
                 else
@@ -63,7 +88,7 @@ struct Block {
     /// For the probe, after each step and when the kernel ends. Every thread has a cell of its own.
     DEVICE void handInAccesses() {
         const Recorder& recorder = *probe.recorder;
-        machine.template forEachThread<false>(threads, [&](u32 thread) {
+        machine.template forEachThread<Turns::Any>(threads, [&](u32 thread) {
             u32& accesses = machine.tallyOf(thread).accesses;
             if (accesses > 0 && probe.step < recorder.stepRoom)
                 recorder.accesses[((id - recorder.firstBlock) * recorder.stepRoom + probe.step) * threads + thread] =
@@ -80,20 +105,30 @@ struct Block {
         return machine.exclusiveSum(threads, numbers);
     }
 
+    /// The least and the greatest of all the threads' Extremes. A step may ask only once.
+    template <class Values>
+    DEVICE auto extremes(Values& values) {
+        return machine.extremes(threads, values);
+    }
+
     template <class T, bool Swizzled>
     DEVICE Shared<T, Swizzled> allocate([[maybe_unused]] const char* name, u32 length, [[maybe_unused]] u32 anchor,
-                                        u32 rows, bool isPadded = false) {
+                                        u32 rows, bool isPadded = false, [[maybe_unused]] bool isAside = false) {
         const u32 offset = sharedBytes = divideUp(sharedBytes, alignof(T)) * alignof(T);
         // A swizzle moves cells about within groups of 16.
         const u32 cells = Swizzled && length > 16 ? divideUp(length, 16) * 16 : rows * length;
         sharedBytes += (isPadded ? padded(cells, sizeof(T)) : cells) * sizeof(T);
-        const auto buffer = static_cast<BufferId>(firstSharedId + sharedBuffers++);
-        if constexpr (ProbeType::listens) {
-            const CellLayout layout = Swizzled   ? CellLayout::Swizzled
-                                      : isPadded ? CellLayout::Padded
-                                                 : CellLayout::Plain;
-            announce({id, buffer, true, !std::is_same_v<T, u32>, layout, {length, anchor, offset, rows}, {}}, name);
-        }
+        const auto buffer = static_cast<BufferId>(firstSharedId + sharedBuffers);
+        if constexpr (ProbeType::listens)
+            if (length > 0) {
+                ++sharedBuffers;
+                const CellLayout layout = Swizzled   ? CellLayout::Swizzled
+                                          : isPadded ? CellLayout::Padded
+                                                     : CellLayout::Plain;
+                announce(
+                    {id, buffer, true, !std::is_same_v<T, u32>, isAside, layout, {length, anchor, offset, rows}, {}},
+                    name);
+            }
         return {reinterpret_cast<T*>(machine.sharedMemory(sharedBytes) + offset), buffer};
     }
 
@@ -101,9 +136,9 @@ struct Block {
     u32 sharedBuffers = 0;
 
 private:
-    template <bool WarpsStayTogether, class Work>
+    template <Turns HowToTakeTurns, class Work>
     DEVICE void runPart(Work& work) {
-        machine.template forEachThread<WarpsStayTogether>(threads, [&](u32 index) {
+        machine.template forEachThread<HowToTakeTurns>(threads, [&](u32 index) {
             Thread<ProbeType> thread = threadAt(index);
             work(thread);
         });
@@ -116,7 +151,7 @@ private:
     }
 
     DEVICE void announce(const Announcement& announcement, const char* text) {
-        if (probe.recorder->logs() && machine.isLeader())
+        if (probe.logs() && machine.isLeader())
             probe.recorder->announce(announcement, text);
     }
 };
@@ -125,6 +160,12 @@ private:
 template <class Code, bool Swizzled = false, class BlockType>
 DEVICE auto sharedTile(BlockType& block, const char* name, u32 length, u32 anchor) {
     return block.template allocate<Item<Code>, Swizzled>(name, length, anchor, 1);
+}
+
+/// Elements in shared memory that stand for no indices of the array.
+template <class Code, class BlockType>
+DEVICE auto sharedSamples(BlockType& block, const char* name, u32 length, u32 anchor) {
+    return block.template allocate<Item<Code>, false>(name, length, anchor, 1, false, true);
 }
 
 template <class Code, class BlockType>
@@ -145,6 +186,8 @@ DEVICE auto registers(BlockType& block) {
 }
 
 template <class... Kernels>
-struct KernelList {};
+struct KernelList {
+    static constexpr bool isList = true;
+};
 
 } // namespace sortscope

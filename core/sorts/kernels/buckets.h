@@ -3,9 +3,63 @@
 #include "core/sorts/kernels/block.h"
 
 // Counting a tile's elements by bucket, and scattering them stably: the two halves of a radix sort's digit and of a
-// multi-pivot partition. `Buckets` has `count`, `bits`, `comparisons`, and operator()(key), which gives the bucket.
+// multi-pivot partition. `Buckets` has `count`, `bits`, `comparisons`, and operator()(key), which gives the bucket. One
+// that `searches` in memory has `prepare` and `search` in place of that.
 
 namespace sortscope {
+
+/// The block for which `Buckets` that have `fewestTunedBits` are tuned.
+inline constexpr u32 bucketThreads = 256;
+
+template <u32 Bits>
+struct FullTile {
+    static constexpr bool isFull = true;
+    static constexpr u32 bits = Bits;
+};
+
+struct AnyTile {
+    static constexpr bool isFull = false;
+    u32 bits;
+};
+
+/// Calls `work` with a FullTile where it can, since that needs no bounds checks and has loops of known lengths.
+template <u32 PerThread, u32 Bits = mostBucketBits, class BlockType, class Buckets>
+DEVICE void withTileShape(BlockType& block, Range tile, const Buckets& buckets, auto work) {
+    if constexpr (BlockType::isTuned && requires { requires Bits >= Buckets::fewestTunedBits; }) {
+        if (block.threads == bucketThreads && tile.size() == bucketThreads * PerThread && buckets.bits == Bits) {
+            block.threads = bucketThreads;
+            work(FullTile<Bits>{});
+        } else {
+            withTileShape<PerThread, Bits - 1>(block, tile, buckets, work);
+        }
+    } else {
+        work(AnyTile{buckets.bits});
+    }
+}
+
+template <class Buckets>
+concept Searches = requires {
+    Buckets::searches;
+};
+
+template <class Buckets>
+DEVICE void prepareBuckets([[maybe_unused]] auto& thread, [[maybe_unused]] const Buckets& buckets) {
+    if constexpr (Searches<Buckets>)
+        buckets.prepare(thread);
+}
+
+/// Finds the buckets of the items that a thread `holds`. The others get 0.
+template <u32 PerThread, class Code, class Buckets>
+DEVICE void findBuckets([[maybe_unused]] auto& thread, const Buckets& buckets, [[maybe_unused]] u32 bits, auto holds,
+                        const Item<Code> (&items)[PerThread], u32 (&found)[PerThread]) {
+    if constexpr (Searches<Buckets>) {
+        buckets.search(thread, bits, holds, items, found);
+    } else {
+        UNROLL
+        for (u32 k = 0; k < PerThread; ++k)
+            found[k] = holds(k) ? buckets(items[k].key) : 0;
+    }
+}
 
 /// The block counts its tile into column block.id of `counts`. `visit` sees each element as it goes by.
 template <u32 PerThread, class Code, class Buckets>
@@ -15,22 +69,27 @@ DEVICE void countBuckets(auto& block, const Items<Code>& items, Range tile, cons
     block.step("Clear the block's counters", [&](auto& thread) {
         if (thread.id < buckets.count)
             thread.store(counters, thread.id, 0);
+        prepareBuckets(thread, buckets);
     });
-    block.step("Find each key's bucket and count it", [&](auto& thread) {
-        Item<Code> mine[PerThread] = {};
-        UNROLL
-        for (u32 k = 0; k < PerThread; ++k)
-            if (const u32 i = tile.begin + thread.id + k * block.threads; i < tile.end)
-                mine[k] = thread.load(items, i);
-        UNROLL
-        for (u32 k = 0; k < PerThread; ++k) {
-            if (const u32 i = tile.begin + thread.id + k * block.threads; i < tile.end) {
-                const u32 bucket = buckets(mine[k].key);
-                thread.classified(items, i, mine[k], bucket, Buckets::comparisons);
-                thread.increment(counters, bucket);
+    withTileShape<PerThread>(block, tile, buckets, [&](auto shape) {
+        block.step("Find each key's bucket and count it", [&](auto& thread) {
+            const auto holds = [&](u32 k) { return shape.isFull || thread.id + k * block.threads < tile.size(); };
+            const auto forEachKey = [&](auto work) {
+                UNROLL
+                for (u32 k = 0; k < PerThread; ++k)
+                    if (holds(k))
+                        work(k, Offset{tile.begin + thread.id, k * block.threads});
+            };
+            Item<Code> mine[PerThread] = {};
+            u32 bucket[PerThread];
+            forEachKey([&](u32 k, Offset i) { mine[k] = thread.load(items, i); });
+            findBuckets(thread, buckets, shape.bits, holds, mine, bucket);
+            forEachKey([&](u32 k, Offset i) {
+                thread.classified(items, i, mine[k], bucket[k], buckets.comparisons);
+                thread.increment(counters, bucket[k]);
                 visit(thread, i, mine[k]);
-            }
-        }
+            });
+        });
     });
     block.step("Write the block's counts to the table", [&](auto& thread) {
         if (thread.id < buckets.count)
@@ -39,33 +98,38 @@ DEVICE void countBuckets(auto& block, const Items<Code>& items, Range tile, cons
 }
 
 template <class Code>
-HOST_DEVICE u32 scatterSharedBytes(u32 tile, u32 threads, u32 buckets) {
-    return tile * sizeof(Item<Code>) + (divideUp(threads, lanesPerWarp) + 1) * buckets * sizeof(u32);
+HOST_DEVICE u32 scatterSharedBytes(u32 tile, u32 threads, u32 buckets, bool searches = false) {
+    const u32 numbers = (divideUp(threads, lanesPerWarp) + 1) * buckets + (searches ? tile : 0);
+    return tile * sizeof(Item<Code>) + numbers * sizeof(u32);
 }
 
-/// The block moves its tile to the buckets, keeping the order within each. Thread b holds in `destinations` where the
-/// tile's first element of bucket b goes. The tile is grouped in shared memory first, so that the stores coalesce.
+/// Thread b of the block gets from `destinationOf(thread)` where the tile's first element of bucket b goes.
 template <u32 PerThread, class Code, class Buckets>
-DEVICE void scatterToBuckets(auto& block, const Items<Code>& from, const Items<Code>& to, Range tile,
-                             const Buckets& buckets, auto& destinations) {
+DEVICE void scatterTileOfShape(auto& block, const Items<Code>& from, const Items<Code>& to, Range tile, auto shape,
+                               const Buckets& buckets, auto destinationOf) {
     const u32 warps = divideUp(block.threads, lanesPerWarp);
-    const auto grouped = sharedTile<Code>(block, "grouped tile", tile.size(), tile.begin);
+    const u32 size = shape.isFull ? PerThread * block.threads : tile.size();
+    const auto grouped = sharedTile<Code>(block, "grouped tile", size, tile.begin);
     const auto counters = sharedCounters(block, "warp counters", buckets.count, tile.begin, warps);
     const auto shifts = sharedCounters(block, "bucket shifts", buckets.count, tile.begin);
+    // A search is not worth doing twice.
+    const auto kept = sharedCounters(block, "buckets of the tile", Searches<Buckets> ? size : 0, tile.begin);
 
     struct Held {
         Item<Code> item[PerThread];
-        u32 rank[PerThread];
+        /// The bucket in the low byte, and above it the key's rank among its warp's keys of that bucket.
+        u32 place[PerThread];
+        u32 destination;
     };
     auto held = registers<Held>(block);
     // Each warp takes a stretch of the tile, a row of lanes at a time, so that tickets are drawn in the input's order.
-    const u32 rows = divideUp(tile.size(), block.threads);
+    const u32 rows = divideUp(size, block.threads);
     const u32 lanes = lesser(block.threads, lanesPerWarp);
     const auto counterRow = [&](auto& thread) { return thread.id / lanesPerWarp * buckets.count; };
     const auto indexOf = [&](auto& thread, u32 k) {
-        return tile.begin + (thread.id / lanesPerWarp * rows + k) * lanes + thread.id % lanesPerWarp;
+        return Offset{tile.begin + thread.id / lanesPerWarp * rows * lanes + thread.id % lanesPerWarp, k * lanes};
     };
-    const auto holds = [&](auto& thread, u32 k) { return k < rows && indexOf(thread, k) < tile.end; };
+    const auto holds = [&](auto& thread, u32 k) { return shape.isFull || (k < rows && indexOf(thread, k) < tile.end); };
 
     block.step("Load the tile into registers and clear the counters", [&](auto& thread) {
         UNROLL
@@ -73,17 +137,24 @@ DEVICE void scatterToBuckets(auto& block, const Items<Code>& from, const Items<C
             held[thread].item[k] = holds(thread, k) ? thread.load(from, indexOf(thread, k)) : Item<Code>{};
         for (u32 i = thread.id; i < warps * buckets.count; i += block.threads)
             thread.store(counters, i, 0);
+        prepareBuckets(thread, buckets);
+        if (thread.id < buckets.count)
+            held[thread].destination = destinationOf(thread);
     });
 
+    block.withoutBarrier([&](auto& thread) {
+        const auto isHeld = [&](u32 k) { return holds(thread, k); };
+        findBuckets(thread, buckets, shape.bits, isHeld, held[thread].item, held[thread].place);
+    });
     UNROLL
     for (u32 k = 0; k < PerThread; ++k) {
         if (k < rows) {
             block.warpByWarp([&](auto& thread) {
-                const u32 bucket = buckets(held[thread].item[k].key);
+                const u32 bucket = held[thread].place[k];
                 if (holds(thread, k))
-                    thread.classified(from, indexOf(thread, k), held[thread].item[k], bucket, Buckets::comparisons);
-                held[thread].rank[k] =
-                    thread.template takeTicket<Buckets::bits>(counters, counterRow(thread), bucket, holds(thread, k));
+                    thread.classified(from, indexOf(thread, k), held[thread].item[k], bucket, buckets.comparisons);
+                held[thread].place[k] +=
+                    256 * thread.takeTicket(counters, counterRow(thread), bucket, shape.bits, holds(thread, k));
             });
         }
     }
@@ -99,7 +170,7 @@ DEVICE void scatterToBuckets(auto& block, const Items<Code>& from, const Items<C
     block.step("Scan the counters, to find where each bucket starts in the tile", [&](auto& thread) {
         if (thread.id >= buckets.count)
             return;
-        thread.store(shifts, thread.id, destinations[thread] - start[thread]);
+        thread.store(shifts, thread.id, held[thread].destination - start[thread]);
         for (u32 warp = 0; warp < warps; ++warp) {
             const u32 count = thread.load(counters, warp * buckets.count + thread.id);
             thread.store(counters, warp * buckets.count + thread.id, start[thread]);
@@ -111,9 +182,11 @@ DEVICE void scatterToBuckets(auto& block, const Items<Code>& from, const Items<C
         UNROLL
         for (u32 k = 0; k < PerThread; ++k) {
             if (holds(thread, k)) {
-                const Item<Code> item = held[thread].item[k];
-                const u32 groupStart = thread.load(counters, counterRow(thread) + buckets(item.key));
-                thread.store(grouped, groupStart + held[thread].rank[k], item);
+                const u32 place = held[thread].place[k];
+                const u32 slot = thread.load(counters, counterRow(thread) + place % 256) + place / 256;
+                thread.store(grouped, slot, held[thread].item[k]);
+                if constexpr (Searches<Buckets>)
+                    thread.store(kept, slot, place % 256);
             }
         }
     });
@@ -121,11 +194,26 @@ DEVICE void scatterToBuckets(auto& block, const Items<Code>& from, const Items<C
     block.step("Write each group to its place in the output", [&](auto& thread) {
         UNROLL
         for (u32 k = 0; k < PerThread; ++k) {
-            if (const u32 i = thread.id + k * block.threads; i < tile.size()) {
+            if (const u32 i = thread.id + k * block.threads; shape.isFull || i < size) {
                 const Item<Code> item = thread.load(grouped, i);
-                thread.store(to, i + thread.load(shifts, buckets(item.key)), item);
+                u32 bucket = 0;
+                if constexpr (Searches<Buckets>)
+                    bucket = thread.load(kept, i);
+                else
+                    bucket = buckets(item.key);
+                thread.store(to, i + thread.load(shifts, bucket), item);
             }
         }
+    });
+}
+
+/// The block moves its tile to the buckets, keeping the order within each. The tile is grouped in shared memory first,
+/// so that the stores coalesce.
+template <u32 PerThread>
+DEVICE void scatterToBuckets(auto& block, const auto& from, const auto& to, Range tile, const auto& buckets,
+                             auto destinationOf) {
+    withTileShape<PerThread>(block, tile, buckets, [&](auto shape) {
+        scatterTileOfShape<PerThread>(block, from, to, tile, shape, buckets, destinationOf);
     });
 }
 

@@ -133,6 +133,7 @@ struct SummariseColumns {
 /// Each block counts the descents in its part of the array, and notes where it saw one element.
 template <class Code>
 struct SurveyArray {
+    static constexpr bool vectorises = true;
     ArrayReader<Code> array;
     u32 length;
     u32 parts;
@@ -145,7 +146,15 @@ struct SurveyArray {
         auto descents = registers<u32>(block);
         block.step("Look", [&](auto& thread) {
             u32 found = 0;
-            for (u32 i = part.begin + thread.id; i < part.end; i += block.threads) {
+            u32 i = part.begin + thread.id;
+            // A core has no other threads to hide a branch behind, so the plain case gets a loop that vectorises.
+            if (block.threads == 1 && !array.indices && soughtOrigin == none) {
+                const Item<Code>* items = array.items + i;
+                for (std::size_t k = 0; k + 1 < part.size(); ++k)
+                    found += items[k].key > items[k + 1].key;
+                i = greater(part.end, part.begin + 1) - 1;
+            }
+            for (; i < part.end; i += block.threads) {
                 const Item<Code> item = array[i];
                 found += i + 1 < length && item.key > array[i + 1].key;
                 if (item.origin == soughtOrigin)

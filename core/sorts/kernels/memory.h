@@ -2,6 +2,7 @@
 
 #include "core/model/event.h"
 
+#include <bit>
 #include <cstring>
 
 // Kernel code is device code to nvcc, and ordinary code to the host compiler.
@@ -20,6 +21,12 @@
 #define UNROLL _Pragma("GCC unroll 32")
 #else
 #define UNROLL
+#endif
+
+#ifdef __CUDACC__
+#define DO_NOT_UNROLL _Pragma("unroll 1")
+#else
+#define DO_NOT_UNROLL
 #endif
 
 namespace sortscope {
@@ -53,6 +60,41 @@ DEVICE void swapIf(bool condition, Item<Code>& a, Item<Code>& b) {
 #endif
 }
 
+/// The order of a stable sort, in which no two elements tie.
+template <class Code>
+DEVICE bool sortsBefore(Item<Code> a, Item<Code> b) {
+#ifdef __CUDACC__
+    // The borrow of one long subtraction. From C++, nvcc makes three times the instructions.
+    if constexpr (sizeof(Code) == 8) {
+        u32 borrow;
+        asm("{\n"
+            ".reg .u32 unused;\n"
+            "sub.cc.u32 unused, %1, %2;\n"
+            "subc.cc.u32 unused, %3, %4;\n"
+            "subc.cc.u32 unused, %5, %6;\n"
+            "subc.u32 %0, 0, 0;\n"
+            "}"
+            : "=r"(borrow)
+            : "r"(a.origin), "r"(b.origin), "r"(u32(a.key)), "r"(u32(b.key)), "r"(u32(a.key >> 32)),
+              "r"(u32(b.key >> 32)));
+        return borrow != 0;
+    } else {
+        return (u64{a.key} << 32 | a.origin) < (u64{b.key} << 32 | b.origin);
+    }
+#else
+    return a.key != b.key ? a.key < b.key : a.origin < b.origin;
+#endif
+}
+
+/// The bits that a number needs.
+DEVICE u32 bitWidth(u64 number) {
+#ifdef __CUDACC__
+    return 64 - __clzll(number);
+#else
+    return static_cast<u32>(std::bit_width(number));
+#endif
+}
+
 /// Ranks after every real key.
 template <class Code>
 inline constexpr Code paddingKey = ~Code{0};
@@ -65,6 +107,14 @@ inline constexpr u32 lanesPerWarp = 32;
 using BufferId = u16;
 inline constexpr BufferId firstSharedId = 0x8000;
 
+/// An index as a sum that does not overflow. Knowing that, a GPU works out one address for a whole unrolled loop.
+struct Offset {
+    u32 base;
+    u32 constant;
+
+    DEVICE operator u32() const { return base + constant; }
+};
+
 template <class T>
 struct Global {
     using Cell = T;
@@ -75,6 +125,7 @@ struct Global {
     BufferId id = 0;
 
     DEVICE T& operator[](u32 index) const { return cells[index]; }
+    DEVICE T& operator[](Offset index) const { return (cells + index.base)[index.constant]; }
 };
 
 template <class Code>

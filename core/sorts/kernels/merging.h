@@ -19,18 +19,27 @@ HOST_DEVICE RunPair runsAt(u32 begin, u32 width, u32 limit) {
     return {lesser(begin, limit), lesser(begin + width, limit), lesser(begin + 2 * width, limit)};
 }
 
-/// The co-rank: how many of the first `diagonal` elements of the merge come from the left run. A binary search along
-/// that cross-diagonal of the merge grid. The left run wins ties, which keeps the merge stable.
+/// The co-rank is how many of the first `diagonal` elements of the merge come from the left run. It lies from the begin
+/// of this range up to and including its end.
+DEVICE Range coRankBounds(RunPair runs, u32 diagonal) {
+    return {diagonal - lesser(diagonal, runs.right().size()), lesser(diagonal, runs.left().size())};
+}
+
+/// One look at that cross-diagonal of the merge grid. The left run wins ties, which keeps the merge stable.
+DEVICE bool coRankExceeds(auto& thread, const auto& items, RunPair runs, u32 diagonal, u32 guess) {
+    const u32 i = runs.begin + guess;
+    const u32 j = runs.middle + diagonal - 1 - guess;
+    const auto a = thread.load(items, i);
+    const auto b = thread.load(items, j);
+    return thread.compared(EventKind::Search, items, i, a, j, b, a.key <= b.key);
+}
+
+/// Finds the co-rank by binary search.
 DEVICE u32 coRank(auto& thread, const auto& items, RunPair runs, u32 diagonal) {
-    u32 low = diagonal - lesser(diagonal, runs.right().size());
-    u32 high = lesser(diagonal, runs.left().size());
+    auto [low, high] = coRankBounds(runs, diagonal);
     while (low < high) {
         const u32 middle = (low + high) / 2;
-        const u32 i = runs.begin + middle;
-        const u32 j = runs.middle + diagonal - 1 - middle;
-        const auto a = thread.load(items, i);
-        const auto b = thread.load(items, j);
-        const bool takesLeft = thread.compared(EventKind::Search, items, i, a, j, b, a.key <= b.key);
+        const bool takesLeft = coRankExceeds(thread, items, runs, diagonal, middle);
         low = takesLeft ? middle + 1 : low;
         high = takesLeft ? high : middle;
     }

@@ -32,6 +32,7 @@ struct Announcement {
     u32 subject;
     bool isBuffer;
     bool holdsItems;
+    bool isAside;
     CellLayout layout;
     /// A title's two numbers, or a buffer's length, anchor, byte offset and rows.
     u32 numbers[4];
@@ -75,7 +76,7 @@ struct Tally {
         StepsNeeded,
         FieldCount
     };
-    /// Threads add to one of this many copies of the totals, so that they seldom wait for each other.
+    /// A GPU's threads add to one of this many copies of the totals, so that they seldom wait for each other.
     static constexpr u32 copies = 1024;
 
     u64 fields[FieldCount] = {};
@@ -99,7 +100,7 @@ struct ThreadTally {
 
 /// Where a probed launch reports to, in the backend's memory. It either counts or logs.
 struct Recorder {
-    /// For counting: Tally::copies of them.
+    /// For counting: Tally::copies of them on a GPU, and one on the CPU.
     Tally* totals = nullptr;
     /// For counting: the accesses of each thread in each step, by block, step and thread. They start as 0.
     u32* accesses = nullptr;
@@ -154,16 +155,25 @@ struct Recorder {
 /// The probe of a normal run. Everything that is reported to it compiles to nothing.
 struct NoProbe {
     static constexpr bool listens = false;
+    static constexpr bool mayLog = false;
 };
 
 /// The probe of one block, or on a GPU of one thread of it.
-struct Probe {
+template <bool MayLog>
+struct ListeningProbe {
     static constexpr bool listens = true;
+    static constexpr bool mayLog = MayLog;
+
+    DEVICE bool logs() const { return MayLog && recorder->logs(); }
 
     const Recorder* recorder = nullptr;
     Tally tally;
     u16 step = 0;
     u8 part = 0;
 };
+
+using Probe = ListeningProbe<true>;
+/// A CPU counts several times as fast without the code that logs.
+using CountingProbe = ListeningProbe<false>;
 
 } // namespace sortscope

@@ -21,7 +21,7 @@ struct ScannedTable {
 struct ScanRows {
     static constexpr auto name = "scanRows";
     static constexpr u32 maxThreads = 1024;
-    static constexpr u32 maxCellsPerThread = 2;
+    static constexpr u32 maxCellsPerThread = 4;
     Table counts;
     ScannedTable result;
 

@@ -4,10 +4,29 @@
 
 namespace sortscope {
 
+inline constexpr u32 mostBucketBits = 8;
+
 /// The lanes of a warp that exist: a teaching block is smaller than a warp.
 DEVICE u32 warpMask(u32 blockThreads) {
     return blockThreads >= lanesPerWarp ? ~0U : (1U << blockThreads) - 1;
 }
+
+#ifdef __CUDACC__
+/// The lanes whose flag is 0 if this lane's is, and the others if it is not. From C++, nvcc makes twice the
+/// instructions.
+DEVICE u32 lanesThatAgree(u32 warp, u32 flag) {
+    u32 lanes;
+    asm volatile("{\n"
+                 ".reg .pred isSet;\n"
+                 "setp.ne.u32 isSet, %1, 0;\n"
+                 "vote.sync.ballot.b32 %0, isSet, %2;\n"
+                 "@!isSet xor.b32 %0, %0, -1;\n"
+                 "}"
+                 : "=r"(lanes)
+                 : "r"(flag), "r"(warp));
+    return lanes;
+}
+#endif
 
 /// One thread, as a kernel sees it. The probe hears of every access that goes through it.
 template <class ProbeType>
@@ -36,7 +55,7 @@ struct Thread {
     template <class Buffer>
     DEVICE void store(const Buffer& buffer, auto index, typename Buffer::Cell cell) {
         if constexpr (ProbeType::listens && Buffer::isGlobal) {
-            if (probe.recorder->logs())
+            if (probe.logs())
                 probe.recorder->saveCell(buffer.id, index, &buffer[index]);
             count(Tally::ElementWrites, !std::is_same_v<typename Buffer::Cell, u32>);
         }
@@ -49,10 +68,14 @@ struct Thread {
     DEVICE void storeSwappedIf(bool condition, const Buffer& buffer, u32 index, Cell a, u32 other, Cell b) {
 #ifndef __CUDACC__
         // A CPU is quicker to write the same values back than to guess the branch.
-        if constexpr (!ProbeType::listens) {
+        if constexpr (!ProbeType::mayLog) {
             swapIf(condition, a, b);
             buffer[index] = a;
             buffer[other] = b;
+            if constexpr (ProbeType::listens)
+                own.accesses += 2 * condition;
+            count(Tally::ElementWrites, Buffer::isGlobal * 2 * condition * !std::is_same_v<Cell, u32>);
+            count(Tally::GlobalBytes, Buffer::isGlobal * 2 * condition * sizeof(Cell));
             return;
         }
 #endif
@@ -72,23 +95,34 @@ struct Thread {
         accessed(EventKind::Add, counters, index, amount);
     }
 
+    /// An atomic increment that returns what it found. It belongs in Block::inAnyOrder.
+    DEVICE u32 drawTicket(const Shared<u32>& counters, u32 index) {
+        accessed(EventKind::Add, counters, index, 1);
+#ifdef __CUDACC__
+        return atomicAdd(&counters[index], 1);
+#else
+        return counters[index]++;
+#endif
+    }
+
     /// Increments counters[row + bucket] as if the warp's lanes took turns, and returns the value that this lane found.
     /// The whole warp must call it, in Block::warpByWarp, and no other warp may share the row.
-    template <u32 BucketBits>
-    DEVICE u32 takeTicket(const Shared<u32>& counters, u32 row, u32 bucket, bool wanted) {
+    DEVICE u32 takeTicket(const Shared<u32>& counters, u32 row, u32 bucket, [[maybe_unused]] u32 bucketBits,
+                          bool wanted) {
         u32 ticket = 0;
 #ifdef __CUDACC__
         const u32 warp = warpMask(blockThreads);
+        const u32 lane = id % lanesPerWarp;
         u32 peers = __ballot_sync(warp, wanted);
         UNROLL
-        for (u32 bit = 0; bit < BucketBits; ++bit) {
-            const bool isSet = bucket & (1U << bit);
-            peers &= __ballot_sync(warp, isSet) ^ (isSet ? 0U : ~0U);
-        }
-        const u32 before = __popc(peers & ((1U << (id % lanesPerWarp)) - 1));
-        if (wanted && before == 0)
-            ticket = atomicAdd(&counters[row + bucket], __popc(peers));
-        ticket = __shfl_sync(warp, ticket, __ffs(peers) - 1) + before;
+        for (u32 bit = 0; bit < mostBucketBits; ++bit)
+            if (bit < bucketBits)
+                peers &= lanesThatAgree(warp, bucket & (1U << bit));
+        if (wanted)
+            ticket = counters[row + bucket] + __popc(peers & ((1U << lane) - 1));
+        __syncwarp(warp);
+        if (wanted && peers >> lane == 1)
+            counters[row + bucket] = ticket + 1;
         __syncwarp(warp);
 #else
         if (wanted)
@@ -131,7 +165,7 @@ struct Thread {
     template <class Buffer>
     DEVICE void foundSplit(const Buffer& buffer, Range left, Range right, u32 fromLeft, u32 fromRight) {
         if constexpr (ProbeType::listens)
-            if (probe.recorder->logs())
+            if (probe.logs())
                 probe.recorder->splits.append(
                     {block, static_cast<u16>(id), probe.step, buffer.id, left, right, fromLeft, fromRight});
     }
@@ -153,7 +187,7 @@ private:
     DEVICE void report(EventKind kind, BufferId buffer, u32 index, u32 other, u32 value, u32 otherValue, bool outcome,
                        bool isBroadcast = false) {
         if constexpr (ProbeType::listens)
-            if (probe.recorder->logs())
+            if (probe.logs())
                 probe.recorder->log({block, static_cast<u16>(id), probe.step, buffer, probe.part, kind, outcome,
                                      isBroadcast, 0, 0, index, other, value, otherValue, greater(own.accesses, 1) - 1});
     }

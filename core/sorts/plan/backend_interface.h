@@ -37,6 +37,8 @@ public:
     virtual const BackendInfo& info() const = 0;
 
     virtual u64 freeBytes() = 0;
+    /// The part of that which can be taken without pushing anything else out.
+    virtual u64 spareBytes() { return freeBytes(); }
     virtual void* allocate(u64 size) = 0;
     virtual void release(void* memory, u64 size) noexcept = 0;
 

@@ -105,11 +105,9 @@ ScannedTable Planner::scan(const Table& counts, std::string offsetsName, std::st
     const BufferInfo info = program_.buffer(counts.id).info;
     const ScannedTable result = {table(std::move(offsetsName), info.rowNames, info.columnName, counts.length),
                                  table(std::move(totalsName), info.rowNames, "", 1)};
-    const u32 threads =
-        counts.length <= lanesPerWarp
-            ? counts.length
-            : lesser(ScanRows::maxThreads,
-                     divideUp(counts.length, ScanRows::maxCellsPerThread * lanesPerWarp) * lanesPerWarp);
+    const u32 threads = counts.length <= lanesPerWarp
+                            ? counts.length
+                            : lesser(ScanRows::maxThreads, divideUp(counts.length, 2 * lanesPerWarp) * lanesPerWarp);
     pass.shape = PassShape::Scan;
     pass.uses = {counts.id, result.offsets.id, result.totals.id};
     launch(ScanRows{counts, result}, {info.rows(), threads, 0}, pass);

@@ -58,6 +58,7 @@ public:
 
     const RunSpec& spec() const { return spec_; }
     u32 n() const { return spec_.data->size(); }
+    const Settings& settings() const { return settings_; }
     u32 setting(const std::string& name) const { return settings_.at(name); }
     /// The index that the next launch gets.
     u32 nextPass() const;

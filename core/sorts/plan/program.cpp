@@ -53,7 +53,7 @@ const std::vector<u32>& Program::hostCopy(BufferId table) {
         return buffer.hostCopy;
     if (planning_) {
         runTo(buffer.writtenBy);
-        passes_[position_].readBack.push_back(table);
+        passes_.back().readBack.push_back(table);
     }
     buffer.hostCopy = download(*backend_, buffer.memory.data<u32>(), buffer.memory.size() / sizeof(u32));
     return buffer.hostCopy;

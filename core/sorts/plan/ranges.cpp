@@ -152,7 +152,12 @@ void Chunking::fill(Row& row, u32 limit) const {
 
 BlockFinder blocksOver(RangeList ranges) {
     return [ranges = std::move(ranges)](Range window) {
-        const Range inView = ranges.overlapping(window);
+        Range inView = ranges.overlapping(window);
+        // A block with nothing to do still runs.
+        while (inView.begin > 0 && ranges.at(inView.begin - 1) == Range{window.begin, window.begin})
+            --inView.begin;
+        while (inView.end < ranges.count && ranges.at(inView.end) == Range{window.end, window.end})
+            ++inView.end;
         std::vector<u32> blocks(inView.size());
         std::iota(blocks.begin(), blocks.end(), inView.begin);
         return blocks;

@@ -168,6 +168,10 @@ private slots:
         addCase({keys, "quick3", {{"chunks", 1}, {"network", 32}}});
         addCase({test::keysOf<std::int8_t>({5, -128, 127, -1, 0, 64}), "radix", {{"radix", 4}}, true});
         addCase({test::awkwardKeys("random", 40, KeyType::Float32), "radix", {}, true});
+        for (const char* algorithm : {"radix-msd", "sample"}) {
+            addCase({test::awkwardKeys("zipf", 1100, KeyType::Int64), algorithm, {{"buckets", 8}, {"tile", 64}}});
+            addCase({test::awkwardKeys("few-distinct", 1100, KeyType::Float32), algorithm, {{"tile", 48}}, true});
+        }
         const std::vector<WirePair> own = {{1, 0}, {2, 3}, {0, 2}, {1, 3}, {0, 1}, {2, 3}};
         addCase({test::keysOf<int>({3, 9, 7, 1}), "network", {}, false, scheduleNetwork(4, own)});
         addCase({test::keysOf<int>({1, 2}), "network", {}, false, Network{2, {}}});

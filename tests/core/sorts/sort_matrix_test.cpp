@@ -50,7 +50,7 @@ private slots:
         QFETCH_GLOBAL(QString, name);
         const AlgorithmInfo& algorithm = findAlgorithm(name.toStdString());
         for (const KeyType type : {KeyType::Int32, KeyType::Float64})
-            for (const char* shape : {"random", "organ-pipe", "few-distinct"})
+            for (const char* shape : {"random", "organ-pipe", "few-distinct", "zipf"})
                 QCOMPARE(faultOf({test::awkwardKeys(shape, std::min(70001U, largestQuickN(algorithm)), type),
                                   algorithm.name}),
                          "");

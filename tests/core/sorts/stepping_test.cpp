@@ -206,9 +206,11 @@ private slots:
                 QVERIFY(contains(kernel, "__global__ void " + info.kernel + '(') && kernel.ends_with("\n}"));
                 for (const Step& step : run.frame(pass, {}).steps) {
                     QVERIFY(contains(textOf(tuned, step), step.sourceTitle));
-                    // Only the leaves' kernels leave whole steps to a helper.
+                    // Only the kernels that sort leaves and buckets leave whole steps to a helper.
                     const std::string lit = textOf(listing, step);
-                    QVERIFY2(!lit.empty() && (contains(kernel, lit) || contains(lit, "leaves[")), step.title.c_str());
+                    QVERIFY2(!lit.empty() &&
+                                 (contains(kernel, lit) || contains(lit, "leaves[") || info.detail == "finish"),
+                             step.title.c_str());
                 }
             }
         }

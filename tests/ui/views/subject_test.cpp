@@ -133,7 +133,7 @@ private slots:
         QVERIFY(textsOf(sceneOf(run, ViewKind::Array, {{3}}, {.selected = 7}))
                     .contains("Merge path of block 1: 2 + 2 keys"));
 
-        BuiltInRun large = runOf("merge-path", generate("random", 20000));
+        BuiltInRun large = runOf("merge-path", generate("random", 20000), {{"ways", 2}});
         const auto summary = gatherView(large, {ViewKind::Array, 2, {0, none}, {1280, 720}});
         QVERIFY(summary->frame->steps.empty() && !textsOf(buildScene(*summary, {{2}})).filter("Merge path of").empty());
     }

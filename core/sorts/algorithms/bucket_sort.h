@@ -1,0 +1,318 @@
+#pragma once
+
+#include "core/sorts/algorithms/bucket_finish.h"
+#include "core/sorts/plan/planner.h"
+#include "core/sorts/plan/words.h"
+
+// The host code of radix-msd and sample: split until a bucket fits a tile, and finish it in shared memory.
+//
+// The first levels are planned from n alone, so the host does not wait for them. They split every bucket, from one
+// buffer into the other. After the finish it reads back how many buckets were too long, and splits only those again.
+
+namespace sortscope {
+
+/// Up to this n, a thread has one key, and only the first level is planned.
+inline constexpr u32 smallBucketSort = 1024;
+
+/// The numbers that follow from n and the settings.
+struct BucketSortShape {
+    u32 n;
+    u32 mostBuckets;
+    /// The longest bucket that one block finishes.
+    u32 longest;
+    u32 threads;
+    u32 tileLength;
+
+    BucketSortShape(u32 n, u32 codeBytes, const Settings& settings)
+        : n(n), mostBuckets(settings.at("buckets")), longest(settings.at("tile")),
+          threads(n <= smallBucketSort ? greater(mostBuckets, n <= 128 ? 8 : 32) : bucketThreads),
+          tileLength(threads * (n <= smallBucketSort ? 1
+                                : codeBytes == 4     ? splitKeysPerThread<u32>
+                                                     : splitKeysPerThread<u64>)) {}
+
+    /// The buckets of each planned level, enough in all for an average of `aim` keys.
+    std::vector<u32> plannedBuckets(u32 aim) const {
+        if (n <= smallBucketSort)
+            return {mostBuckets};
+        std::vector<u32> counts;
+        u32 bits = greater(ceilLog2(divideUp(n, greater(aim, 1))), 1);
+        for (u32 levels = divideUp(bits, ceilLog2(mostBuckets)); levels > 0; --levels) {
+            counts.push_back(1U << divideUp(bits, levels));
+            bits -= divideUp(bits, levels);
+        }
+        return counts;
+    }
+
+    /// Every bucket costs a block in the finish, so many tasks get fewer each.
+    u32 bucketsFor(u32 tasks) const { return lesser(greater(paddedLength(4 * n / longest / tasks), 16), mostBuckets); }
+};
+
+/// One level, as the code that chooses its buckets sees it.
+template <class Code>
+struct SplitLevel {
+    std::string group;
+    Items<Code> keys;
+    SplitQueue queue;
+    RangeList tasks;
+    RangeList tiles;
+    u32 threads;
+    u32 buckets;
+    /// It splits all the buckets of the level before, and not just those that were too long.
+    bool isPlanned;
+    /// Another planned level follows.
+    bool isFollowed;
+};
+
+/// How a level's keys are told apart.
+template <class Rule>
+struct SplitChoice {
+    Rule rule;
+    BufferId buffer;
+    u32 sharedBytes = 0;
+    /// "by bits 4 to 7".
+    std::string how;
+    std::vector<std::string> bucketNames;
+    /// All the keys of each bucket are then equal.
+    bool endsTheSort = false;
+};
+
+template <class Code, class Method, class Rule = typename Method::Rule>
+using BucketSortKernels = KernelList<CountTile<Code, Rule>, ScanRows, PlaceBuckets<Rule>, ScatterTile<Code, Rule>,
+                                     QueueTasks, AssignTiles, typename Method::Finish>;
+
+/// `Method` has a `Rule`, a `Finish`, `aim(longest)`, and `choose(level)`, which may launch kernels and returns a
+/// SplitChoice.
+template <class Code, class Method>
+class BucketSort {
+public:
+    explicit BucketSort(Planner& planner)
+        : planner_(planner), shape_(planner.n(), sizeof(Code), planner.settings()),
+          keys_(planner.input<Code>(shape_.n, Chunking::unsorted(shape_.n))), method_(planner) {}
+
+    void sort() {
+        const u32 n = shape_.n;
+        if (n < 2)
+            return;
+        if (n <= shape_.longest) {
+            buckets_ = {planner_.table("buckets", bucketRows(), "bucket", {0, n, 0})};
+            finish("");
+            return;
+        }
+        other_ = planner_.secondBuffer<Code>();
+        const std::vector<u32> planned = shape_.plannedBuckets(Method::aim(shape_.longest));
+        for (u32 i = 0; i < planned.size(); ++i) {
+            // However the keys fall, each task has at most one tile that is not full.
+            const SplitQueue queue =
+                i == 0 ? firstQueue() : queueTasks(buckets_.length, n / shape_.tileLength + buckets_.length);
+            if (!split(queue, planned[i], true, i + 1 < planned.size()))
+                return;
+        }
+        for (;;) {
+            finish(levelName(levels_));
+            const u32 tasks = demanded(0);
+            if (tasks == 0)
+                return;
+            split(queueTasks(tasks, demanded(1)), shape_.bucketsFor(tasks), false, false);
+        }
+    }
+
+private:
+    using Rule = typename Method::Rule;
+
+    static std::vector<std::string> bucketRows() { return {"begin", "end", "split again"}; }
+    static std::vector<std::string> taskRows() { return {"begin", "end", "first block"}; }
+    static std::vector<std::string> tileRows() { return {"begin", "end", "first block", "task"}; }
+    static std::string levelName(u32 level) { return labelWith("level {}", {level}); }
+
+    u32 demanded(u32 row) const {
+        u32 sum = 0;
+        for (u32 task = 0; task < demand_.length; ++task)
+            sum += planner_.onHost(demand_)(row, task);
+        return sum;
+    }
+
+    SplitQueue firstQueue() {
+        const RangeList tiles = evenRanges(shape_.n, shape_.tileLength);
+        std::vector<Range> ranges(tiles.count);
+        for (u32 tile = 0; tile < tiles.count; ++tile)
+            ranges[tile] = tiles.at(tile);
+        return {{planner_.table("tasks", taskRows(), "task", {0, shape_.n, 0})},
+                {planner_.table("tiles", tileRows(), "block", rangeCells(ranges, std::vector<u32>(2 * ranges.size())))},
+                shape_.tileLength};
+    }
+
+    SplitQueue queueTasks(u32 tasks, u32 tiles) {
+        const SplitQueue next = {{planner_.table("tasks", taskRows(), "task", tasks)},
+                                 {planner_.table("tiles", tileRows(), "block", tiles)},
+                                 shape_.tileLength};
+        planner_.launch(
+            QueueTasks{buckets_, next}, {1, lesser(paddedLength(buckets_.length), QueueTasks::maxThreads), 0},
+            {.shape = PassShape::Prepare,
+             .group = levelName(levels_ + 1),
+             .detail = "queue",
+             .purpose = withNumbers("The next level takes {} bucket{s} to split again, and calls each a task", {tasks}),
+             .uses = {next.tasks.id, buckets_.id}});
+        planner_.launch(AssignTiles{next}, gridOf(tiles),
+                        {.shape = PassShape::Prepare,
+                         .group = levelName(levels_ + 1),
+                         .detail = "share out",
+                         .purpose = withNumbers("The tasks are cut into tiles of up to {} keys, one for each block",
+                                                {shape_.tileLength}),
+                         .uses = {next.tiles.id, next.tasks.id}});
+        return next;
+    }
+
+    /// False if that leaves nothing to sort.
+    bool split(const SplitQueue& queue, u32 count, bool isPlanned, bool isFollowed) {
+        const SplitLevel<Code> level = {levelName(++levels_),
+                                        keys_,
+                                        queue,
+                                        planner_.onHost(queue.tasks).ranges(),
+                                        planner_.onHost(queue.tiles).ranges(),
+                                        shape_.threads,
+                                        count,
+                                        isPlanned,
+                                        isFollowed};
+        const SplitChoice<Rule> choice = method_.choose(level);
+        const ScannedTable scanned =
+            planner_.scan(countTiles(level, choice), "block offsets", "totals",
+                          {.group = level.group,
+                           .detail = "scan",
+                           .purpose = "A prefix sum tells each block how many keys of each bucket come before it"});
+        placeBuckets(level, choice, scanned);
+        scatterTiles(level, choice, scanned.offsets);
+        return !choice.endsTheSort;
+    }
+
+    Table countTiles(const SplitLevel<Code>& level, const SplitChoice<Rule>& choice) {
+        const Table counts = planner_.table("bucket counts", choice.bucketNames, "block", level.tiles.count);
+        std::vector<BufferId> uses = {keys_.id, counts.id, choice.buffer, level.queue.tiles.id};
+        if (!level.isPlanned)
+            uses.push_back(other_.id);
+        planner_.launch(
+            CountTile<Code, Rule>{keys_, level.isPlanned ? Items<Code>() : other_, level.queue, choice.rule, counts},
+            {level.tiles.count, level.threads, choice.sharedBytes + level.buckets * 4},
+            {.shape = PassShape::Count,
+             .group = level.group,
+             .detail = "count",
+             .purpose = withNumbers("Each block counts its tile's keys into {} buckets, ", {level.buckets}) +
+                        choice.how + (level.isPlanned ? "" : ", and copies them aside"),
+             .uses = uses,
+             .blocks = blocksOver(level.tiles),
+             .bucketNames = choice.bucketNames});
+        return counts;
+    }
+
+    void placeBuckets(const SplitLevel<Code>& level, const SplitChoice<Rule>& choice, const ScannedTable& scanned) {
+        buckets_ = {planner_.table("buckets", bucketRows(), "bucket", level.tasks.count * level.buckets)};
+        demand_ = planner_.table("to split again", {"buckets", "blocks"}, "task", level.tasks.count);
+        planner_.launch(PlaceBuckets<Rule>{level.queue, choice.rule, scanned, level.isFollowed ? 0 : shape_.longest + 1,
+                                           buckets_, demand_},
+                        {level.tasks.count, level.buckets, 0},
+                        {.shape = PassShape::Prepare,
+                         .group = level.group,
+                         .detail = "place",
+                         .purpose = level.isFollowed
+                                        ? "The sums give each bucket its range"
+                                        : withNumbers("The sums give each bucket its range, and one of more than {} "
+                                                      "keys is marked to be split again",
+                                                      {shape_.longest}),
+                         .uses = {buckets_.id, scanned.totals.id, scanned.offsets.id, demand_.id, level.queue.tasks.id,
+                                  choice.buffer},
+                         .blocks = blocksOver(level.tasks)});
+    }
+
+    void scatterTiles(const SplitLevel<Code>& level, const SplitChoice<Rule>& choice, const Table& offsets) {
+        if (level.isPlanned)
+            std::swap(keys_, other_);
+        const auto describe = [names = choice.bucketNames, ends = choice.endsTheSort](u32 bucket, Chunk& chunk) {
+            chunk.role = ends ? ChunkRole::Settled : ChunkRole::Open;
+            chunk.label = names[bucket % names.size()];
+        };
+        planner_.launch(
+            ScatterTile<Code, Rule>{other_, keys_, level.queue, choice.rule, offsets, buckets_},
+            {level.tiles.count, level.threads,
+             choice.sharedBytes +
+                 scatterSharedBytes<Code>(shape_.tileLength, level.threads, level.buckets, Rule::searches)},
+            {.shape = PassShape::Scatter,
+             .group = level.group,
+             .detail = "scatter",
+             .purpose = "Each key goes to its bucket, " + choice.how + ", and the keys of a bucket keep their order",
+             .uses = {keys_.id, other_.id, buckets_.id, choice.buffer, offsets.id, level.queue.tiles.id},
+             .array = keys_.id,
+             .chunks = Chunking::among(shape_.n, {{planner_.onHost(buckets_).ranges(), describe}}),
+             .blocks = blocksOver(level.tiles),
+             .bucketNames = choice.bucketNames});
+    }
+
+    void finish(const std::string& group) {
+        const auto kernel = Method::Finish::of(keys_, buckets_, shape_.longest);
+        const HostTable buckets = planner_.onHost(buckets_);
+        const auto describe = [buckets](u32 bucket, Chunk& chunk) {
+            chunk.role = buckets(splitAgainRow, bucket) ? ChunkRole::Open : ChunkRole::Settled;
+        };
+        planner_.launch(kernel, kernel.grid(),
+                        {.shape = PassShape::Merge,
+                         .group = group,
+                         .detail = "finish",
+                         .purpose = withNumbers("Each bucket of up to {} keys is sorted by one block, in shared memory",
+                                                {shape_.longest}),
+                         .uses = {keys_.id, buckets_.id},
+                         .chunks = Chunking::among(shape_.n, {{buckets.ranges(), describe}}),
+                         .blocks = blocksOver(buckets.ranges())});
+    }
+
+    Planner& planner_;
+    BucketSortShape shape_;
+    Items<Code> keys_;
+    Items<Code> other_;
+    Method method_;
+    u32 levels_ = 0;
+    /// Of the latest level.
+    RangeTable buckets_;
+    Table demand_;
+};
+
+template <template <class> class Method>
+void chooseBucketSortSettings(SettingsChooser& settings) {
+    const u32 capacity = settings.itemBytes() == 8 ? Method<u32>::Finish::capacity : Method<u64>::Finish::capacity;
+    const u32 n = settings.n();
+    settings.oneOf("buckets", n <= 128 ? 4 : n <= smallBucketSort ? 16 : 256, doublings(2, 256));
+    // Every bucket has a block and a column in the tables, so there must not be too many.
+    const u32 tile = n <= 16 ? 6 : n <= 64 ? 12 : n <= smallBucketSort ? 32 : capacity;
+    settings.between("tile", tile, greater(n >> 18, 2), capacity);
+}
+
+template <template <class> class Method>
+Blanks bucketSortBlanks(const RunSpec& spec, const Settings& settings) {
+    const u32 bytes = codeBytes(spec.data->type());
+    const BucketSortShape shape(spec.data->size(), bytes, settings);
+    const u32 finishThreads =
+        bytes == 4 ? Method<u32>::Finish::threadsFor(shape.longest) : Method<u64>::Finish::threadsFor(shape.longest);
+    Blanks blanks = {{"split-tile", std::to_string(shape.tileLength)},
+                     {"threads", std::to_string(shape.threads)},
+                     {"finish-threads", std::to_string(finishThreads)},
+                     {"bins", std::to_string(paddedLength(shape.longest) / 2)}};
+    for (const u32 count : shape.plannedBuckets(Method<u32>::aim(shape.longest)))
+        blanks["planned"] += std::to_string(count) + ",\t";
+    return blanks;
+}
+
+inline std::string bucketFinishRule(const Settings& settings) {
+    return withNumbers("The keys of a bucket keep their order. One pass then sorts every bucket of up to {} keys, and "
+                       "the longer ones are split again. An input that short is one bucket.",
+                       {settings.at("tile")});
+}
+
+template <template <class> class Method>
+std::vector<SettingInfo> bucketSortSettings() {
+    return {
+        {"buckets", "The most buckets into which one level splits", "a power of two from 2 to 256", doublings(2, 256)},
+        {"tile",
+         "The longest bucket that one block sorts in shared memory",
+         labelWith("2 to {} ({} for 64-bit keys), and at least n / 2^18",
+                   {Method<u32>::Finish::capacity, Method<u64>::Finish::capacity}),
+         {4, 6, 8, 12, 16, 32, 64, 256, 1024, 2304}}};
+}
+
+} // namespace sortscope
