@@ -79,6 +79,9 @@ public:
         setWindowTitle(tr("Size sweep"));
         resizeOnScreen(*this, {1080, 600});
         QBoxLayout* choices = column(nullptr, {plainLabel(tr("Algorithms"), "section")});
+        QBoxLayout* boxes = column(nullptr, {});
+        boxes->setSpacing(1);
+        choices->addLayout(boxes);
         const Session& session = workspace.session;
         for (const AlgorithmInfo& algorithm : algorithms()) {
             if (algorithm.maxN < SweepRequest().smallestN)
@@ -86,7 +89,7 @@ public:
             auto* box = named(new QCheckBox(qs(algorithm.title)), qs(algorithm.name));
             box->setChecked(algorithm.name == session.spec().algorithm ||
                             algorithm.name == session.rival().value_or(Contender{}).algorithm);
-            choices->addWidget(box);
+            boxes->addWidget(box);
             algorithms_ << box;
         }
         shape_->setAccessibleName(tr("Shape of the input"));

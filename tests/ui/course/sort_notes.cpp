@@ -202,13 +202,57 @@ Numbers radixNote(u32 scene, const SceneFacts& s) {
     }
 }
 
+Numbers leadingDigitsNote(u32 scene, const SceneFacts& s) {
+    const auto scatters = [](const SceneFacts& run) {
+        return std::ranges::count(run.outline().passes, PassShape::Scatter, &PassInfo::shape);
+    };
+    if (scene == 6)
+        return {s.n(),
+                holds(s.outline().data().type() == KeyType::UInt64),
+                8 * sizeof(u64),
+                scatters(s),
+                scatters(s.rival()),
+                timesAsLong(s, s.rival())};
+    const u32 bits = std::bit_width(std::ranges::max(s.keys({0, s.n()})));
+    const u32 digitBits = std::countr_zero(s.setting("buckets"));
+    const std::vector<u32> buckets = s.at(4).chunkSizes();
+    switch (scene) {
+    case 1:
+        return {bits, digitBits, s.key(0), s.key(0) >> (bits - digitBits), s.key(4), s.key(4) >> (bits - digitBits)};
+    case 2: return buckets;
+    case 3: return s.setting("tile");
+    case 4: return {s.counts().comparisons, s.counts().moves};
+    case 5: return {std::ranges::max(buckets), s.table("digits")};
+    default: return {};
+    }
+}
+
+Numbers sampleNote(u32 scene, const SceneFacts& s) {
+    const u32 buckets = s.setting("buckets");
+    switch (scene) {
+    case 1: return {std::ranges::max(s.chunkSizes()), s.n()};
+    case 2: {
+        const u32 samples = s.setting("samples") * buckets;
+        std::vector<u32> sample;
+        for (u32 i = 0; i < samples; ++i)
+            sample.push_back(s.key(i * s.n() / samples));
+        std::ranges::sort(sample);
+        return {samples, sample[samples / 4], sample[samples / 2], sample[3 * samples / 4]};
+    }
+    case 3: return quotient(s.counts().comparisons, s.n());
+    case 5: return {s.setting("tile"), s.launch().blocks, holds(s.isSorted())};
+    default: return s.chunkSizes();
+    }
+}
+
 } // namespace
 
 NoteNumbers numbersOfSortLessons() {
     return {{"1-merge-sort", mergeSortNote},          {"2-merge-path", mergePathNote},
             {"3-bitonic-network", bitonicNote},       {"4-shared-memory", sharedMemoryNote},
             {"5-argsort-and-padding", argsortNote},   {"6-stability", stabilityNote},
-            {"7-quicksort-imbalance", quicksortNote}, {"8-radix", radixNote}};
+            {"7-quicksort-imbalance", quicksortNote}, {"8-radix", radixNote},
+            {"14-leading-digits", leadingDigitsNote}, {"15-sample-sort", sampleNote}};
 }
 
 } // namespace sortscope::test

@@ -226,7 +226,8 @@ private slots:
 
     void aBuiltInLessonIsOneClickFromTheFirstScreen() {
         Driver user;
-        const auto& list = user.find<QListWidget>("lessonList");
+        auto& list = user.find<QListWidget>("lessonList");
+        list.scrollToBottom();
         const QRect last = list.visualItemRect(list.item(list.count() - 1));
         QVERIFY(list.isVisible() && list.viewport()->rect().contains(last.center()));
         QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, last.center());

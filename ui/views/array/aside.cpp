@@ -67,7 +67,7 @@ public:
                 nameOf(!transposed_, y), {nameStyle.size, nameStyle.color, Align::Right});
         if (!numbered_) {
             header.setLeft(space.left());
-            drawRuler(*sheet_, Slots(space, transposed_ ? grid.range : row.range), header);
+            drawRuler(*sheet_, Slots(space, transposed_ ? grid.range : row.range), header, nameStyle.size);
             return drawHeatMap(*sheet_, space, cells, greatest_);
         }
         for (u32 x = 0; x < across(); ++x) {

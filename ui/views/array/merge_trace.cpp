@@ -28,7 +28,7 @@ const MergeSplit* chooseMerge(const Frame& frame, const Moment& moment, u32 foll
     const MergeSplit* chosen = nullptr;
     for (const MergeSplit& split : frame.splits)
         if (split.step <= step && !split.left.empty() && !split.right.empty() &&
-            (!chosen || rank(split) > rank(*chosen)))
+            !frame.buffers[split.buffer].info.isAside() && (!chosen || rank(split) > rank(*chosen)))
             chosen = &split;
     return chosen;
 }

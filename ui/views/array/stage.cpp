@@ -227,6 +227,17 @@ private:
         for (const Event& event : soFar_)
             if (event.kind == EventKind::Classify && inView({event.buffer, event.index}))
                 byOrigin[event.value] = event;
+        std::map<std::pair<u32, u32>, u32> labelled;
+        for (const auto& [origin, event] : byOrigin)
+            labelled[{event.buffer, event.index}] = origin;
+        // Once other keys take those cells, the labels would seem to be theirs.
+        const auto displaces = [&](const Event& event) {
+            const auto cell =
+                event.kind == EventKind::Store ? labelled.find({event.buffer, event.index}) : labelled.end();
+            return cell != labelled.end() && cell->second != event.value;
+        };
+        if (labelled.empty() || std::ranges::any_of(soFar_, displaces))
+            return;
         for (const auto& [origin, event] : byOrigin)
             stage_.buckets.push_back(event);
     }

@@ -30,8 +30,7 @@ const Frame& Gathering::takeFrame(const Viewport& viewport, Logging logging) con
     return *data.frame;
 }
 
-void drawRuler(Sheet& sheet, const Slots& axis, const QRectF& band) {
-    constexpr int usualSize = 11;
+void drawRuler(Sheet& sheet, const Slots& axis, const QRectF& band, int usualSize) {
     const double widest = textWidth(QString(grouped(axis.range.end).size(), u'0'), Face::Regular, 1);
     const int typeForAll = typeInRow(widest, usualSize, {axis.pitch(), band.height()});
     const int size = typeForAll > 0 ? typeForAll : usualSize;

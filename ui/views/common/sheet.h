@@ -120,7 +120,7 @@ struct Slots {
 };
 
 /// Numbers the slots, as densely as fits.
-void drawRuler(Sheet& sheet, const Slots& axis, const QRectF& band);
+void drawRuler(Sheet& sheet, const Slots& axis, const QRectF& band, int usualSize = 11);
 
 /// At most `count` of the indices in `all`, with `focus` as near to `lead` places from their start as can be.
 Range windowAround(u32 focus, u32 count, Range all, u32 lead);
