@@ -1,16 +1,20 @@
 #include "ui/export/writers.h"
 
 #include <QIODevice>
+#include <QThreadPool>
 
 #include <gif_lib.h>
 
 #include <algorithm>
 #include <cstring>
+#include <deque>
+#include <future>
 
 namespace sortscope {
 namespace {
 
 constexpr int gifFramesPerSecond = 20;
+constexpr std::size_t framesAhead = 8;
 /// The last index of the palette stands for a pixel that has not changed.
 constexpr int unchanged = 255;
 
@@ -139,8 +143,23 @@ private:
 
 void writeGif(Storyboard& storyboard, Range pages, OutputFile& file) {
     GifWriter writer(file, storyboard.request().size, theme(storyboard.request().look.theme));
-    playFrames(storyboard, pages, gifFramesPerSecond,
-               [&](const QImage& image, int frames) { writer.add(image, frames * 100 / gifFramesPerSecond); });
+    // Compressing a frame takes as long as drawing the next, so one thread follows a few frames behind.
+    std::deque<std::future<void>> waiting;
+    QThreadPool compressor;
+    compressor.setMaxThreadCount(1);
+    const auto waitUntilLeft = [&](std::size_t frames) {
+        for (; waiting.size() > frames; waiting.pop_front())
+            waiting.front().get();
+    };
+    playFrames(storyboard, pages, gifFramesPerSecond, [&](const QImage& image, int frames) {
+        const auto task = std::make_shared<std::packaged_task<void()>>(
+            [&writer, image, frames] { writer.add(image, frames * 100 / gifFramesPerSecond); });
+        waiting.push_back(task->get_future());
+        compressor.start([task] { (*task)(); });
+        if (waiting.size() > framesAhead)
+            waitUntilLeft(framesAhead / 2);
+    });
+    waitUntilLeft(0);
 }
 
 } // namespace sortscope
