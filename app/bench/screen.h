@@ -21,8 +21,10 @@ public:
         paintScene(painter, buildScene(data, state));
     }
 
+    void gather(Run& run, u32 pass) { shown_ = gatherView(run, {.pass = pass, .size = fullHd}, shown_.get()); }
+
     void show(Run& run, u32 pass) {
-        shown_ = gatherView(run, {.pass = pass, .size = fullHd}, shown_.get());
+        gather(run, pass);
         paint(*shown_, 1);
     }
 

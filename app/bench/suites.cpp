@@ -82,7 +82,7 @@ void benchStep(const BenchRequest& request) {
     for (const RunSpec& spec : request.specs({1 << 20, 1 << 24})) {
         for (const BenchRow& row : timePasses(spec, request.backend))
             request.report(row);
-        BuiltInRun run(spec, request.backend, request.run.memoryBudget);
+        BuiltInRun run(spec, request.backend, request.run.seekingBudget());
         const u32 last = run.outline()->lastPass();
         Screen screen;
         u32 pass = last - std::min(last, 30U);
@@ -95,11 +95,12 @@ void benchStep(const BenchRequest& request) {
 
 void benchSeek(const BenchRequest& request) {
     for (const RunSpec& spec : request.specs({request.onGpu() ? 1U << 24 : 1U << 20})) {
-        BuiltInRun run(spec, request.backend, request.run.memoryBudget);
+        BuiltInRun run(spec, request.backend, request.run.seekingBudget());
         const u32 last = run.outline()->lastPass();
         Screen screen;
-        // One sweep lays the checkpoints, as the window's idle time does.
-        screen.show(run, last);
+        // The window's idle time goes through the run once.
+        for (u32 pass = 0; pass <= last; pass += last < mostPreparedPasses ? 1 : last)
+            screen.gather(run, pass);
         u64 draw = 0;
         const Timing jumps =
             timeRepeated([&] { screen.show(run, static_cast<u32>(Dice(1).below(last + 1, draw++))); }, {}, 60, 5000);
@@ -177,7 +178,7 @@ void benchIo(const BenchRequest& request) {
 void benchExport(const BenchRequest& request) {
     const QTemporaryDir folder;
     const RunSpec spec = request.specs({1024}).front();
-    BuiltInRun run(spec, request.backend, request.run.memoryBudget);
+    BuiltInRun run(spec, request.backend, request.run.jobBudget());
     Run* const runs[] = {&run};
     PictureRequest pictures;
     pictures.path = QString::fromStdString(scratchPath(folder, "%03d.png"));

@@ -165,7 +165,7 @@ std::vector<Option> runOptions() {
         {"--scene", "K", "One scene of that lesson, counted from 1"},
         {"--type", "TYPE", "int8 to int64, uint8 to uint64, float32 or float64"},
         {"--backend", "", "Where the kernels run", {"auto", "cuda", "cpu"}, "auto"},
-        {"--memory", "MIB", "The budget for checkpoints", {}, std::to_string(defaultMemoryBudget >> 20)},
+        {"--memory", "MIB", "The budget for checkpoints, or auto for up to half of the free memory", {}, "auto"},
     };
     std::ranges::move(keyOptions(), std::back_inserter(options));
     return options;
@@ -191,8 +191,9 @@ RunRequest readRunRequest(const Arguments& arguments, InputNeed need) {
     const std::string& backend = arguments.text("--backend");
     RunRequest request{.backend = backend == "cuda"  ? BackendChoice::Cuda
                                   : backend == "cpu" ? BackendChoice::Cpu
-                                                     : BackendChoice::Auto,
-                       .memoryBudget = arguments.number("--memory", 0, none) << 20};
+                                                     : BackendChoice::Auto};
+    if (arguments.text("--memory") != "auto")
+        request.memory = arguments.number("--memory", 0, none) << 20;
     const ReadOptions options = readOptions(arguments);
     const std::string_view input = inputOption(arguments);
     if (input.empty() && need == InputNeed::Required)
@@ -239,6 +240,15 @@ RunRequest asBuiltIn(RunRequest request) {
                          request.spec.algorithm));
         resolveSettings(request.spec);
     }
+    return request;
+}
+
+RunRequest withoutTimes(RunRequest request, u32 mostKeys) {
+    const u32 n = request.spec.data ? request.spec.data->size() : 0;
+    // A sort that stops at a small n is a quadratic one.
+    const bool isQuadratic = findAlgorithm(request.spec.algorithm).maxN <= 1 << 16;
+    if (request.backend == BackendChoice::Auto && n <= (isQuadratic ? 1U << 13 : mostKeys))
+        request.backend = BackendChoice::Cpu;
     return request;
 }
 

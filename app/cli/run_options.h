@@ -19,7 +19,11 @@ struct RunRequest {
     /// False where options ask for a built-in sort of the recording's keys.
     bool playsRecording = false;
     BackendChoice backend = BackendChoice::Auto;
-    u64 memoryBudget = defaultMemoryBudget;
+    /// Empty for `auto`.
+    std::optional<u64> memory;
+
+    u64 jobBudget() const { return memory.value_or(defaultMemoryBudget); }
+    u64 seekingBudget() const { return memory.value_or(automaticMemoryBudget); }
 };
 
 /// Whether a command refuses to go on without --values, --input, --generate or --lesson.
@@ -38,6 +42,10 @@ RunRequest readRunRequest(const Arguments& arguments, InputNeed need = InputNeed
 
 /// For a command that cannot play a recording: it gets a built-in sort of the recording's keys, and the user is told.
 RunRequest asBuiltIn(RunRequest request);
+
+/// For output that holds no times. `auto` then leaves the GPU alone for a run that the CPU ends before CUDA has
+/// started.
+RunRequest withoutTimes(RunRequest request, u32 mostKeys = 1 << 20);
 
 /// --type, --column and the other options that say how to read the input.
 ReadOptions readOptions(const Arguments& arguments);

@@ -27,7 +27,7 @@ BackendPlan backendPlan(BackendChoice choice) {
 void showWindow(WindowStart start, const RunRequest& request, ExitStatus status,
                 const std::function<void(MainWindow&)>& prepare) {
     start.backends = backendPlan(request.backend);
-    start.memoryBudget = request.memoryBudget;
+    start.memoryBudget = request.seekingBudget();
     start.settingsPath =
         QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/sortscope/window.ini";
     start.recoveryFolder =

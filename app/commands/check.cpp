@@ -39,12 +39,12 @@ ExitStatus runCheck(const Arguments& arguments) {
     const auto blockSize =
         static_cast<u32>(arguments.has("--block-size") ? arguments.number("--block-size", 1, 1024) : 0);
     const CheckOptions options{arguments.has("--origins"), readOptions(arguments).type, blockSize,
-                               request.memoryBudget,       arguments.has("--strict"),   arguments.has("--show")};
+                               request.jobBudget(),        arguments.has("--strict"),   arguments.has("--show")};
     if (checksLesson && !request.recording)
         throw InputError(nothingToCheck);
     if (checksLesson)
         return checkLesson(arguments, request, options);
-    request = asBuiltIn(std::move(request));
+    request = withoutTimes(asBuiltIn(std::move(request)));
     std::optional<RawInput> dump =
         arguments.has("DUMP") ? std::optional(RawInput::file(arguments.text("DUMP"))) : std::nullopt;
     std::optional<CheckedDump> checked;

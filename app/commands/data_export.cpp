@@ -45,7 +45,8 @@ void traceRun(Run& run, const RunRequest& request, const Arguments& arguments, T
 }
 
 void runAndTrace(const RunRequest& request, const Arguments& arguments, TraceFormat format, const std::string& path) {
-    withRun(request, 0, [&](Run& run) { traceRun(run, request, arguments, format, path); });
+    withRun(format == TraceFormat::Json ? request : withoutTimes(request), 0,
+            [&](Run& run) { traceRun(run, request, arguments, format, path); });
 }
 
 /// The lesson that the options ask for, whose recorded times are still those of its file.

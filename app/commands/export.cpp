@@ -126,13 +126,26 @@ bool wantsSlides(const Arguments& arguments, const Lesson& lesson) {
                                 [&](const char* name) { return arguments.has(name); });
 }
 
+/// A picture may need the counts of every pass, which take the CPU many times as long as the sort.
+constexpr u32 mostKeysDrawnOnCpu = 1 << 16;
+
+bool showsTimes(const LessonScene& scene) {
+    return scene.view == "metrics" ||
+           std::ranges::count(scene.views, "metrics") + std::ranges::count(scene.views, "totals") > 0;
+}
+
 void exportScenes(const Arguments& arguments, const RunRequest& request, const Lesson& lesson,
                   const PictureRequest& pictures) {
     const Range scenes = arguments.has("--scene") ? Range{lesson.shownScene, lesson.shownScene + 1}
                                                   : Range{0, static_cast<u32>(lesson.scenes.size())};
-    const SlideRequest slides{pictures, lesson, scenes, request.memoryBudget};
+    const SlideRequest slides{pictures, lesson, scenes, request.jobBudget()};
     checkSlideRequest(slides);
-    onBackend(request.backend, [&](const std::shared_ptr<Backend>& backend) {
+    const bool needsGpu = std::ranges::any_of(
+        std::span(lesson.scenes).subspan(scenes.begin, scenes.size()), [&](const LessonScene& scene) {
+            const LessonRun& run = lesson.runs[scene.run];
+            return run.keyCount() > mostKeysDrawnOnCpu || (showsTimes(scene) && !run.recorded);
+        });
+    onBackend(needsGpu ? request.backend : withoutTimes(request).backend, [&](const std::shared_ptr<Backend>& backend) {
         tellOfSeries(exportSlides(slides, backend, terminalProgress("exporting")));
     });
 }
@@ -176,7 +189,8 @@ ExitStatus exportCommand(const Arguments& arguments) {
         pictures.recorded = request.lesson->run().recorded;
     }
     // Views look at the passes round the cursor, so the run keeps checkpoints.
-    withRun(request, request.memoryBudget, [&](Run& run) {
+    const bool isTimed = pictures.view == ViewKind::Metrics || (request.lesson && showsTimes(request.lesson->scene()));
+    withRun(isTimed ? request : withoutTimes(request, mostKeysDrawnOnCpu), request.jobBudget(), [&](Run& run) {
         PictureRequest wanted = pictures;
         if (request.lesson)
             takeScene(arguments, request.lesson->scene(), *run.outline(), wanted);
@@ -186,7 +200,7 @@ ExitStatus exportCommand(const Arguments& arguments) {
         // Two runs have different steps.
         if (request.lesson && request.lesson->scene().comparison && !wanted.steps && !wanted.cursor) {
             rival = request.lesson->runs[*request.lesson->scene().comparison].opener().open(
-                openCpuBackend(), request.memoryBudget, terminalProgress("starting"));
+                openCpuBackend(), request.jobBudget(), terminalProgress("starting"));
             runs.push_back(rival.get());
             wanted.recordedOfRival = request.lesson->runs[*request.lesson->scene().comparison].recorded;
         }

@@ -24,7 +24,7 @@ bool leavesKeysUnsorted(BuiltInRun& run) {
 
 ExitStatus sortCommand(const Arguments& arguments) {
     ExitStatus status = ExitStatus::Done;
-    withRun(asBuiltIn(readRunRequest(arguments)), 0, [&](Run& run) {
+    withRun(withoutTimes(asBuiltIn(readRunRequest(arguments))), 0, [&](Run& run) {
         if (run.outline()->spec.network && leavesKeysUnsorted(dynamic_cast<BuiltInRun&>(run))) {
             status = ExitStatus::Difference;
             return;

@@ -74,7 +74,7 @@ ExitStatus runWorksheet(const Arguments& arguments) {
         request.n = static_cast<u32>(arguments.number("-n", WorksheetRequest::minKeys, maxQuizCells));
 
     const Progress progress = terminalProgress("Writing the worksheets");
-    onBackend(run.backend, [&](const std::shared_ptr<Backend>& backend) {
+    onBackend(withoutTimes(run).backend, [&](const std::shared_ptr<Backend>& backend) {
         saveWorksheet(makeWorksheet(request, backend, progress), path, keyPath, progress);
     });
     if (!arguments.has("--key") && !keyPath.isEmpty())

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -82,6 +83,8 @@ void LaunchClock::step(std::span<const u32> accesses) {
 
 void LaunchClock::addWarp(Range lanes, const u32* elapsed) {
     const u64 warpEnd = stepStart_ + greatestOf(elapsed, lanes);
+    // A stop on the border of two columns may count in either.
+    const bool isInOneColumn = stepStart_ >> columnShift_ == (warpEnd - 1) >> columnShift_;
     // The lanes that share a row start together.
     for (u32 first = lanes.begin, end = first; first < lanes.end && warpEnd > stepStart_; first = end) {
         const u32 row = rowOf(first);
@@ -89,6 +92,13 @@ void LaunchClock::addWarp(Range lanes, const u32* elapsed) {
         slotAt(row, stepStart_).running.start(end - first, stepStart_);
         slotAt(row, warpEnd).running.start(-std::int64_t{end - first}, warpEnd);
         slotAt(row, stepStart_).busy.start(end - first, stepStart_);
+        if (isInOneColumn) {
+            const u64 work = std::accumulate(elapsed + first, elapsed + end, u64{0});
+            slotAt(row, stepStart_).busy.start(-std::int64_t{end - first}, stepStart_);
+            slotAt(row, stepStart_).busy.tickSum -= work;
+            work_ += work;
+            continue;
+        }
         // Copies, which no store can be taken to change: this loop runs for every thread of every step.
         Slot* const slots = &slotAt(row, 0);
         const auto [start, shift, rows] = std::tuple(stepStart_, columnShift_, rows_);

@@ -7,7 +7,12 @@
 
 namespace sortscope {
 
+/// For the checkpoints of a job that goes through a run once, and looks back only a little.
 inline constexpr u64 defaultMemoryBudget = u64{1} << 30;
+/// For a run in which the user seeks: only the spare memory limits it.
+inline constexpr u64 automaticMemoryBudget = ~u64{0};
+/// A run keeps what it has shown of about this many passes, so that they come back at once.
+inline constexpr u32 mostPreparedPasses = 1024;
 
 /// Which blocks' events Run::frame gives, in a run that can step.
 enum class Logging : u8 {
@@ -52,6 +57,9 @@ public:
     /// Times and counts the passes up to `lastPass` that still lack it, leaving checkpoints on the way. It is meant for
     /// idle time: when cancelled it keeps what it has, and the next call goes on from there.
     virtual void measure(u32 /*lastPass*/ = none, const Progress& /*progress*/ = {}) {}
+
+    /// The same for one pass. It may leave those before it.
+    virtual void measurePass(u32 pass, const Progress& progress = {}) { measure(pass, progress); }
 
     /// Lets runs share a budget for checkpoints as they come and go. What has been measured stays.
     virtual void setMemoryBudget(u64 /*memoryBudget*/) {}

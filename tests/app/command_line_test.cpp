@@ -95,7 +95,9 @@ private slots:
         const ProgramResult forced = runLine("sort --backend cuda --values 1");
         QCOMPARE(forced.status, available ? 0 : 3);
         QVERIFY(forced.err.contains(cuda["reason"].toString().toUtf8()));
-        QCOMPARE(runLine("sort --backend cpu --values 1").err, "");
+        for (const char* small : {"sort --backend cpu --values 1", "sort --values 1", "trace --values 1"})
+            QCOMPARE(runLine(small).err, "");
+        QCOMPARE(runLine("sort -a radix --generate equal -n 2^21").err.contains("running on the CPU"), !available);
     }
 
     void badUsageIsStatus2AndNamesTheCause() {

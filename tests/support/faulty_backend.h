@@ -21,8 +21,11 @@ public:
     /// The most memory that was allocated at once.
     u64 peakBytes() const { return peakBytes_; }
 
+    /// The memory that other programs leave to it.
+    u64 capacity = ~u64{0};
+
     const BackendInfo& info() const override { return info_; }
-    u64 freeBytes() override { return working().freeBytes(); }
+    u64 freeBytes() override { return std::min(working().freeBytes(), capacity - std::min<u64>(capacity, bytes_)); }
     void* allocate(u64 size) override {
         void* memory = working().allocate(size);
         peakBytes_ = std::max(peakBytes_.load(), bytes_ += size);

@@ -234,7 +234,7 @@ QString ExportDialog::path() const {
 ExportRequest ExportDialog::request() const {
     if (pictureFormat() && takesScenes()) {
         const Lesson& lesson = workspace_.notebook.lesson();
-        return SlideRequest{pictureRequest(), lesson, {0, passes().size()}, workspace_.memoryBudget};
+        return SlideRequest{pictureRequest(), lesson, {0, passes().size()}, workspace_.jobBudget};
     }
     if (pictureFormat())
         return pictureRequest();

@@ -90,7 +90,7 @@ void startExport(Workspace& workspace, const ExportRequest& request) {
         std::vector<std::unique_ptr<Run>> runs;
         std::vector<Run*> pointers(openers.size());
         std::ranges::transform(openers, pointers.begin(), [&](const RunOpener& opener) {
-            return runs.emplace_back(opener.open(backend, workspace.memoryBudget / openers.size(), progress)).get();
+            return runs.emplace_back(opener.open(backend, workspace.jobBudget / openers.size(), progress)).get();
         });
         Series series;
         if (const auto* data = std::get_if<DataRequest>(&request)) {

@@ -58,7 +58,7 @@ const ViewData& Storyboard::gather(Runs runs, const Lineup& lineup, std::size_t 
     if (data && data->request == request && !viewCompares(request.kind))
         return *data;
     if (u64{outline.length} * outline.lastPass() <= countedForCaptions)
-        run.measure(request.pass, cancelOnly());
+        run.measurePass(request.pass, cancelOnly());
     data = gatherView(run, request, data.get(), cancelOnly());
     if (runs.size() > 1 && side == 0)
         data = besideRun(data, *runs[1], lineup.playedBySecond(request.pass), true, cancelOnly());

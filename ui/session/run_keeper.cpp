@@ -12,6 +12,12 @@ constexpr u32 longestCheapTrail = 64;
 constexpr u32 longestCheaplyFollowed = 1 << 16;
 constexpr int measuringSliceMs = 400;
 
+/// Whether a run keeps all that this view asks of it.
+bool isKept(ViewKind kind) {
+    return kind == ViewKind::Array || kind == ViewKind::Cells || kind == ViewKind::Dots || kind == ViewKind::Passes ||
+           kind == ViewKind::Source;
+}
+
 /// The first launch that has no counts yet, or `none`.
 u32 firstUnmeasured(const Run& run) {
     const auto& metrics = run.metrics();
@@ -43,6 +49,7 @@ void RunKeeper::open(const RunOpener& main, u32 serial, const std::optional<RunO
         main_.reset();
     rival_.reset();
     previous_ = {};
+    prepared_ = {};
     if (!backend_)
         backend_ = factory_();
     const u64 share = rival ? memoryBudget / 2 : memoryBudget;
@@ -109,6 +116,40 @@ Trail RunKeeper::follow(u32 origin, u32 pass, const Progress& progress) {
     return trail;
 }
 
+bool RunKeeper::prepareSome(PaneRequests requests, const Progress& progress) {
+    u32 end = 0;
+    for (const Pane pane : allPanes) {
+        const Run* run = runOf(pane);
+        std::optional<ViewRequest>& request = requests[pane];
+        if (request && run && run->outline()->can.rerun && !isSmall(*run->outline()) && isKept(request->kind)) {
+            request->pass = 0;
+            end = greater(end, run->outline()->lastPass() + 1);
+        } else {
+            request.reset();
+        }
+    }
+    if (std::exchange(prepared_, requests) != requests)
+        preparedPasses_ = 0;
+    // Where the pictures cannot all be kept, going to the end at least lays the checkpoints.
+    if (end > mostPreparedPasses && preparedPasses_ < end) {
+        for (Run* run : runs())
+            run->row(run->outline()->lastPass(), {{0, 1}}, progress);
+        preparedPasses_ = end;
+    }
+
+    const QDeadlineTimer deadline(measuringSliceMs);
+    for (PaneData data; preparedPasses_ < end && !deadline.hasExpired(); ++preparedPasses_) {
+        progress.report(preparedPasses_, end);
+        for (const Pane pane : allPanes) {
+            if (std::optional<ViewRequest> request = requests[pane]) {
+                request->pass = preparedPasses_;
+                data[pane] = gatherView(*runOf(pane), *request, data[pane].get(), progress);
+            }
+        }
+    }
+    return preparedPasses_ >= end;
+}
+
 Measured RunKeeper::measureSome(u32 pass, const Progress& progress) {
     Measured measured{.complete = true};
     for (const Pane pane : {Pane::Main, Pane::Rival}) {
@@ -121,7 +162,7 @@ Measured RunKeeper::measureSome(u32 pass, const Progress& progress) {
         if (isLogged)
             run->measure(none, progress);
         else if (shown > 0 && !run->metrics()[shown].counts)
-            run->measure(shown, progress);
+            run->measurePass(shown, progress);
         else
             measureUntil(*run, QDeadlineTimer(measuringSliceMs), progress);
         (pane == Pane::Main ? measured.main : measured.rival) = run->metrics();

@@ -62,7 +62,11 @@ public:
     /// Where an element stands after `pass` and, if that is cheap, after the passes that lead up to it.
     Trail follow(u32 origin, u32 pass, const Progress& progress);
 
-    /// Measures up to `pass` if that still lacks its counts, and otherwise goes on for a short while.
+    /// Goes on gathering these views of one pass after another, for a short while, so that the runs have them when the
+    /// user seeks. Returns whether it is through.
+    bool prepareSome(PaneRequests requests, const Progress& progress);
+
+    /// Measures `pass` if that still lacks its counts, and otherwise goes on for a short while.
     Measured measureSome(u32 pass, const Progress& progress);
 
 private:
@@ -76,6 +80,9 @@ private:
     std::unique_ptr<Run> rival_;
     Lineup lineup_;
     PaneData previous_;
+    /// What prepareSome() was last asked for, and how far it has come.
+    PaneRequests prepared_;
+    u32 preparedPasses_ = 0;
 };
 
 } // namespace sortscope

@@ -346,6 +346,12 @@ void Session::startGathering(const PaneRequests& asked) {
     start(JobKind::Gather, [this, asked](const Progress& progress) -> Worker::Reply {
         return [this, asked, data = keeper_.gather(asked, progress)] {
             for (const Pane pane : allPanes) {
+                // Another zoom or size gives idle time other pictures to prepare.
+                if (asked[pane] && !RunKeeper::isSmall(*outline())) {
+                    ViewRequest before = served_[pane].value_or(ViewRequest());
+                    before.pass = asked[pane]->pass;
+                    measured_ = measured_ && before == asked[pane];
+                }
                 if (asked[pane]) {
                     served_[pane] = asked[pane];
                     data_[pane] = data[pane];
@@ -374,7 +380,12 @@ void Session::startFollowing() {
 void Session::startMeasuring() {
     if (job_ || stalled_ || holdMeasuring_)
         return;
-    start(JobKind::Measure, [this, pass = pass_](const Progress& progress) -> Worker::Reply {
+    PaneRequests requests;
+    for (const Pane pane : allPanes)
+        requests[pane] = request(pane);
+    start(JobKind::Measure, [this, requests, pass = pass_](const Progress& progress) -> Worker::Reply {
+        if (!keeper_.prepareSome(requests, progress))
+            return [] {};
         return [this, measured = keeper_.measureSome(pass, progress)] { takeMetrics(measured); };
     });
 }

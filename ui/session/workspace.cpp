@@ -6,8 +6,8 @@
 namespace sortscope {
 
 Workspace::Workspace(const BackendPlan& plan, u64 budget)
-    : memoryBudget(budget), gpuBaselines(plan.gpuBaselines), session(plan.first, budget), player(session),
-      jobs(plan.first), backends(plan, session, jobs) {
+    : jobBudget(budget == automaticMemoryBudget ? defaultMemoryBudget : budget), gpuBaselines(plan.gpuBaselines),
+      session(plan.first, budget), player(session), jobs(plan.first), backends(plan, session, jobs) {
     const auto trouble = [this](const QString& message) { notify(message, Tone::Trouble); };
     connect(&session, &Session::failed, this, trouble);
     connect(&jobs, &Jobs::failed, this, trouble);

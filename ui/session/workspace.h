@@ -44,7 +44,8 @@ public:
     /// The same at any grain, as far as the frame on screen confirms it.
     Cursor settledCursor() const;
 
-    const u64 memoryBudget;
+    /// For the checkpoints of an export.
+    const u64 jobBudget;
     const BaselineMaker gpuBaselines;
     Look look;
     Notebook notebook;

@@ -20,7 +20,7 @@ struct WindowStart {
     /// The files of a program, to show ready to run.
     QStringList programPaths;
     BackendPlan backends;
-    u64 memoryBudget = defaultMemoryBudget;
+    u64 memoryBudget = automaticMemoryBudget;
     /// The INI file that remembers the layout and the preferences. If empty, nothing is remembered.
     QString settingsPath;
     /// Where unsaved work waits out a crash. If empty, it is not kept.

@@ -5,6 +5,7 @@
 #include "core/sorts/engine/listing.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace sortscope {
 namespace {
@@ -33,6 +34,7 @@ struct BuiltInRun::Parts {
         : program(algorithm.hostCode(spec, settings), std::move(backend), progress), timeline(program, memoryBudget),
           inspector(program, spec.data->size()), prober(program, timeline),
           frames(program, timeline, inspector, prober) {
+        frames.setBudget(memoryBudget);
         Outline built;
         built.title = algorithm.titleFor(spec);
         built.can = {.step = true, .showWires = algorithm.isNetwork, .showTasks = algorithm.hasTasks, .rerun = true};
@@ -72,6 +74,11 @@ struct BuiltInRun::Parts {
     FrameBuilder frames;
     std::shared_ptr<const Outline> outline;
     ScheduleScale scheduleScale;
+    /// All the passes before it have counts.
+    u32 firstUncounted = 0;
+    /// Where the element that was last sought stands, by pass.
+    u32 locatedOrigin = none;
+    std::map<u32, u32> locations;
 };
 
 BuiltInRun::BuiltInRun(const RunSpec& spec, std::shared_ptr<Backend> backend, u64 memoryBudget,
@@ -99,6 +106,7 @@ const std::shared_ptr<const Outline>& BuiltInRun::outline() const {
 
 void BuiltInRun::setMemoryBudget(u64 memoryBudget) {
     parts_->timeline.setBudget(memoryBudget);
+    parts_->frames.setBudget(memoryBudget);
 }
 
 Row BuiltInRun::row(u32 pass, const Viewport& viewport, const Progress& progress) {
@@ -124,7 +132,12 @@ std::vector<Event> BuiltInRun::comparators(u32 pass, const Progress& progress) {
 
 u32 BuiltInRun::locate(u32 pass, u32 origin, const Progress& progress) {
     const BufferId array = parts_->arrayAfter(pass);
-    return parts_->inspector.survey(parts_->timeline.view(pass, progress), array, origin).index;
+    if (std::exchange(parts_->locatedOrigin, origin) != origin)
+        parts_->locations.clear();
+    if (const auto known = parts_->locations.find(pass); known != parts_->locations.end())
+        return known->second;
+    const u32 index = parts_->inspector.survey(parts_->timeline.view(pass, progress), array, origin).index;
+    return parts_->locations[pass] = index;
 }
 
 TaskTree BuiltInRun::tasks(const Viewport& viewport) {
@@ -175,9 +188,7 @@ void BuiltInRun::Parts::measure(u32 pass, const Progress& progress) {
 
 void BuiltInRun::measure(u32 lastPass, const Progress& progress) {
     const u32 end = std::min(lastPass, outline()->lastPass()) + 1;
-    // Passes are measured in order, so those that have counts come first.
-    const auto isCounted = [](const PassMetrics& measured) { return measured.counts.has_value(); };
-    auto pass = static_cast<u32>(std::ranges::partition_point(metrics(), isCounted) - metrics().begin());
+    u32& pass = parts_->firstUncounted;
     if (pass >= end)
         return;
     progress.report(pass, end);
@@ -188,9 +199,16 @@ void BuiltInRun::measure(u32 lastPass, const Progress& progress) {
         return true;
     });
     for (; pass < end; ++pass) {
-        parts_->measure(pass, byPasses);
+        if (!metrics()[pass].counts)
+            parts_->measure(pass, byPasses);
         progress.report(pass + 1, end);
     }
+}
+
+void BuiltInRun::measurePass(u32 pass, const Progress& progress) {
+    parts_->arrayAfter(pass);
+    if (!metrics()[pass].counts)
+        parts_->measure(pass, progress);
 }
 
 } // namespace sortscope

@@ -29,6 +29,7 @@ public:
     std::vector<Event> comparators(u32 pass, const Progress& progress = {}) override;
     TaskTree tasks(const Viewport& viewport) override;
     void measure(u32 lastPass = none, const Progress& progress = {}) override;
+    void measurePass(u32 pass, const Progress& progress = {}) override;
     void setMemoryBudget(u64 memoryBudget) override;
 
     /// The order-preserving codes that the kernels hold after a pass.

@@ -10,7 +10,11 @@
 namespace sortscope {
 namespace {
 
-constexpr std::size_t cachedSummaries = 8;
+/// A summary at 1920x1080 has half a mebibyte, and one pass's result is the next one's input.
+constexpr u64 leastKeptBytes = 4 << 20;
+constexpr u64 mostKeptBytes = 320 << 20;
+/// A shorter array is quicker to sort again.
+constexpr u32 shortestKept = 1 << 12;
 /// Of a table, unless the viewport asks for everything.
 constexpr u32 mostColumns = 64;
 /// For a launch whose blocks do not map to the array.
@@ -19,6 +23,11 @@ constexpr u32 mostUnplacedBlocks = 16;
 constexpr u32 mostColumnBlocks = 128;
 /// Finding them may visit every index.
 constexpr u32 longestWithColumnBlocks = 1 << 17;
+
+template <class T>
+u64 bytesOf(const std::vector<T>& values) {
+    return values.size() * sizeof(T);
+}
 
 /// Adds the recorded blocks' shared buffers to the frame, and returns the index of each block's first.
 std::unordered_map<u32, u32> addSharedBuffers(Frame& frame, const std::vector<Announcement>& announcements,
@@ -30,7 +39,9 @@ std::unordered_map<u32, u32> addSharedBuffers(Frame& frame, const std::vector<An
         const auto [length, anchor, byteOffset, rows] = announced.numbers;
         BufferInfo info = {.name = announced.text,
                            .space = MemorySpace::Shared,
-                           .content = announced.holdsItems ? Content::Elements : Content::Table,
+                           .content = !announced.holdsItems ? Content::Table
+                                      : announced.isAside   ? Content::Samples
+                                                            : Content::Elements,
                            .length = length,
                            .cellBytes = announced.holdsItems ? itemBytes : u32{sizeof(u32)},
                            .block = announced.block,
@@ -110,18 +121,34 @@ void findColumnBlocks(Frame& frame, const PlannedPass& planned) {
 
 } // namespace
 
+void FrameBuilder::setBudget(u64 memoryBudget) {
+    const u64 bytes = std::clamp(memoryBudget / 8, leastKeptBytes, mostKeptBytes);
+    rows_.setLimit(bytes);
+    logs_.setLimit(program_.buffer(Program::inputBuffer).info.length < shortestKept ? 0 : bytes / 2);
+}
+
 Row FrameBuilder::row(u32 pass, BufferId array, const Viewport& viewport, const Progress& progress) {
-    for (const CachedSummary& cached : summaries_)
-        if (cached.pass == pass && cached.array == array && cached.viewport == viewport)
-            return cached.row;
+    if (const Row* kept = rows_.find({pass, array, viewport}))
+        return *kept;
     Row row = inspector_.arrayRow(timeline_.view(pass, progress), array, viewport);
     if (array == program_.pass(pass).array)
         program_.pass(pass).chunks->fill(row, viewport.columns);
-    if (row.summary) {
-        summaries_.push_front({pass, array, viewport, row});
-        summaries_.resize(std::min(summaries_.size(), cachedSummaries));
-    }
+    const bool isLong = program_.buffer(Program::inputBuffer).info.length >= shortestKept;
+    if (row.summary || (isLong && row.values.size() < shortestKept))
+        rows_.add({pass, array, viewport}, row,
+                  bytesOf(row.values) + bytesOf(row.chunks) +
+                      (row.summary ? bytesOf(row.summary->columns) + bytesOf(row.summary->density) : 0));
     return row;
+}
+
+ProbeLog FrameBuilder::record(u32 pass, const std::vector<u32>& blocks, Range window, const Progress& progress) {
+    if (const ProbeLog* kept = logs_.find({pass, blocks, window}))
+        return *kept;
+    ProbeLog log = prober_.record(pass, blocks, window, progress);
+    const u64 bytes = bytesOf(log.events) + bytesOf(log.splits) + bytesOf(log.announcements);
+    if (logs_.hasRoomFor(bytes))
+        logs_.add({pass, blocks, window}, log, bytes);
+    return log;
 }
 
 std::vector<u32> FrameBuilder::blocksToRecord(u32 pass, const Viewport& viewport, Logging logging) const {
@@ -174,7 +201,7 @@ Frame FrameBuilder::frame(std::shared_ptr<const Outline> outline, u32 pass, cons
             indexOf(id);
 
     // The same pass again means a pan or a zoom. With its result in a checkpoint, the next ones launch nothing whole.
-    if (pass > 0 && program_.position() == pass)
+    if (pass > 0 && program_.position() == pass && !rows_.find({pass, planned.array, viewport}))
         timeline_.remember();
     // The zoom is over the array, so it does not apply to what lies beside it.
     const Viewport aside{{0, viewport.maxElements == none ? none : mostColumns}, none};
@@ -190,7 +217,7 @@ Frame FrameBuilder::frame(std::shared_ptr<const Outline> outline, u32 pass, cons
         window.end = window.begin + std::min(window.size(), viewport.maxElements);
         if (planned.serial && window.size() < program_.buffer(planned.array).info.length)
             frame.eventWindow = window;
-        addLog(frame, prober_.record(pass, frame.blocks, window, progress), ids,
+        addLog(frame, record(pass, frame.blocks, window, progress), ids,
                program_.buffer(Program::inputBuffer).info.cellBytes);
     }
 

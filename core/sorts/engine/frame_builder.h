@@ -3,8 +3,9 @@
 #include "core/model/run.h"
 #include "core/sorts/engine/inspector.h"
 #include "core/sorts/engine/prober.h"
+#include "core/sorts/engine/recent_results.h"
 
-#include <deque>
+#include <tuple>
 
 namespace sortscope {
 
@@ -13,6 +14,9 @@ class FrameBuilder {
 public:
     FrameBuilder(Program& program, Timeline& timeline, Inspector& inspector, Prober& prober)
         : program_(program), timeline_(timeline), inspector_(inspector), prober_(prober) {}
+
+    /// It keeps results in the host's memory, up to a small share of the budget for checkpoints.
+    void setBudget(u64 memoryBudget);
 
     /// An array after a pass, with chunks if it is the array as it stands then.
     Row row(u32 pass, BufferId array, const Viewport& viewport, const Progress& progress);
@@ -23,20 +27,15 @@ public:
 private:
     std::vector<u32> blocksToRecord(u32 pass, const Viewport& viewport, Logging logging) const;
     void fillTables(Frame& frame, const std::vector<BufferId>& ids);
-
-    /// A summary reads the whole range, and one pass's result is the next one's input, so the last few are kept.
-    struct CachedSummary {
-        u32 pass;
-        BufferId array;
-        Viewport viewport;
-        Row row;
-    };
+    ProbeLog record(u32 pass, const std::vector<u32>& blocks, Range window, const Progress& progress);
 
     Program& program_;
     Timeline& timeline_;
     Inspector& inspector_;
     Prober& prober_;
-    std::deque<CachedSummary> summaries_;
+    /// With these, a pass that has been shown comes back without a seek.
+    RecentResults<std::tuple<u32, BufferId, Viewport>, Row> rows_;
+    RecentResults<std::tuple<u32, std::vector<u32>, Range>, ProbeLog> logs_;
 };
 
 } // namespace sortscope

@@ -142,39 +142,45 @@ Tally Prober::tryCounting(const Launch& launch, u32 stepRoom, LaunchClock& clock
     Backend& backend = program_.backend();
     const u32 threads = launch.shape.threads;
     const u32 blockCells = stepRoom * threads;
-    // Small beside the array, so that it needs no place in the memory budget.
-    const u32 sliceCells = std::clamp(program_.buffer(Program::inputBuffer).info.length / 8, 1U << 10, 1U << 21);
+    // Small beside the array, so that it needs no place in the memory budget; but many passes cannot afford slices.
+    const u32 length = program_.buffer(Program::inputBuffer).info.length;
+    const u32 sliceCells = std::clamp(greater(length / 8, program_.passCount()), 1U << 10, 1U << 21);
     const u32 longestSlice = lesser(greater(sliceCells / blockCells, 1), launch.shape.blocks);
-    totals_.reserve(backend, Tally::copies * sizeof(Tally));
+    const u32 copies = backend.info().kind == BackendKind::Cuda ? Tally::copies : 1;
+    totals_.reserve(backend, copies * sizeof(Tally));
     backend.fill(totals_.data(), 0, totals_.size());
     accesses_.reserve(backend, u64{longestSlice} * blockCells * sizeof(u32));
     Recorder recorder{.totals = totals_.data<Tally>(), .accesses = accesses_.data<u32>(), .stepRoom = stepRoom};
     Tally sum;
-    std::vector<u32> accesses;
     // Counting is many times slower than the pass, so it goes in slices of a few milliseconds, and can be cancelled.
-    for (u32 slice = firstSliceBlocks; recorder.firstBlock < launch.shape.blocks;
-         recorder.firstBlock += recorder.blockCount) {
+    for (u32& slice = slices_.try_emplace(launch.kernel, firstSliceBlocks).first->second;
+         recorder.firstBlock < launch.shape.blocks; recorder.firstBlock += recorder.blockCount) {
         progress.report(recorder.firstBlock, launch.shape.blocks);
         const auto start = std::chrono::steady_clock::now();
         recorder.blockCount = std::min({slice, longestSlice, launch.shape.blocks - recorder.firstBlock});
-        accesses.resize(std::size_t{recorder.blockCount} * blockCells);
-        backend.fill(recorder.accesses, 0, accesses.size() * sizeof(u32));
+        const u64 bytes = u64{recorder.blockCount} * blockCells * sizeof(u32);
+        backend.fill(recorder.accesses, 0, bytes);
         backend.launchProbed(launch, recorder);
         sum = {};
-        for (const Tally& copy : download(backend, recorder.totals, Tally::copies))
+        for (const Tally& copy : download(backend, recorder.totals, copies))
             sum.add(copy);
         if (sum.fields[Tally::StepsNeeded] > 0)
             break;
-        if (std::chrono::steady_clock::now() - start < sliceTime)
-            slice = 4 * recorder.blockCount;
+        const auto taken = std::chrono::steady_clock::now() - start;
+        slice = taken < sliceTime       ? greater(slice, 4 * recorder.blockCount)
+                : taken > 8 * sliceTime ? greater(recorder.blockCount / 2, firstSliceBlocks)
+                                        : slice;
 
-        download(backend, accesses.data(), recorder.accesses, accesses.size() * sizeof(u32));
-        for (u32 block = 0; block < recorder.blockCount; ++block) {
-            clock.beginBlock(recorder.firstBlock + block);
-            for (u32 step = 0; step < stepRoom; ++step)
-                clock.step(std::span(accesses).subspan(block * blockCells + step * threads, threads));
-            clock.endBlock();
-        }
+        // A slice has up to 8 MiB, or one block, and so comes in one piece.
+        backend.read(recorder.accesses, bytes, [&](const void* cells, u64 /*offset*/, u64 size) {
+            const std::span accesses(static_cast<const u32*>(cells), size / sizeof(u32));
+            for (u32 block = 0; block < recorder.blockCount; ++block) {
+                clock.beginBlock(recorder.firstBlock + block);
+                for (u32 step = 0; step < stepRoom; ++step)
+                    clock.step(accesses.subspan(block * blockCells + step * threads, threads));
+                clock.endBlock();
+            }
+        });
     }
     return sum;
 }

@@ -54,6 +54,8 @@ private:
     Allocation accesses_;
     /// By kernel: the most steps that a block has needed.
     std::unordered_map<std::type_index, u32> stepRooms_;
+    /// By kernel: the blocks that are counted at a time.
+    std::unordered_map<std::type_index, u32> slices_;
 };
 
 } // namespace sortscope

@@ -8,6 +8,8 @@ namespace {
 // More would save less time than they take to fill.
 constexpr u32 mostGridSlots = 48;
 constexpr u32 mostFloatingSlots = 12;
+/// Except in a run of very many passes, whose arrays are small.
+constexpr u32 longestReplay = 64;
 
 /// From `least` to twice that and, if it can be, such that the finer of the two grids holds every point of the other.
 u32 nestedSpacing(u32 old, u32 least) {
@@ -34,16 +36,28 @@ Timeline::Timeline(Program& program, u64 memoryBudget) : program_(program) {
     setBudget(memoryBudget);
 }
 
-void Timeline::setBudget(u64 memoryBudget) {
-    u64 stateBytes = 0;
+u64 Timeline::stateBytes() const {
+    u64 bytes = 0;
     for (const ProgramBuffer& buffer : program_.buffers())
-        stateBytes += buffer.isArray() ? buffer.memory.size() : 0;
+        bytes += buffer.isArray() ? buffer.memory.size() : 0;
+    return bytes;
+}
+
+bool Timeline::mayGrow() const {
+    // Others may have taken memory since the budget was set. Asking is slow beside a small copy.
+    const u64 state = stateBytes();
+    return state < 16 << 20 || program_.backend().spareBytes() >= (checkpoints_.size() + 2) * state;
+}
+
+void Timeline::setBudget(u64 memoryBudget) {
+    const u64 state = stateBytes();
     u32 slots = 0;
-    if (stateBytes > 0 && memoryBudget >= stateBytes) {
-        // Half of what is free is left for other runs, and one slot is the scratch copy.
-        const u64 free = program_.backend().freeBytes() + checkpoints_.size() * stateBytes;
-        const u64 affordable = std::min(memoryBudget, free / 2) / stateBytes;
-        slots = static_cast<u32>(std::min<u64>(affordable - (affordable > 1), mostGridSlots + mostFloatingSlots));
+    if (state > 0 && memoryBudget >= state) {
+        // Half of what is spare is left for other runs and programs, and one slot is the scratch copy.
+        const u64 spare = program_.backend().spareBytes() + checkpoints_.size() * state;
+        const u64 affordable = std::min(memoryBudget, spare / 2) / state;
+        const u32 useful = std::max(mostGridSlots, program_.passCount() / longestReplay) + mostFloatingSlots;
+        slots = static_cast<u32>(std::min<u64>(affordable - (affordable > 1), useful));
     }
     floatingSlots_ = std::min((slots + 2) / 3, mostFloatingSlots);
     gridSpacing_ =
@@ -117,6 +131,8 @@ void Timeline::checkpoint(u32 cursor) {
     if (checkpoints_.contains(pass) || (!isOnGrid(pass) && floatingSlots_ == 0))
         return;
     Checkpoint slot = isOnGrid(pass) ? Checkpoint() : evictFloating(floatingSlots_ - 1, cursor);
+    if (slot.empty() && !mayGrow())
+        return;
     save(slot);
     checkpoints_[pass] = std::move(slot);
 }

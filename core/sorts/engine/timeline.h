@@ -43,6 +43,9 @@ private:
     using Checkpoint = std::vector<Allocation>;
 
     bool isOnGrid(u32 pass) const { return gridSpacing_ > 0 && pass >= firstOnGrid_ && pass % gridSpacing_ == 0; }
+    u64 stateBytes() const;
+    /// Whether one more checkpoint leaves as much memory spare as they all take.
+    bool mayGrow() const;
     void checkpoint(u32 cursor);
     /// Takes out checkpoints off the grid until at most `kept` are left. Returns the memory of the last, if any.
     Checkpoint evictFloating(u32 kept, u32 cursor);

@@ -105,6 +105,56 @@ private slots:
         QVERIFY(run.metrics().back().counts);
     }
 
+    void aPassThatWasShownComesBackWithoutALaunch() {
+        for (const char* algorithm : {"bitonic", "merge-path", "sample"}) {
+            const RunSpec spec = {std::make_shared<Dataset>(generate("zipf", 6000)), algorithm};
+            const auto counting = std::make_shared<test::FaultyBackend>(backend_);
+            BuiltInRun run(spec, counting, automaticMemoryBudget);
+            BuiltInRun fresh(spec, backend_, 0);
+            const u32 last = run.outline()->lastPass();
+            for (const Viewport viewport : {Viewport{{0, none}, 100, 64, 16}, Viewport{{3000, 3020}}}) {
+                for (u32 pass = 0; pass <= last; ++pass) {
+                    run.frame(pass, viewport);
+                    run.locate(pass, 7);
+                }
+                for (u32 back = 0; back <= last; back += 1 + last / 9) {
+                    const long before = counting->launches();
+                    const Frame kept = run.frame(last - back, viewport);
+                    const u32 index = run.locate(last - back, 7);
+                    QCOMPARE(counting->launches(), before);
+                    const Frame made = fresh.frame(last - back, viewport);
+                    QVERIFY(kept.before() == made.before() && kept.after() == made.after() &&
+                            kept.events == made.events);
+                    QCOMPARE(index, fresh.locate(last - back, 7));
+                }
+            }
+        }
+    }
+
+    void checkpointsLeaveRoomForOthers() {
+        constexpr u64 state = 16 << 20;
+        const auto card = std::make_shared<test::FaultyBackend>(backend_);
+        card->capacity = 40 * state;
+        BuiltInRun run({std::make_shared<Dataset>(generate("random", state / 8)), "bitonic"}, card,
+                       automaticMemoryBudget);
+        QVERIFY(card->bytes() < 2 * state);
+        // Another program takes most of the card.
+        card->capacity = 7 * state + state / 2;
+        run.row(100, {{0, 8}});
+        QVERIFY(card->bytes() > 2 * state && card->bytes() < 5 * state);
+    }
+
+    void onePassIsCountedWithoutThoseBeforeIt() {
+        const RunSpec spec = {test::awkwardKeys("random", 300, KeyType::Int32), "bitonic"};
+        BuiltInRun alone(spec, backend_);
+        BuiltInRun all(spec, backend_);
+        alone.measurePass(20);
+        all.measure();
+        QVERIFY(!alone.metrics()[19].counts && alone.metrics()[20].counts == all.metrics()[20].counts);
+        alone.measure();
+        QVERIFY(std::ranges::equal(alone.metrics(), all.metrics(), {}, &PassMetrics::counts, &PassMetrics::counts));
+    }
+
     void aCancelledSeekLeavesTheRunUsable() {
         BuiltInRun run({test::awkwardKeys("random", 500, KeyType::Float32), "bitonic"}, backend_);
         const Progress impatient([](u64 done, u64) { return done < 5; });

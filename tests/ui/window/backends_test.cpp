@@ -42,6 +42,24 @@ private slots:
         QCOMPARE(user.shown(), (Cursor{1, 1}));
     }
 
+    void afterIdleTimeASeekLaunchesNothing() {
+        const auto card = std::make_shared<FaultyBackend>(backendUnderTest());
+        Driver user(startOnFaulty(card, generatedSpec(20000, "merge")));
+        // The listing comes up with the first step.
+        user.perform("Right");
+        for (const Range zoom : {Range{0, none}, Range{2000, 9000}}) {
+            user.session.setRange(zoom);
+            user.settle();
+            QTRY_VERIFY_WITH_TIMEOUT(user.session.isMeasured(), 60'000);
+            const long before = card->launches();
+            for (const char* key : {"End", "Left", "Left", "Home", "Right"}) {
+                user.perform(key);
+                QVERIFY2(card->launches() == before, key);
+            }
+            QCOMPARE(user.shown(), Cursor{1});
+        }
+    }
+
     void aMissingGpuIsExplained() {
         const auto noGpu = []() -> std::shared_ptr<Backend> { throw DeviceError("there is no driver"); };
         Driver user({.backends = {.gpu = noGpu, .handOver = true}});
