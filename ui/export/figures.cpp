@@ -77,6 +77,18 @@ void drawPassBars(Scene& scene, QRectF space, const MetricSeries& series, double
         addLabel(scene, ruler, "pass " + grouped(passes - 1), {12, colors.muted, Align::Right});
 }
 
+/// The settings that tell a run from another of the same sort, or else its size.
+QString ownMark(const RunFigures& run, const RunFigures& other) {
+    QStringList own;
+    if (run.title == other.title && run.outline->n == other.outline->n && run.outline->can.rerun &&
+        other.outline->can.rerun) {
+        own = settingsText(*run.outline).split(", ", Qt::SkipEmptyParts);
+        for (const QString& shared : settingsText(*other.outline).split(", "))
+            own.removeAll(shared);
+    }
+    return own.isEmpty() ? counted(run.outline->n, "key") : own.join(", ");
+}
+
 } // namespace
 
 bool RunFigures::hasGpuTimes() const {
@@ -148,6 +160,8 @@ Scene metricPicture(std::span<const RunFigures> runs, Metric metric, u32 pass, c
     double ceiling = 1e-9;
     for (const RunFigures& run : runs)
         ceiling = std::max(ceiling, std::ranges::max(all.emplace_back(seriesOf(run, metric)).values).value_or(0));
+    const u32 mostPasses = std::max({runs.front().outline->lastPass(), runs.back().outline->lastPass(), 1U});
+    constexpr double narrowestChart = 120;
     QRectF rest = QRectF({}, scene.size).adjusted(20, 8, -20, -6);
     const double width = (rest.width() + 40) / runs.size() - 40;
     const int size = rest.height() >= 300 ? 20 : 15;
@@ -167,9 +181,12 @@ Scene metricPicture(std::span<const RunFigures> runs, Metric metric, u32 pass, c
                                {size, colors.action, Align::Right, Face::Bold}),
                       12);
         }
-        const QString run = runs[index].title + ", " + counted(runs[index].outline->n, "key");
+        const QString run = runs[index].title + ", " + ownMark(runs[index], runs[runs.size() - 1 - index]);
         addLabel(scene, heading, run, {size, colors.ink, Align::Left, Face::Bold});
         addLabel(scene, takeTop(space, size * 1.1, 4), series.title, {size * 4 / 5, colors.muted});
+        // A pass is as wide in both, so that the eye may compare their areas.
+        const double share = static_cast<double>(runs[index].outline->lastPass()) / mostPasses;
+        space.setWidth(std::min(space.width(), std::max(space.width() * share, narrowestChart)));
         drawPassBars(scene, space, series, ceiling, index == 0 ? pass : none, colors);
         scene.title += (index > 0 ? " | " : "") + run;
         scene.caption += (index > 0 ? " | " : "") + series.title;

@@ -3,6 +3,7 @@
 #include "tests/support/harness.h"
 #include "tests/support/program.h"
 #include "tests/ui/views/scenes.h"
+#include "ui/export/figures.h"
 #include "ui/export/pictures.h"
 #include "ui/scene/painter.h"
 
@@ -201,6 +202,21 @@ private slots:
         request = requestFor("a.svg");
         request.view = ViewKind::Network;
         QVERIFY(refusal(request).contains("65,536 wires"));
+    }
+
+    void twoChartsCompareByAreaAndSayWhatDiffers() {
+        std::vector<RunFigures> figures;
+        for (const u32 tile : {4, 16}) {
+            BuiltInRun tiled = runOf("bitonic-tiled", generate("random", 64), {{"tile", tile}, {"fuse", 1}});
+            tiled.measure();
+            figures.push_back({"Tiled", tiled.outline(), tiled.metrics()});
+        }
+        const Scene scene = metricPicture(figures, Metric::ActiveThreads, none, {{1280, 720}});
+        QCOMPARE(scene.title, "Tiled, tile 4 | Tiled, tile 16");
+        const std::vector<Box> bars = shapesOf<Box>(scene);
+        QCOMPARE(bars.size(), figures[0].outline->lastPass() + figures[1].outline->lastPass());
+        QVERIFY(figures[0].outline->lastPass() > figures[1].outline->lastPass());
+        QVERIFY(std::abs(bars.front().rect.width() - bars.back().rect.width()) < 0.01);
     }
 };
 
