@@ -30,8 +30,10 @@ struct FinishBuckets {
     static u32 threadsFor(u32 longest) {
         return paddedLength(greater(lesser(longest, lanesPerWarp), divideUp(longest, PerThread)));
     }
+    /// With one bin, a key would be shifted by all its bits.
+    static u32 binBitsFor(u32 longest) { return greater(ceilLog2(longest), 2) - 1; }
     static FinishBuckets of(Items<Code> keys, RangeTable buckets, u32 longest) {
-        const u32 binBits = ceilLog2(longest) - 1;
+        const u32 binBits = binBitsFor(longest);
         return {keys, buckets, longest, binBits, divideUp((1U << binBits) + 1, threadsFor(longest)) | 1};
     }
     LaunchShape grid() const {

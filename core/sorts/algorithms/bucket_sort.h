@@ -292,7 +292,7 @@ Blanks bucketSortBlanks(const RunSpec& spec, const Settings& settings) {
     Blanks blanks = {{"split-tile", std::to_string(shape.tileLength)},
                      {"threads", std::to_string(shape.threads)},
                      {"finish-threads", std::to_string(finishThreads)},
-                     {"bins", std::to_string(paddedLength(shape.longest) / 2)}};
+                     {"bins", std::to_string(1U << Method<u32>::Finish::binBitsFor(shape.longest))}};
     for (const u32 count : shape.plannedBuckets(Method<u32>::aim(shape.longest)))
         blanks["planned"] += std::to_string(count) + ",\t";
     return blanks;

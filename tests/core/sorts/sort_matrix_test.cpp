@@ -75,6 +75,28 @@ private slots:
         }
     }
 
+    void sortsWithTheLeastOfEachSetting() {
+        QFETCH_GLOBAL(QString, name);
+        const AlgorithmInfo& algorithm = findAlgorithm(name.toStdString());
+        const auto isAllowed = [](const RunSpec& spec) {
+            try {
+                resolveSettings(spec);
+                return true;
+            } catch (const InputError&) {
+                return false;
+            }
+        };
+        for (const SettingInfo& setting : algorithm.settings)
+            for (const KeyType type : {KeyType::Int32, KeyType::UInt64})
+                for (const u32 n : {2, 50, 1100})
+                    for (const u32 value : {0, 1, 2, 3})
+                        if (const RunSpec spec = {test::awkwardKeys("random", n, type),
+                                                  algorithm.name,
+                                                  {{setting.name, value}}};
+                            isAllowed(spec))
+                            QCOMPARE(faultOf(spec), "");
+    }
+
     void sortsRoundTheEdgesOfATile() {
         QFETCH_GLOBAL(QString, name);
         const AlgorithmInfo& algorithm = findAlgorithm(name.toStdString());
