@@ -10,8 +10,11 @@
 #define N 27
 #endif
 
-#define ALLOCATE(Type, name, n) Type* name; cudaMalloc(&name, (n) * sizeof(Type))
-#define UPLOAD(Type, name, host) ALLOCATE(Type, name, host.size()); \
+#define ALLOCATE(Type, name, n)                                                                                        \
+    Type* name;                                                                                                        \
+    cudaMalloc(&name, (n) * sizeof(Type))
+#define UPLOAD(Type, name, host)                                                                                       \
+    ALLOCATE(Type, name, host.size());                                                                                 \
     cudaMemcpy(name, host.data(), host.size() * sizeof(Type), cudaMemcpyHostToDevice)
 
 template <class Key>

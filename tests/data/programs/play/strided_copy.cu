@@ -1,5 +1,7 @@
 // Eight threads read every third number of a long array.
-__global__ void copyStrided(const int* in, int* out) { out[threadIdx.x] = in[3 * threadIdx.x]; }
+__global__ void copyStrided(const int* in, int* out) {
+    out[threadIdx.x] = in[3 * threadIdx.x];
+}
 
 int main() {
     int numbers[512], *in, *out;
