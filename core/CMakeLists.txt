@@ -1,3 +1,5 @@
+find_package(Boost REQUIRED CONFIG)
+
 sortscope_sources(engine base keys model sorts bench)
 sortscope_sources(files files)
 sortscope_sources(recorded recorded)
@@ -21,7 +23,7 @@ foreach(target sortscope_core sortscope_course)
     target_compile_definitions(${target} PRIVATE QT_NO_KEYWORDS)
     target_link_libraries(${target} PUBLIC sortscope_options Qt6::Core fmt::fmt nlohmann_json::nlohmann_json)
 endforeach()
-target_link_libraries(sortscope_core PRIVATE sortscope_cpu_kernels sortscope_course TBB::tbb zstd::libzstd_shared)
+target_link_libraries(sortscope_core PRIVATE sortscope_cpu_kernels sortscope_course Boost::headers TBB::tbb zstd::libzstd_shared)
 
 target_compile_definitions(sortscope_core PRIVATE SORTSCOPE_CLANG="${SORTSCOPE_CLANG}")
 

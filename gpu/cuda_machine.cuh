@@ -17,7 +17,9 @@ struct CudaMachine {
         DEVICE T& operator[](const auto& /*thread*/) { return value; }
     };
 
-    ThreadTally own;
+    /// For the probe: since the last barrier, and whether there have been any at all.
+    u32 accesses = 0;
+    bool isActive = false;
 
     template <Turns HowToTakeTurns>
     static DEVICE void forEachThread([[maybe_unused]] u32 threads, const auto& work) {
@@ -33,7 +35,16 @@ struct CudaMachine {
     }
     static DEVICE void barrier() { __syncthreads(); }
     static DEVICE bool isLeader() { return threadIdx.x == 0; }
-    DEVICE ThreadTally& tallyOf(u32 /*thread*/) { return own; }
+    DEVICE u32& accessesOf(u32 /*thread*/) { return accesses; }
+
+    DEVICE bool handIn(u32 /*threads*/, u32 broadcasts, u32* cells) {
+        const u32 ticks = accesses + (threadIdx.x > 0 ? broadcasts : 0);
+        isActive |= accesses > 0;
+        accesses = 0;
+        if (cells && ticks > 0)
+            cells[threadIdx.x] = ticks;
+        return ticks > 0;
+    }
 
     static DEVICE std::byte* sharedMemory(u32 /*usedBytes*/) {
         extern __shared__ __align__(16) std::byte dynamicShared[];

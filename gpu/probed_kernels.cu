@@ -3,6 +3,24 @@
 
 namespace sortscope {
 
+/// Every thread of the block calls it, and each warp adds once.
+OUT_OF_LINE void addToTotals(Tally own, Tally& totals) {
+    const u32 lane = threadIdx.x % lanesPerWarp;
+    const u32 lanes = lesser(blockDim.x - (threadIdx.x - lane), lanesPerWarp);
+#pragma unroll
+    for (u32 field = 0; field < Tally::FieldCount; ++field) {
+        unsigned long long value = own.fields[field];
+        for (u32 distance = 1; distance < lanes; distance *= 2) {
+            const unsigned long long other = __shfl_down_sync(warpMask(lanes), value, distance);
+            if (lane + distance < lanes)
+                value = field < Tally::Steps ? value + other : max(value, other);
+        }
+        auto* total = reinterpret_cast<unsigned long long*>(&totals.fields[field]);
+        if (lane == 0 && value > 0)
+            field < Tally::Steps ? atomicAdd(total, value) : atomicMax(total, value);
+    }
+}
+
 template <class Kernel>
 __global__ void __launch_bounds__(maxThreadsOf<Kernel>())
     runProbedOnGpu(const Kernel kernel, const __grid_constant__ Recorder recorder) {
@@ -11,18 +29,8 @@ __global__ void __launch_bounds__(maxThreadsOf<Kernel>())
     if (recorder.logs())
         return;
     block.handInAccesses();
-    u64* mine = block.probe.tally.fields;
-    mine[Tally::ActiveThreads] = block.machine.own.isActive;
-    auto* totals = reinterpret_cast<unsigned long long*>(
-        recorder.totals[(blockIdx.x * blockDim.x + threadIdx.x) % Tally::copies].fields);
-    UNROLL
-    for (u32 field = 0; field < Tally::Steps; ++field)
-        if (mine[field] > 0)
-            atomicAdd(totals + field, mine[field]);
-    if (threadIdx.x == 0)
-        atomicMax(totals + Tally::Steps, mine[Tally::Steps]);
-    if (mine[Tally::StepsNeeded] > 0)
-        atomicMax(totals + Tally::StepsNeeded, mine[Tally::StepsNeeded]);
+    block.probe.tally.fields[Tally::ActiveThreads] = block.machine.isActive;
+    addToTotals(block.probe.tally, recorder.totals[blockIdx.x % Tally::copies]);
 }
 
 void addProbedCudaKernels(CudaKernels& kernels) {

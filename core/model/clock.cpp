@@ -1,22 +1,47 @@
 #include "core/model/clock.h"
 
+#include "core/base/parallel.h"
 #include "core/model/request_cost.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
+#include <limits>
 #include <tuple>
 #include <utility>
 
 namespace sortscope {
 namespace {
 
-u32 greatestOf(const u32* numbers, Range range) {
-    u32 greatest = 0;
-    for (u32 index = range.begin; index < range.end; ++index)
-        greatest = greater(greatest, numbers[index]);
-    return greatest;
+/// Fewer are not worth another core and a clock for it.
+constexpr std::size_t leastCellsOfCore = 1 << 17;
+
+/// The accesses of some lanes in one step.
+struct LaneAccesses {
+    u32 fewest;
+    u32 most;
+    u64 sum;
+};
+
+LaneAccesses accessesOfLanes(const u32* elapsed, u32 count) {
+    // Signed numbers compare faster in vectors.
+    std::int32_t fewest = std::numeric_limits<std::int32_t>::max();
+    std::int32_t most = 0;
+    u64 sum = 0;
+    for (std::size_t lane = 0; lane < count; ++lane) {
+        const auto accesses = static_cast<std::int32_t>(elapsed[lane]);
+        fewest = accesses < fewest ? accesses : fewest;
+        most = accesses > most ? accesses : most;
+        sum += elapsed[lane];
+    }
+    return {static_cast<u32>(fewest), static_cast<u32>(most), sum};
+}
+
+u32 countOf(const u32* numbers, u32 count, u32 sought) {
+    u32 found = 0;
+    for (std::size_t index = 0; index < count; ++index)
+        found += numbers[index] == sought;
+    return found;
 }
 
 } // namespace
@@ -32,8 +57,8 @@ ScheduleScale::ScheduleScale(const Outline& outline)
 }
 
 LaunchClock::LaunchClock(LaunchShape launch, ScheduleScale scale)
-    : launch_(launch), rowShift_(scale.rowShift), mostColumns_(scale.mostColumns),
-      rows_(launch.allThreads() == 0 ? 0 : static_cast<u32>((launch.allThreads() - 1) >> rowShift_) + 1),
+    : launch_(launch), scale_(scale),
+      rows_(launch.allThreads() == 0 ? 0 : static_cast<u32>((launch.allThreads() - 1) >> scale_.rowShift) + 1),
       elapsed_(launch.threads) {}
 
 void LaunchClock::beginBlock(u32 block) {
@@ -65,51 +90,93 @@ void LaunchClock::meet(u32 warp, u32 lanes) {
 void LaunchClock::barrier() {
     if (!std::exchange(isInStep_, false))
         return;
-    step(elapsed_);
+    step(elapsed_.data());
     std::ranges::fill(elapsed_, 0);
 }
 
-void LaunchClock::step(std::span<const u32> accesses) {
-    const u32 slowest = greatestOf(accesses.data(), {0, launch_.threads});
-    if (slowest == 0)
-        return;
-    if (stepStart_ > 0)
-        barriers_.push_back({block_, stepStart_});
-    makeRoomUpTo(stepStart_ + slowest);
+void LaunchClock::step(const u32* accesses) {
+    u32 slowest = 0;
     for (u32 first = 0; first < launch_.threads; first += hardwareWarp)
-        addWarp({first, lesser(first + hardwareWarp, launch_.threads)}, accesses.data());
+        slowest = greater(slowest, addWarp({first, lesser(first + hardwareWarp, launch_.threads)}, accesses));
+    if (slowest > 0 && stepStart_ > 0)
+        barriers_.push_back({block_, stepStart_});
     stepStart_ += slowest;
 }
 
-void LaunchClock::addWarp(Range lanes, const u32* elapsed) {
-    const u64 warpEnd = stepStart_ + greatestOf(elapsed, lanes);
-    // A stop on the border of two columns may count in either.
-    const bool isInOneColumn = stepStart_ >> columnShift_ == (warpEnd - 1) >> columnShift_;
+u32 LaunchClock::addWarp(Range lanes, const u32* elapsed) {
+    const LaneAccesses warp = accessesOfLanes(elapsed + lanes.begin, lanes.size());
+    if (warp.most == 0)
+        return 0;
+    const u64 warpEnd = stepStart_ + warp.most;
+    if (warpEnd > roomUpTo_)
+        makeRoomUpTo(warpEnd);
+    // Copies, which no store can be taken to change: this runs for every warp of every step.
+    const auto [start, shift, rows] = std::tuple(stepStart_, columnShift_, rows_);
     // The lanes that share a row start together.
-    for (u32 first = lanes.begin, end = first; first < lanes.end && warpEnd > stepStart_; first = end) {
+    for (u32 first = lanes.begin, end = first; first < lanes.end; first = end) {
         const u32 row = rowOf(first);
-        end = static_cast<u32>(std::min<u64>(lanes.end, (u64{row + 1} << rowShift_) - u64{block_} * launch_.threads));
-        slotAt(row, stepStart_).running.start(end - first, stepStart_);
-        slotAt(row, warpEnd).running.start(-std::int64_t{end - first}, warpEnd);
-        slotAt(row, stepStart_).busy.start(end - first, stepStart_);
-        if (isInOneColumn) {
-            const u64 work = std::accumulate(elapsed + first, elapsed + end, u64{0});
-            slotAt(row, stepStart_).busy.start(-std::int64_t{end - first}, stepStart_);
-            slotAt(row, stepStart_).busy.tickSum -= work;
-            work_ += work;
-            continue;
+        end = static_cast<u32>(std::min<u64>(lanes.end, (u64{row + 1} << scale_.rowShift) - u64{block_} * launch_.threads));
+        const std::int64_t count = end - first;
+        const LaneAccesses own = count == lanes.size() ? warp : accessesOfLanes(elapsed + first, end - first);
+        const auto at = [&, slots = &slotAt(row, 0)](u64 tick) -> Slot& { return slots[(tick >> shift) * rows]; };
+        at(start).running.start(count, start);
+        at(warpEnd).running.start(-count, warpEnd);
+        at(start).busy.start(count, start);
+        work_ += own.sum;
+
+        const u64 firstStop = start + own.fewest;
+        const u64 lastStop = start + own.most;
+        const u64 beyondFirst = own.sum - count * own.fewest;
+        // A stop on the border of two columns may count in either.
+        if (own.fewest == own.most || firstStop >> shift == (lastStop - 1) >> shift) {
+            at(firstStop).busy.start(-count, firstStop);
+            at(firstStop).busy.tickSum -= beyondFirst;
+        } else if (const u32 slow = countOf(elapsed + first, end - first, own.most);
+                   beyondFirst == u64{slow} * (own.most - own.fewest)) {
+            // The two sides of one branch.
+            at(firstStop).busy.start(slow - count, firstStop);
+            at(lastStop).busy.start(-std::int64_t{slow}, lastStop);
+        } else {
+            for (u32 thread = first; thread < end; ++thread)
+                at(start + elapsed[thread]).busy.start(-1, start + elapsed[thread]);
         }
-        // Copies, which no store can be taken to change: this loop runs for every thread of every step.
-        Slot* const slots = &slotAt(row, 0);
-        const auto [start, shift, rows] = std::tuple(stepStart_, columnShift_, rows_);
-        u64 work = 0;
-        for (u32 thread = first; thread < end; ++thread) {
-            const u64 stop = start + elapsed[thread];
-            slots[(stop >> shift) * rows].busy.start(-1, stop);
-            work += stop - start;
-        }
-        work_ += work;
     }
+    return warp.most;
+}
+
+void LaunchClock::runBlocks(u32 firstBlock, u32 steps, std::span<const u32> accesses) {
+    const std::size_t blockCells = std::size_t{steps} * launch_.threads;
+    const Range blocks = {0, static_cast<u32>(accesses.size() / blockCells)};
+    const auto parts = std::clamp(static_cast<u32>(accesses.size() / leastCellsOfCore), 1U, coreCount());
+    std::vector<LaunchClock> later(parts - 1, LaunchClock(launch_, scale_));
+    parallelFor(parts, 1, [&](Range some) {
+        for (u32 part = some.begin; part < some.end; ++part) {
+            LaunchClock& clock = part == 0 ? *this : later[part - 1];
+            const Range own = partOf(blocks, part, parts);
+            for (u32 block = own.begin; block < own.end; ++block) {
+                clock.beginBlock(firstBlock + block);
+                for (u32 step = 0; step < steps; ++step)
+                    clock.step(&accesses[block * blockCells + std::size_t{step} * launch_.threads]);
+                clock.endBlock();
+            }
+        }
+    });
+    for (LaunchClock& clock : later)
+        append(clock);
+}
+
+void LaunchClock::append(LaunchClock& later) {
+    const u64 span = std::max(span_, later.span_);
+    makeRoomUpTo(span);
+    later.makeRoomUpTo(span);
+    for (std::size_t index = 0; index < std::min(slots_.size(), later.slots_.size()); ++index)
+        slots_[index].add(later.slots_[index]);
+    if (launch_.blocks <= LaunchSchedule::mostBlocksWithBarriers)
+        barriers_.insert(barriers_.end(), later.barriers_.begin(), later.barriers_.end());
+    else if (later.span_ > span_)
+        barriers_ = std::move(later.barriers_);
+    work_ += later.work_;
+    span_ = span;
 }
 
 void LaunchClock::endBlock() {
@@ -130,21 +197,19 @@ void LaunchClock::gridBarrier() {
 }
 
 void LaunchClock::makeRoomUpTo(u64 tick) {
-    for (; tick > u64{mostColumns_} << columnShift_; ++columnShift_) {
+    for (; tick > u64{scale_.mostColumns} << columnShift_; ++columnShift_) {
         std::vector<Slot> halved((slots_.size() / rows_ + 1) / 2 * rows_);
-        for (std::size_t index = 0; index < slots_.size(); ++index) {
-            Slot& slot = halved[index / rows_ / 2 * rows_ + index % rows_];
-            slot.busy.add(slots_[index].busy);
-            slot.running.add(slots_[index].running);
-        }
+        for (std::size_t index = 0; index < slots_.size(); ++index)
+            halved[index / rows_ / 2 * rows_ + index % rows_].add(slots_[index]);
         slots_ = std::move(halved);
     }
     slots_.resize(std::max<std::size_t>(slots_.size(), ((tick >> columnShift_) + 1) * rows_));
+    roomUpTo_ = std::max(roomUpTo_, tick);
 }
 
 void LaunchClock::finish(PassMetrics& metrics) {
     const u64 width = u64{1} << columnShift_;
-    LaunchSchedule schedule{u64{1} << rowShift_, rows_, width, static_cast<u32>((span_ + width - 1) / width), {},
+    LaunchSchedule schedule{u64{1} << scale_.rowShift, rows_, width, static_cast<u32>((span_ + width - 1) / width), {},
                             std::move(barriers_)};
     schedule.cells.resize(std::size_t{schedule.columns} * rows_);
     for (u32 row = 0; row < rows_; ++row) {
@@ -152,8 +217,7 @@ void LaunchClock::finish(PassMetrics& metrics) {
         LaunchSchedule::Cell before;
         for (u32 column = 0; column < schedule.columns; ++column) {
             const std::size_t index = std::size_t{column} * rows_ + row;
-            edges.busy.add(slots_[index].busy);
-            edges.running.add(slots_[index].running);
+            edges.add(slots_[index]);
             const auto ticksSoFar = [&](const Edges& sum) { return sum.count * (column + 1) * width - sum.tickSum; };
             const LaunchSchedule::Cell soFar{ticksSoFar(edges.busy),
                                              ticksSoFar(edges.running) - ticksSoFar(edges.busy)};

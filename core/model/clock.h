@@ -67,9 +67,9 @@ public:
     /// The lanes in the mask wait for each other, as at __syncwarp() or a shuffle.
     void meet(u32 warp, u32 lanes);
     void barrier();
-    /// A whole step at once: so many accesses of each thread, and a barrier.
-    void step(std::span<const u32> accesses);
     void endBlock();
+    /// Whole blocks at once, on all cores: the number of accesses by block, step and thread. A step ends in a barrier.
+    void runBlocks(u32 firstBlock, u32 steps, std::span<const u32> accesses);
     /// All blocks wait for each other. Each then begins again.
     void gridBarrier();
 
@@ -94,19 +94,28 @@ private:
         Edges busy;
         /// The lanes of warps that run, whether busy or masked.
         Edges running;
+
+        void add(const Slot& other) {
+            busy.add(other.busy);
+            running.add(other.running);
+        }
     };
 
-    u32 rowOf(u32 thread) const { return static_cast<u32>((u64{block_} * launch_.threads + thread) >> rowShift_); }
+    u32 rowOf(u32 thread) const { return static_cast<u32>((u64{block_} * launch_.threads + thread) >> scale_.rowShift); }
     Slot& slotAt(u32 row, u64 tick) { return slots_[(tick >> columnShift_) * rows_ + row]; }
     void makeRoomUpTo(u64 tick);
-    void addWarp(Range lanes, const u32* elapsed);
+    void step(const u32* accesses);
+    /// Returns the accesses of the warp's slowest lane.
+    u32 addWarp(Range lanes, const u32* elapsed);
+    /// Takes over what a clock has seen of the blocks after this one's.
+    void append(LaunchClock& later);
 
     LaunchShape launch_;
-    u32 rowShift_;
-    u32 mostColumns_;
+    ScheduleScale scale_;
     u32 rows_;
     u32 columnShift_ = 0;
     std::vector<Slot> slots_;
+    u64 roomUpTo_ = 0;
     std::vector<LaunchSchedule::Barrier> barriers_;
     u64 work_ = 0;
     u64 span_ = 0;

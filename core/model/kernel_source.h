@@ -17,8 +17,8 @@ public:
 
     /// The body of the pass's kernel, or the host loop for pass 0.
     virtual SourceSpan find(const PassInfo& pass) const = 0;
-    /// The statement that ran a step.
-    virtual SourceSpan find(const Step& step) const = 0;
+    /// The statement that ran a step of that pass.
+    virtual SourceSpan find(const PassInfo& pass, const Step& step) const = 0;
     /// Of a file that find() named.
     virtual std::string text(const std::string& file) const = 0;
 

@@ -261,7 +261,9 @@ std::vector<u32> arrayAfter(const Frame& frame, const Moment& moment) {
             if (tile.after.values[i] != none && source.range.contains(tile.info.anchor + i) && !origins.empty())
                 origins[tile.info.anchor + i - source.range.begin] = tile.after.values[i];
     }
-    return origins;
+    // Tiles that are gathered from all over the array stand for it only once every block has filled its own.
+    const auto distinct = [](const std::vector<u32>& all) { return std::unordered_set(all.begin(), all.end()).size(); };
+    return distinct(origins) < distinct(source.values) ? source.values : origins;
 }
 
 } // namespace sortscope

@@ -9,19 +9,17 @@ __device__ int binOf(Key key) {
     return (codeOf(key) - least) >> max(spare, 0);
 }
 
-__device__ void loadBucket(const Key* keys, int count) {
+__device__ void findRange(int count) {
     int t = threadIdx.x;
     if (t == 0)
-        least = greatest = codeOf(keys[0]);
+        least = greatest = codeOf(bucketKeys[0]);
     for (int bin = t; bin < BINS; bin += blockDim.x)
         binEnds[bin] = 0;
     __syncthreads();
 
-    //: Load the bucket into registers
     for (int i = t; i < count; i += blockDim.x) {
-        bucketKeys[i] = keys[i];
-        atomicMin(&least, codeOf(keys[i]));
-        atomicMax(&greatest, codeOf(keys[i]));
+        atomicMin(&least, codeOf(bucketKeys[i]));
+        atomicMax(&greatest, codeOf(bucketKeys[i]));
     }
     __syncthreads();
 }
@@ -49,17 +47,37 @@ __device__ void groupByBin(int count) {
     __syncthreads();
 }
 
+#ifdef gathers
+// Each block sorts one bucket, if that fits. Pieces are gathered `from` there.
+__global__ void finishBuckets(Key* keys, const Bucket* buckets,
+                              const Key* from = NULL, Pieces pieces = {}) {
+#else
 // Each block sorts one bucket, if that fits.
 __global__ void finishBuckets(Key* keys, const Bucket* buckets) {
+#endif
     Bucket bucket = buckets[blockIdx.x];
     int count = bucket.end - bucket.begin;
-    if (count < 2 || count > LONGEST)
+    if (count == 0 || count > LONGEST)
         return;
-    loadBucket(keys + bucket.begin, count);
+
+    //: Clear the marks
+    //: Look up the pieces
+    //: Load the bucket into registers
+    for (int i = threadIdx.x; i < count; i += blockDim.x)
+#ifdef gathers
+        bucketKeys[i] = from ? from[indexOf(blockIdx.x, i, pieces)]
+                             : keys[bucket.begin + i];
+#else
+        bucketKeys[i] = keys[bucket.begin + i];
+#endif
+    __syncthreads();
+
+    findRange(count);
     groupByBin(count);
 
     //: Rank each key within its bin
     //: A bin is crowded
+    //: The keys are equal
     //: Each thread sorts up to
     //: Teams of
     //: Write the runs of up to

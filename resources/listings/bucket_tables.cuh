@@ -46,6 +46,15 @@ struct Level {
     int buckets; // of each task
 };
 
+#ifdef gathers
+// After a level has grouped its tiles, a bucket has a piece in each tile of
+// its task.
+struct Pieces {
+    Level level;
+    int *sums, *starts;
+};
+
+#endif
 // The order of a stable sort, for the keys at the indices i and j.
 __device__ bool precedes(Key a, int i, Key b, int j) {
     return codeOf(a) < codeOf(b) || (codeOf(a) == codeOf(b) && i < j);

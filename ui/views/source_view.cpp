@@ -88,7 +88,7 @@ struct PassSource {
         std::map<std::string, SourceSpan> found;
         for (const Step& step : frame.steps) {
             if (step.sourceTitle.empty() || !found.contains(step.sourceTitle))
-                found[step.sourceTitle] = source.find(step);
+                found[step.sourceTitle] = source.find(frame.info(), step);
             steps.push_back(found[step.sourceTitle]);
         }
         const auto read = [&](const std::string& file) {

@@ -3,6 +3,7 @@
 
 #include <QByteArray>
 
+#include <boost/beast/core/detail/base64.hpp>
 #include <zstd.h>
 
 #include <bit>
@@ -25,7 +26,10 @@ std::string packPiece(std::string_view piece) {
 }
 
 std::string unpackPiece(std::string_view text) {
-    const QByteArray frame = QByteArray::fromBase64(QByteArray::fromRawData(text.data(), std::ssize(text)));
+    // Qt's decoder takes ten times as long.
+    namespace base64 = boost::beast::detail::base64;
+    std::string frame(base64::decoded_size(text.size() + 3), '\0');
+    frame.resize(base64::decode(frame.data(), text.data(), text.size()).first);
     const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
     if (size == 0 || size > recordingPieceBytes)
         throw InputError("a piece of its data is not a Zstandard frame of up to 16 MiB");

@@ -1,8 +1,10 @@
+#include "core/base/parallel.h"
 #include "core/files/input/list.h"
 #include "core/files/input/number.h"
 #include "core/files/lesson/checksum.h"
 #include "core/files/lesson/lesson.h"
 #include "core/files/lesson/node.h"
+#include "core/files/lesson/parse_json.h"
 #include "core/files/lesson/recording.h"
 #include "core/files/lesson/scene_fields.h"
 #include "core/files/lesson/shown_sort.h"
@@ -16,6 +18,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
+#include <future>
 #include <tuple>
 
 namespace sortscope {
@@ -208,9 +212,18 @@ private:
         if (pieces_ > mostRecordingPieces)
             throw InputError("its recordings are larger than the limit of 4 GiB");
         std::size_t next = 0;
+        std::deque<std::future<std::string>> unpacking;
+        const auto nextPiece = [&] {
+            for (; next < data.size() && unpacking.size() <= coreCount(); ++next)
+                unpacking.push_back(std::async(std::launch::async, unpackPiece, std::string_view(data.at(next).text())));
+            if (unpacking.empty())
+                return std::string();
+            std::future<std::string> first = std::move(unpacking.front());
+            unpacking.pop_front();
+            return first.get();
+        };
         try {
-            return std::make_shared<const Capture>(
-                readRecords([&] { return next < data.size() ? unpackPiece(data.at(next++).text()) : ""; }));
+            return std::make_shared<const Capture>(readRecords(nextPiece));
         } catch (const InputError& error) {
             throw InputError(fmt::format("in its recording, {}", error.what()));
         }
@@ -261,25 +274,6 @@ private:
     /// By run: how much later its passes are now numbered than when it was saved.
     std::vector<std::int64_t> shifts_;
 };
-
-LessonJson parseLessonJson(const RawInput& text) {
-    const std::string_view bytes = text.bytes();
-    // A large file that was cut off is not parsed first.
-    if (bytes.size() > recordingPieceBytes && bytes.starts_with('{') && !trimSpaces(bytes).ends_with('}'))
-        throw text.error("the lesson is damaged: it ends too early");
-    try {
-        return LessonJson::parse(bytes);
-    } catch (const LessonJson::parse_error& error) {
-        const std::size_t at = std::min(error.byte - 1, bytes.size());
-        throw text.errorAt(bytes.data() + at, at == bytes.size() ? "the lesson is damaged: it ends too early"
-                                                                 : "the lesson is damaged: this is not valid JSON");
-    } catch (const LessonJson::out_of_range&) {
-        throw text.error("the lesson is damaged: a number in it is too large");
-    } catch (const InputError& name) {
-        throw text.error(fmt::format("the lesson is damaged: it has two notes or fields called {}; join them into one",
-                                     name.what()));
-    }
-}
 
 } // namespace
 

@@ -144,10 +144,10 @@ public:
         known_.emplace_back("bytes");
         const u32 size = record_["bytes"].optionalNumber().value_or(0);
         record_["bytes"].expect(size <= most, "smaller");
-        // The memory is taken as the bytes arrive, since the count may be a lie.
+        // The count may be a lie, but memory that is not written costs nothing.
+        bytes.reserve(size);
         while (bytes.size() < size)
             bytes += take(size - bytes.size());
-        bytes.shrink_to_fit();
     }
 
 private:

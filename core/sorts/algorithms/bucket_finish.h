@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sorts/algorithms/bucket_split.h"
+#include "core/sorts/algorithms/bucket_tables.h"
 #include "core/sorts/kernels/copy.h"
 #include "core/sorts/kernels/tile_sort.h"
 #include "core/sorts/plan/planner.h"
@@ -11,8 +11,9 @@ namespace sortscope {
 
 /// The bucket's range of keys is cut into about as many bins as it has keys. They are grouped by bin, and then each is
 /// compared only with the few in its own bin.
-template <class Code, u32 PerThread>
+template <class Code, u32 PerThread, bool Gathers = false>
 struct FinishBuckets {
+    using Gathering = FinishBuckets<Code, PerThread, true>;
     static constexpr auto name = "finishBuckets";
     static constexpr u32 maxThreads = sizeof(Code) == 4 ? 512 : 256;
     static constexpr u32 minResidentBlocks = sizeof(Code) == 8 && PerThread <= 9 ? 4 : 3;
@@ -26,6 +27,9 @@ struct FinishBuckets {
     /// Of the bins' counters, for each thread. It is odd, so that they meet no bank conflicts, and leaves a cell after
     /// the last bin to mark its end.
     u32 binShare;
+    /// If it `Gathers`, the buckets come from there.
+    Items<Code> grouped = {};
+    BucketPieces pieces = {};
 
     static u32 threadsFor(u32 longest) {
         return paddedLength(greater(lesser(longest, lanesPerWarp), divideUp(longest, PerThread)));
@@ -43,15 +47,18 @@ struct FinishBuckets {
 
     struct Held {
         Item<Code> item[PerThread];
+        /// Until it is drawn, the index that a gathered key came from.
         u32 ticket[PerThread];
     };
 
     DEVICE void operator()(auto& block) const {
         const Range bucket = buckets.rangeAt(block, block.id);
         const u32 size = bucket.size();
-        if (size < 2 || size > longest)
+        const auto cells = Gathers ? pieces.cellsOf(block, block.id) : BucketPieces::Cells();
+        if (size < (Gathers ? 1 : 2) || size > longest)
             return;
         const auto bins = sharedCounters(block, "bins", binShare * block.threads, bucket.begin);
+        const auto sources = Gathers ? pieces.locate(block, cells, cells.tiles, {0, size}, bucket.begin) : KeySources();
         const auto tile = sharedTile<Code>(block, "tile", size, bucket.begin);
 
         // Each warp takes a stretch of the bucket. A block of less than a warp has one key for each thread.
@@ -59,34 +66,47 @@ struct FinishBuckets {
         const auto forEachKey = [&](auto& thread, auto visit) {
             const u32 first = thread.id / lanesPerWarp * PerThread * lanesPerWarp + thread.id % lanesPerWarp;
             upTo(divideUp(size - lesser(first, size), lanesPerWarp), [&](u32 k) {
-                visit(held[thread].item[k], held[thread].ticket[k], Offset{bucket.begin + first, k * lanesPerWarp});
+                visit(held[thread].item[k], held[thread].ticket[k], Offset{first, k * lanesPerWarp});
             });
         };
+        const auto indexOf = [&](Offset place) { return Offset{bucket.begin + place.base, place.constant}; };
 
         auto own = registers<Extremes<Code>>(block);
         block.step("Load the bucket into registers and clear the bins", [&](auto& thread) {
-            forEachKey(thread, [&](Item<Code>& item, u32, Offset index) { item = thread.load(keys, index); });
+            forEachKey(thread, [&](Item<Code>& item, u32& source, Offset place) {
+                if constexpr (Gathers)
+                    item = thread.load(grouped, source = sources.indexOf(thread, place));
+                else
+                    item = thread.load(keys, indexOf(place));
+            });
             forEachBinCell(thread, [&](u32 cell) { thread.store(bins, cell, 0); });
             own[thread] = Extremes<Code>::ofNothing();
             forEachKey(thread, [&](Item<Code> item, u32, Offset) { own[thread].include({item.key, item.key}); });
         });
         const Extremes<Code> all = block.extremes(own);
-        if (all.least == all.greatest)
+        if (all.least == all.greatest) {
+            if constexpr (Gathers)
+                block.step("The keys are equal, so store them as they came", [&](auto& thread) {
+                    forEachKey(thread, [&](Item<Code> item, u32, Offset place) { thread.store(keys, indexOf(place), item); });
+                });
             return;
+        }
         const u32 shift = greater(bitWidth(all.greatest - all.least), binBits) - binBits;
         const auto binOf = [&](Item<Code> item) { return static_cast<u32>((item.key - all.least) >> shift); };
 
         block.inAnyOrder([&](auto& thread) {
-            forEachKey(thread, [&](Item<Code> item, u32& ticket, Offset index) {
-                thread.classified(keys, index, item, binOf(item), 0);
+            forEachKey(thread, [&](Item<Code> item, u32& ticket, Offset place) {
+                thread.classified(Gathers ? grouped : keys, Gathers ? ticket : u32{indexOf(place)}, item, binOf(item), 0);
                 ticket = thread.drawTicket(bins, binOf(item));
             });
         });
         block.barrier("Count the keys into bins, from the least key to the greatest");
 
         if (scanBins(block, bins)) {
-            block.step("A bin is crowded, so load the tile for a merge sort",
-                       [&](auto& thread) { copyCells<3>(thread, keys, bucket.begin, tile, 0, size); });
+            block.step("A bin is crowded, so fill the tile for a merge sort", [&](auto& thread) {
+                forEachKey(thread,
+                           [&](Item<Code> item, u32, Offset place) { thread.store(tile, place, item); });
+            });
             sortInSharedMemory<PerThread>(block, tile, TileCut{divideUp(size, block.threads) | 1, size}, size);
             block.step("Store the sorted tile",
                        [&](auto& thread) { copyCells<3>(thread, tile, 0, keys, bucket.begin, size); });

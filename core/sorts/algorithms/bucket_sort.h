@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/sorts/algorithms/bucket_finish.h"
+#include "core/sorts/algorithms/bucket_queue.h"
+#include "core/sorts/algorithms/bucket_split.h"
 #include "core/sorts/plan/planner.h"
 #include "core/sorts/plan/words.h"
 
@@ -8,6 +10,9 @@
 //
 // The first levels are planned from n alone, so the host does not wait for them. They split every bucket, from one
 // buffer into the other. After the finish it reads back how many buckets were too long, and splits only those again.
+//
+// With the setting `gather`, the planned levels neither count nor scatter. Each groups its tiles, and the next launch
+// gathers the buckets' pieces. Only if a bucket is too long for the finish does a scatter follow the last of them.
 
 namespace sortscope {
 
@@ -22,13 +27,15 @@ struct BucketSortShape {
     u32 longest;
     u32 threads;
     u32 tileLength;
+    bool gathers;
 
     BucketSortShape(u32 n, u32 codeBytes, const Settings& settings)
         : n(n), mostBuckets(settings.at("buckets")), longest(settings.at("tile")),
           threads(n <= smallBucketSort ? greater(mostBuckets, n <= 128 ? 8 : 32) : bucketThreads),
           tileLength(threads * (n <= smallBucketSort ? 1
                                 : codeBytes == 4     ? splitKeysPerThread<u32>
-                                                     : splitKeysPerThread<u64>)) {}
+                                                     : splitKeysPerThread<u64>)),
+          gathers(settings.contains("gather") && settings.at("gather") == 1) {}
 
     /// The buckets of each planned level, enough in all for an average of `aim` keys.
     std::vector<u32> plannedBuckets(u32 aim) const {
@@ -57,6 +64,7 @@ struct SplitLevel {
     RangeList tiles;
     u32 threads;
     u32 buckets;
+    std::vector<std::string> bucketNames;
     /// It splits all the buckets of the level before, and not just those that were too long.
     bool isPlanned;
     /// Another planned level follows.
@@ -71,7 +79,6 @@ struct SplitChoice {
     u32 sharedBytes = 0;
     /// "by bits 4 to 7".
     std::string how;
-    std::vector<std::string> bucketNames;
     /// All the keys of each bucket are then equal.
     bool endsTheSort = false;
 };
@@ -121,7 +128,11 @@ private:
 
     static std::vector<std::string> bucketRows() { return {"begin", "end", "split again"}; }
     static std::vector<std::string> taskRows() { return {"begin", "end", "first block"}; }
-    static std::vector<std::string> tileRows() { return {"begin", "end", "first block", "task"}; }
+    std::vector<std::string> tileRows() const {
+        std::vector<std::string> rows = {"begin", "end", "first block", "task", "first piece"};
+        rows.resize(SplitQueue::FirstPiece + pieces_.exist());
+        return rows;
+    }
     static std::string levelName(u32 level) { return labelWith("level {}", {level}); }
 
     u32 demanded(u32 row) const {
@@ -152,18 +163,21 @@ private:
              .detail = "queue",
              .purpose = withNumbers("The next level takes {} bucket{s} to split again, and calls each a task", {tasks}),
              .uses = {next.tasks.id, buckets_.id}});
-        planner_.launch(AssignTiles{next}, gridOf(tiles),
+        planner_.launch(AssignTiles{next, pieces_}, gridOf(tiles),
                         {.shape = PassShape::Prepare,
                          .group = levelName(levels_ + 1),
                          .detail = "share out",
                          .purpose = withNumbers("The tasks are cut into tiles of up to {} keys, one for each block",
                                                 {shape_.tileLength}),
-                         .uses = {next.tiles.id, next.tasks.id}});
+                         .uses = withPieces({next.tiles.id, next.tasks.id})});
         return next;
     }
 
     /// False if that leaves nothing to sort.
     bool split(const SplitQueue& queue, u32 count, bool isPlanned, bool isFollowed) {
+        std::vector<std::string> names(count);
+        for (u32 bucket = 0; bucket < count; ++bucket)
+            names[bucket] = std::to_string(bucket);
         const SplitLevel<Code> level = {levelName(++levels_),
                                         keys_,
                                         queue,
@@ -171,21 +185,78 @@ private:
                                         planner_.onHost(queue.tiles).ranges(),
                                         shape_.threads,
                                         count,
+                                        names,
                                         isPlanned,
                                         isFollowed};
         const SplitChoice<Rule> choice = method_.choose(level);
+        const Table counts = planner_.table("bucket counts", names, "block", level.tiles.count);
+        const bool groups = shape_.gathers && isPlanned;
+        Table starts;
+        if (groups)
+            starts = groupTiles(level, choice, counts);
+        else
+            countTiles(level, choice, counts);
         const ScannedTable scanned =
-            planner_.scan(countTiles(level, choice), "block offsets", "totals",
+            planner_.scan(counts, "block offsets", "totals",
                           {.group = level.group,
                            .detail = "scan",
                            .purpose = "A prefix sum tells each block how many keys of each bucket come before it"});
         placeBuckets(level, choice, scanned);
+        pieces_ = {};
+        if (groups && !choice.endsTheSort && (isFollowed || demanded(0) == 0)) {
+            pieces_ = {queue, count, scanned, starts};
+            if (!isFollowed)
+                gatherAndFinish(level.group);
+            return isFollowed;
+        }
         scatterTiles(level, choice, scanned.offsets);
         return !choice.endsTheSort;
     }
 
-    Table countTiles(const SplitLevel<Code>& level, const SplitChoice<Rule>& choice) {
-        const Table counts = planner_.table("bucket counts", choice.bucketNames, "block", level.tiles.count);
+    LaunchShape gridForGrouping(const SplitLevel<Code>& level, const SplitChoice<Rule>& choice) const {
+        return {level.tiles.count, level.threads,
+                choice.sharedBytes + scatterSharedBytes<Code>(shape_.tileLength, level.threads, level.buckets,
+                                                              Searches<typename Rule::Buckets>)};
+    }
+
+    /// Returns the table of where the pieces start.
+    Table groupTiles(const SplitLevel<Code>& level, const SplitChoice<Rule>& choice, const Table& counts) {
+        const Table starts = planner_.table("piece starts", level.bucketNames, "block", level.tiles.count);
+        const auto pieceAt = [starts = planner_.onHost(starts), counts = planner_.onHost(counts),
+                              buckets = level.buckets](u32 piece) {
+            const u32 start = starts(piece % buckets, piece / buckets);
+            return Range{start, start + counts(piece % buckets, piece / buckets)};
+        };
+        // Millions of pieces would take long to list, and are too narrow to see.
+        const RangeList pieces = {level.tiles.count * level.buckets, pieceAt};
+        const ChunkSet chunks = pieces.count <= 1 << 16 ? namedBuckets(pieces, level, ChunkRole::Open)
+                                                        : ChunkSet(level.tiles, ChunkRole::Open);
+        std::swap(keys_, other_);
+        const std::string tile = pieces_.exist() ? "gathers a tile of up to {} keys of one task and puts it" : "puts its tile of up to {} keys";
+        planner_.launch(GroupTile<Code, Rule>{other_, keys_, pieces_, level.queue, choice.rule, counts, starts},
+                        gridForGrouping(level, choice),
+                        {.shape = PassShape::Scatter,
+                         .group = level.group,
+                         .detail = "group",
+                         .purpose = withNumbers("Each block " + tile + " in the order of {} buckets, ",
+                                                {shape_.tileLength, level.buckets}) +
+                                    choice.how + ", and the keys of a bucket keep their order",
+                         .uses = withPieces({keys_.id, other_.id, starts.id, counts.id, choice.buffer, level.queue.tiles.id, level.queue.tasks.id}),
+                         .array = keys_.id,
+                         .chunks = Chunking::among(shape_.n, {chunks}),
+                         .blocks = blocksOver(level.tiles),
+                         .bucketNames = level.bucketNames});
+        return starts;
+    }
+
+    static ChunkSet namedBuckets(RangeList ranges, const SplitLevel<Code>& level, ChunkRole role) {
+        return {std::move(ranges), [names = level.bucketNames, role](u32 bucket, Chunk& chunk) {
+                    chunk.role = role;
+                    chunk.label = names[bucket % names.size()];
+                }};
+    }
+
+    void countTiles(const SplitLevel<Code>& level, const SplitChoice<Rule>& choice, const Table& counts) {
         std::vector<BufferId> uses = {keys_.id, counts.id, choice.buffer, level.queue.tiles.id};
         if (!level.isPlanned)
             uses.push_back(other_.id);
@@ -199,8 +270,7 @@ private:
                         choice.how + (level.isPlanned ? "" : ", and copies them aside"),
              .uses = uses,
              .blocks = blocksOver(level.tiles),
-             .bucketNames = choice.bucketNames});
-        return counts;
+             .bucketNames = level.bucketNames});
     }
 
     void placeBuckets(const SplitLevel<Code>& level, const SplitChoice<Rule>& choice, const ScannedTable& scanned) {
@@ -225,28 +295,45 @@ private:
     void scatterTiles(const SplitLevel<Code>& level, const SplitChoice<Rule>& choice, const Table& offsets) {
         if (level.isPlanned)
             std::swap(keys_, other_);
-        const auto describe = [names = choice.bucketNames, ends = choice.endsTheSort](u32 bucket, Chunk& chunk) {
-            chunk.role = ends ? ChunkRole::Settled : ChunkRole::Open;
-            chunk.label = names[bucket % names.size()];
-        };
+        const ChunkSet chunks = namedBuckets(planner_.onHost(buckets_).ranges(), level,
+                                             choice.endsTheSort ? ChunkRole::Settled : ChunkRole::Open);
         planner_.launch(
             ScatterTile<Code, Rule>{other_, keys_, level.queue, choice.rule, offsets, buckets_},
-            {level.tiles.count, level.threads,
-             choice.sharedBytes +
-                 scatterSharedBytes<Code>(shape_.tileLength, level.threads, level.buckets, Rule::searches)},
+            gridForGrouping(level, choice),
             {.shape = PassShape::Scatter,
              .group = level.group,
              .detail = "scatter",
              .purpose = "Each key goes to its bucket, " + choice.how + ", and the keys of a bucket keep their order",
              .uses = {keys_.id, other_.id, buckets_.id, choice.buffer, offsets.id, level.queue.tiles.id},
              .array = keys_.id,
-             .chunks = Chunking::among(shape_.n, {{planner_.onHost(buckets_).ranges(), describe}}),
+             .chunks = Chunking::among(shape_.n, {chunks}),
              .blocks = blocksOver(level.tiles),
-             .bucketNames = choice.bucketNames});
+             .bucketNames = level.bucketNames});
     }
 
     void finish(const std::string& group) {
-        const auto kernel = Method::Finish::of(keys_, buckets_, shape_.longest);
+        launchFinish(Method::Finish::of(keys_, buckets_, shape_.longest), group,
+                     withNumbers("Each bucket of up to {} keys is sorted by one block, in shared memory", {shape_.longest}),
+                     {keys_.id, buckets_.id});
+    }
+
+    void gatherAndFinish(const std::string& group) {
+        auto kernel = Method::Finish::Gathering::of(other_, buckets_, shape_.longest);
+        kernel.grouped = keys_;
+        kernel.pieces = pieces_;
+        launchFinish(kernel, group, "A block gathers each bucket from the tiles, and sorts it in shared memory",
+                     withPieces({keys_.id, other_.id, buckets_.id}));
+    }
+
+    std::vector<BufferId> withPieces(std::vector<BufferId> uses) const {
+        if (pieces_.exist())
+            uses.insert(uses.end(), {pieces_.starts.id, pieces_.counts.offsets.id, pieces_.counts.totals.id,
+                                     pieces_.queue.tasks.id});
+        return uses;
+    }
+
+    void launchFinish(const auto& kernel, const std::string& group, const std::string& purpose,
+                      const std::vector<BufferId>& uses) {
         const HostTable buckets = planner_.onHost(buckets_);
         const auto describe = [buckets](u32 bucket, Chunk& chunk) {
             chunk.role = buckets(splitAgainRow, bucket) ? ChunkRole::Open : ChunkRole::Settled;
@@ -255,9 +342,9 @@ private:
                         {.shape = PassShape::Merge,
                          .group = group,
                          .detail = "finish",
-                         .purpose = withNumbers("Each bucket of up to {} keys is sorted by one block, in shared memory",
-                                                {shape_.longest}),
-                         .uses = {keys_.id, buckets_.id},
+                         .purpose = purpose,
+                         .uses = uses,
+                         .array = kernel.keys.id,
                          .chunks = Chunking::among(shape_.n, {{buckets.ranges(), describe}}),
                          .blocks = blocksOver(buckets.ranges())});
     }
@@ -271,6 +358,7 @@ private:
     /// Of the latest level.
     RangeTable buckets_;
     Table demand_;
+    BucketPieces pieces_;
 };
 
 template <template <class> class Method>
@@ -293,6 +381,8 @@ Blanks bucketSortBlanks(const RunSpec& spec, const Settings& settings) {
                      {"threads", std::to_string(shape.threads)},
                      {"finish-threads", std::to_string(finishThreads)},
                      {"bins", std::to_string(1U << Method<u32>::Finish::binBitsFor(shape.longest))}};
+    if (shape.gathers)
+        blanks["gathers"] = "";
     for (const u32 count : shape.plannedBuckets(Method<u32>::aim(shape.longest)))
         blanks["planned"] += std::to_string(count) + ",\t";
     return blanks;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/sorts/algorithms/bucket_tables.h"
 #include "core/sorts/kernels/buckets.h"
-#include "core/sorts/kernels/scan.h"
 
 // The kernels that split ranges into buckets, for radix-msd and sample. A `Rule` has the number of buckets in `count`,
 // and bucketsOf(block, tile) gives the `Buckets` of that tile's task.
@@ -10,47 +10,6 @@ namespace sortscope {
 
 template <class Code>
 inline constexpr u32 splitKeysPerThread = sizeof(Code) == 4 ? 14 : 10;
-
-/// A table with a range of the array in each column.
-struct RangeTable : Table {
-    enum Row : u32 { Begin, End };
-
-    /// `reader` is a block or a thread.
-    DEVICE Range rangeAt(auto& reader, u32 column) const {
-        return {cellAt(reader, Begin, column), cellAt(reader, End, column)};
-    }
-    DEVICE u32 cellAt(auto& reader, u32 row, u32 column) const { return reader.load(*this, at(row, column)); }
-    DEVICE void put(auto& thread, u32 column, Range range) const {
-        thread.store(*this, at(Begin, column), range.begin);
-        thread.store(*this, at(End, column), range.end);
-    }
-};
-
-/// The third row of a table of buckets: 1 for those that are to be split again.
-inline constexpr u32 splitAgainRow = 2;
-
-/// The ranges that one level splits. A long one is shared among several blocks, a tile to each.
-struct SplitQueue {
-    /// Both tables have the first of these further rows, and `tiles` the second too.
-    enum Row : u32 { FirstBlock = 2, Task };
-    RangeTable tasks;
-    RangeTable tiles;
-    u32 tileLength;
-
-    struct Tile {
-        Range range;
-        u32 task;
-    };
-
-    DEVICE Tile tileOf(auto& block) const {
-        return {tiles.rangeAt(block, block.id), tiles.cellAt(block, Task, block.id)};
-    }
-
-    DEVICE Range blocksOf(auto& block, u32 task, Range range) const {
-        const u32 first = tasks.cellAt(block, FirstBlock, task);
-        return {first, first + divideUp(range.size(), tileLength)};
-    }
-};
 
 /// Each block counts the buckets of its tile. If there is an `aside`, it copies the tile there for the scatter.
 template <class Code, class Rule>
@@ -70,6 +29,56 @@ struct CountTile {
                 thread.store(aside, index, item);
         };
         countBuckets<splitKeysPerThread<Code>>(block, keys, tile.range, rule.bucketsOf(block, tile), counts, copyAside);
+    }
+};
+
+/// In place of a count and a scatter, each block puts its tile in the order of the buckets. If the level before did
+/// the same, the block first gathers the tile from its `pieces`.
+template <class Code, class Rule>
+struct GroupTile {
+    static constexpr auto name = "groupTile";
+    static constexpr u32 minResidentBlocks = sizeof(Code) == 4 ? 4 : 3;
+    Items<Code> from;
+    Items<Code> to;
+    BucketPieces pieces;
+    SplitQueue queue;
+    Rule rule;
+    Table counts;
+    Table starts;
+
+    DEVICE KeySources locate(auto& block, SplitQueue::Tile tile) const {
+        const u32 firstPiece = queue.tiles.cellAt(block, SplitQueue::FirstPiece, block.id);
+        const u32 nextTile = lesser(block.id + 1, queue.tiles.length - 1);
+        const u32 sharedPiece = queue.tiles.cellAt(block, SplitQueue::FirstPiece, nextTile);
+        const Range task = queue.tasks.rangeAt(block, tile.task);
+        const BucketPieces::Cells cells = pieces.cellsOf(block, tile.task);
+        const u32 pastPieces = tile.range.end < task.end ? sharedPiece + 1 : cells.tiles.end;
+        return pieces.locate(block, cells, {firstPiece, pastPieces},
+                             {tile.range.begin - task.begin, tile.range.end - task.begin}, tile.range.begin);
+    }
+
+    DEVICE void operator()(auto& block) const {
+        constexpr u32 perThread = splitKeysPerThread<Code>;
+        const SplitQueue::Tile tile = queue.tileOf(block);
+        const auto buckets = rule.bucketsOf(block, tile);
+        const KeySources sources = pieces.exist() ? locate(block, tile) : KeySources();
+        const auto sourceOf = [&](auto& thread, Offset place) {
+            return pieces.exist() ? sources.indexOf(thread, place) : tile.range.begin + place;
+        };
+        const auto writePiece = [&](auto& thread, Range piece) {
+            thread.store(counts, counts.at(thread.id, block.id), piece.size());
+            thread.store(starts, starts.at(thread.id, block.id), tile.range.begin + piece.begin);
+        };
+        withTileShape<perThread>(block, tile.range, buckets, [&](auto shape) {
+            const auto grouped = roomForGroups<perThread, Code>(block, tile.range, shape, buckets);
+            groupByBucket<perThread>(
+                block, from, sourceOf, shape, buckets, grouped, [](auto&) {}, writePiece);
+            block.step("Write the grouped tile to the output", [&](auto& thread) {
+                forEachGroupedKey<perThread>(thread, shape, grouped, [&](u32 i, Item<Code> item) {
+                    thread.store(to, tile.range.begin + i, item);
+                });
+            });
+        });
     }
 };
 
@@ -141,74 +150,6 @@ struct ScatterTile {
         };
         scatterToBuckets<splitKeysPerThread<Code>>(block, from, to, tile.range, rule.bucketsOf(block, tile),
                                                    destinationOf);
-    }
-};
-
-/// One block makes the next level's tasks of the buckets that are to be split again.
-struct QueueTasks {
-    static constexpr auto name = "queueTasks";
-    static constexpr u32 maxThreads = 1024;
-    RangeTable buckets;
-    SplitQueue next;
-
-    DEVICE void operator()(auto& block) const {
-        const u32 share = divideUp(buckets.length, block.threads);
-        auto task = registers<u32>(block);
-        auto firstBlock = registers<u32>(block);
-        const auto forEachNewTask = [&](auto& thread, auto visit) {
-            for (u32 i = thread.id * share; i < lesser((thread.id + 1) * share, buckets.length); ++i) {
-                if (buckets.cellAt(thread, splitAgainRow, i)) {
-                    const Range range = buckets.rangeAt(thread, i);
-                    visit(range);
-                    ++task[thread];
-                    firstBlock[thread] += divideUp(range.size(), next.tileLength);
-                }
-            }
-        };
-        block.step("Count the new tasks and their blocks", [&](auto& thread) {
-            task[thread] = firstBlock[thread] = 0;
-            forEachNewTask(thread, [](Range) {});
-        });
-        block.exclusiveSum(task);
-        block.exclusiveSum(firstBlock);
-        block.step("List the new tasks", [&](auto& thread) {
-            forEachNewTask(thread, [&](Range range) {
-                next.tasks.put(thread, task[thread], range);
-                thread.store(next.tasks, next.tasks.at(SplitQueue::FirstBlock, task[thread]), firstBlock[thread]);
-            });
-        });
-    }
-};
-
-/// A thread for each tile finds its task. Spare tiles stay empty.
-struct AssignTiles {
-    static constexpr auto name = "assignTiles";
-    SplitQueue next;
-
-    DEVICE void operator()(auto& block) const {
-        block.step("Search for each block's task, and cut out its tile", [&](auto& thread) {
-            if (thread.global < next.tiles.length)
-                assign(thread, thread.global);
-        });
-    }
-
-    DEVICE void assign(auto& thread, u32 tile) const {
-        u32 task = 0;
-        u32 first = 0;
-        for (u32 past = next.tasks.length; past - task > 1;) {
-            const u32 middle = (task + past) / 2;
-            if (const u32 itsFirst = next.tasks.cellAt(thread, SplitQueue::FirstBlock, middle); itsFirst <= tile) {
-                task = middle;
-                first = itsFirst;
-            } else {
-                past = middle;
-            }
-        }
-        const Range range = next.tasks.rangeAt(thread, task);
-        const u32 begin = lesser(range.begin + (tile - first) * next.tileLength, range.end);
-        next.tiles.put(thread, tile, {begin, lesser(begin + next.tileLength, range.end)});
-        thread.store(next.tiles, next.tiles.at(SplitQueue::FirstBlock, tile), first);
-        thread.store(next.tiles, next.tiles.at(SplitQueue::Task, tile), task);
     }
 };
 

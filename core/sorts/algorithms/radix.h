@@ -9,20 +9,6 @@
 
 namespace sortscope {
 
-/// A digit of a radix that is a power of two.
-struct BinaryDigit {
-    static constexpr u32 bits = 8;
-    static constexpr u32 fewestTunedBits = 8;
-    static constexpr u32 comparisons = 0;
-    u32 count;
-    u32 shift;
-
-    template <class Code>
-    DEVICE u32 operator()(Code code) const {
-        return static_cast<u32>(code >> shift) & (count - 1);
-    }
-};
-
 struct DecimalDigit {
     static constexpr u32 bits = 4;
     static constexpr u32 comparisons = 0;
@@ -90,7 +76,7 @@ struct RadixScatter {
 
 struct Radix {
     template <class Code>
-    using Kernels = KernelList<RadixHistogram<Code, BinaryDigit>, RadixScatter<Code, BinaryDigit>,
+    using Kernels = KernelList<RadixHistogram<Code, BinaryDigit<8>>, RadixScatter<Code, BinaryDigit<8>>,
                                RadixHistogram<Code, DecimalDigit>, RadixScatter<Code, DecimalDigit>, ScanRows>;
 
     /// Up to this n, a block is a handful of threads with one key each.
@@ -127,7 +113,7 @@ struct Radix {
                 continue;
             for (u32 bucket = 0; bucket < radix; ++bucket)
                 names[bucket] = std::to_string((bucket ^ (valueMask >> shift)) % radix);
-            sortByDigit(planner, from, to, BinaryDigit{radix, shift},
+            sortByDigit(planner, from, to, BinaryDigit<8>{radix, shift},
                         withNumbers(bits == 1 ? "bit {}" : "bits {} to {}", {shift, shift + bits - 1}), names);
         }
     }

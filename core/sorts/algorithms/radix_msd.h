@@ -7,28 +7,14 @@
 
 namespace sortscope {
 
-struct LeadingDigit {
-    /// A few votes too many do no harm, so narrow digits share this copy of the code.
-    static constexpr u32 fewestTunedBits = 6;
-    static constexpr u32 comparisons = 0;
-    u32 count;
-    u32 bits;
-    u32 shift;
-
-    template <class Code>
-    DEVICE u32 operator()(Code code) const {
-        return static_cast<u32>(code >> shift) & (count - 1);
-    }
-};
-
 struct DigitRule {
-    static constexpr bool searches = false;
+    using Buckets = BinaryDigit<6>;
     u32 count;
     /// The lowest bit of each task's digit.
     Table digits;
 
-    DEVICE LeadingDigit bucketsOf(auto& block, SplitQueue::Tile tile) const {
-        return {count, greater(bitWidth(count - 1), LeadingDigit::fewestTunedBits), block.load(digits, tile.task)};
+    DEVICE Buckets bucketsOf(auto& block, SplitQueue::Tile tile) const {
+        return {count, block.load(digits, tile.task), greater(bitWidth(count - 1), Buckets::fewestTunedBits)};
     }
     DEVICE bool leavesKeysThatDiffer(auto& block, u32 task) const { return block.load(digits, task) > 0; }
 };
@@ -99,19 +85,16 @@ public:
 
     SplitChoice<Rule> choose(const SplitLevel<Code>& level) {
         const u32 bits = ceilLog2(level.buckets);
-        std::vector<std::string> names(level.buckets);
-        for (u32 bucket = 0; bucket < level.buckets; ++bucket)
-            names[bucket] = std::to_string(bucket);
         if (!level.isPlanned) {
             const Table digits = survey(level, bits);
-            return {{level.buckets, digits}, digits.id, 0, "by its task's digit", names};
+            return {{level.buckets, digits}, digits.id, 0, "by its task's digit"};
         }
         bitsLeft_ -= lesser(bits, bitsLeft_);
         const Table digits =
             planner_.table("digits", {"lowest bit"}, "task", std::vector<u32>(level.tasks.count, bitsLeft_));
         const std::string how =
             withNumbers(bits == 1 ? "by bit {}" : "by bits {} to {}", {bitsLeft_, bitsLeft_ + bits - 1});
-        return {{level.buckets, digits}, digits.id, 0, how, names, bitsLeft_ == 0};
+        return {{level.buckets, digits}, digits.id, 0, how, bitsLeft_ == 0};
     }
 
 private:
@@ -143,14 +126,17 @@ private:
 
 struct RadixMsd {
     template <class Code>
-    using Kernels = KernelList<BucketSortKernels<Code, SplitByDigits<Code>>, SurveyTile<Code>, ChooseDigits>;
+    using Kernels = KernelList<BucketSortKernels<Code, SplitByDigits<Code>>, GroupTile<Code, DigitRule>, typename SplitByDigits<Code>::Finish::Gathering, SurveyTile<Code>, ChooseDigits>;
 
     template <class Code>
     static void plan(Planner& planner) {
         BucketSort<Code, SplitByDigits<Code>>(planner).sort();
     }
 
-    static void choose(SettingsChooser& settings) { chooseBucketSortSettings<SplitByDigits>(settings); }
+    static void choose(SettingsChooser& settings) {
+        chooseBucketSortSettings<SplitByDigits>(settings);
+        settings.between("gather", settings.n() > 1 << 22, 0, 1);
+    }
 
     static std::vector<std::string> rulesByHand(const RunSpec& spec, const Settings& settings) {
         std::vector<std::string> rules = {
@@ -163,6 +149,11 @@ struct RadixMsd {
     }
 
     static AlgorithmInfo describe() {
+        std::vector<SettingInfo> settings = bucketSortSettings<SplitByDigits>();
+        settings.push_back({"gather",
+                            "With 1, the planned levels only group each tile, and the next launch gathers the buckets",
+                            "0 or 1",
+                            {0, 1}});
         return {.name = "radix-msd",
                 .title = "Radix, leading digit first",
                 .summary =
@@ -174,7 +165,7 @@ struct RadixMsd {
                 .family = Family::BucketSort,
                 .stable = true,
                 .exampleN = 32,
-                .settings = bucketSortSettings<SplitByDigits>(),
+                .settings = settings,
                 .rulesByHand = rulesByHand,
                 .listingBlanks = bucketSortBlanks<SplitByDigits>};
     }

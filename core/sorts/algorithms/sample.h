@@ -77,14 +77,14 @@ struct SplitterSearch {
 
 template <class Code>
 struct SplitterRule {
-    static constexpr bool searches = true;
+    using Buckets = SplitterSearch<Code>;
     u32 count;
     /// count - 1 for each task, in order.
     Items<Code> splitters;
 
-    DEVICE SplitterSearch<Code> bucketsOf(auto& block, SplitQueue::Tile tile) const {
+    DEVICE Buckets bucketsOf(auto& block, SplitQueue::Tile tile) const {
         const u32 bits = bitWidth(count - 1);
-        const auto tree = sharedCounters(block, "search tree", bits < SplitterSearch<Code>::fewestTunedBits ? 0 : count,
+        const auto tree = sharedCounters(block, "search tree", bits < Buckets::fewestTunedBits ? 0 : count,
                                          tile.range.begin);
         return {count, bits, bits, splitters, tile.task * (count - 1), tree};
     }
@@ -164,10 +164,7 @@ public:
                                     {samples, level.buckets - 1}),
              .uses = {level.keys.id, rule.splitters.id, level.queue.tasks.id},
              .blocks = blocksOver(level.tasks)});
-        std::vector<std::string> names(level.buckets);
-        for (u32 bucket = 0; bucket < level.buckets; ++bucket)
-            names[bucket] = std::to_string(bucket);
-        return {rule, rule.splitters.id, level.buckets * 4, "by a search among the splitters", names};
+        return {rule, rule.splitters.id, level.buckets * 4, "by a search among the splitters"};
     }
 
 private:

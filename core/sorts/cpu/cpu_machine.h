@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/sorts/algorithms/kernel_table.h"
+#include "core/sorts/cpu/block_storage.h"
 #include "core/sorts/cpu/cpu_kernels.h"
 
 #include <algorithm>
@@ -15,19 +16,6 @@
 #endif
 
 namespace sortscope {
-
-/// A block's shared memory and registers. Each CPU thread has one.
-struct BlockStorage {
-    static constexpr u32 maxThreads = 1024;
-    alignas(64) std::byte shared[maxSharedBytes];
-    alignas(64) std::byte registers[maxThreads * 256];
-    ThreadTally tallies[maxThreads];
-
-    static BlockStorage& ofThisThread() {
-        thread_local const auto storage = std::make_unique_for_overwrite<BlockStorage>();
-        return *storage;
-    }
-};
 
 /// Runs a block on one core: each step is a loop over the threads.
 class CpuMachine {
@@ -52,7 +40,8 @@ public:
 
     static void barrier() {}
     static bool isLeader() { return true; }
-    ThreadTally& tallyOf(u32 thread) const { return storage_.tallies[thread]; }
+    u32& accessesOf(u32 thread) const { return storage_.accesses[thread]; }
+    bool handIn(u32 threads, u32 broadcasts, u32* cells) const { return storage_.handIn(threads, broadcasts, cells); }
 
     std::byte* sharedMemory(u32 usedBytes) const {
         // A GPU would fail here, so this must not pass unnoticed on a machine without one.

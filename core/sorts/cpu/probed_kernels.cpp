@@ -7,14 +7,13 @@ namespace {
 template <class Kernel, class ProbeType>
 Tally runWithProbe(const void* arguments, LaunchShape shape, u32 id, const Recorder& recorder, ThreadOrder order) {
     BlockStorage& storage = BlockStorage::ofThisThread();
-    std::fill_n(storage.tallies, shape.threads, ThreadTally());
+    storage.clearCounts(shape.threads);
     Block<CpuMachine, ProbeType> block{id, shape.threads, {storage, shape.sharedBytes, order}, {&recorder}};
     // A copy, so that no store can be taken to change it.
     const Kernel kernel = *static_cast<const Kernel*>(arguments);
     kernel(block);
     block.handInAccesses();
-    block.probe.tally.fields[Tally::ActiveThreads] =
-        std::ranges::count(storage.tallies, storage.tallies + shape.threads, true, &ThreadTally::isActive);
+    block.probe.tally.fields[Tally::ActiveThreads] = storage.activeThreads(shape.threads);
     return block.probe.tally;
 }
 

@@ -96,8 +96,12 @@ Range ListingText::function(const std::string& name) const {
     return {static_cast<u32>(first - lines_.begin()), static_cast<u32>(last - lines_.begin()) + 1};
 }
 
-Range ListingText::step(std::string_view title) const {
-    const auto mark = std::ranges::find_if(marks_, [&](const auto& each) { return title.starts_with(each.first); });
+Range ListingText::step(std::string_view title, Range kernel) const {
+    const auto findIn = [&](Range lines) {
+        return std::ranges::find_if(
+            marks_, [&](const auto& each) { return title.starts_with(each.first) && lines.contains(each.second); });
+    };
+    const auto mark = findIn(kernel) != marks_.end() ? findIn(kernel) : findIn({0, none});
     if (mark == marks_.end())
         return {};
     const u32 begin = mark->second;

@@ -13,8 +13,8 @@ public:
     std::string text() const;
     /// The lines of a function that returns nothing, with its comment.
     Range function(const std::string& name) const;
-    /// The lines that do the work of a tuned kernel's step. Empty if none are marked.
-    Range step(std::string_view title) const;
+    /// The lines that do the work of a tuned kernel's step, within `kernel` if it has them. Empty if none are marked.
+    Range step(std::string_view title, Range kernel) const;
 
 private:
     void addFile(const std::string& file, const Blanks& blanks);

@@ -95,7 +95,7 @@ ProbeLog Prober::logInDryRun(u32 pass, const std::vector<u32>& blocks, Recorder 
     timeline_.seek(pass - 1, progress);
     std::optional<ProbeLog> log;
     while (!log)
-        timeline_.dryRun([&] { log = tryLogging(pass, blocks, recorder); });
+        timeline_.dryRun(program_.pass(pass).uses, [&] { log = tryLogging(pass, blocks, recorder); });
     return std::move(*log);
 }
 
@@ -144,13 +144,14 @@ Tally Prober::tryCounting(const Launch& launch, u32 stepRoom, LaunchClock& clock
     const u32 blockCells = stepRoom * threads;
     // Small beside the array, so that it needs no place in the memory budget; but many passes cannot afford slices.
     const u32 length = program_.buffer(Program::inputBuffer).info.length;
-    const u32 sliceCells = std::clamp(greater(length / 8, program_.passCount()), 1U << 10, 1U << 21);
+    const u32 sliceCells = std::clamp(greater(length / 8, program_.passCount()), 1U << 10, 1U << 22);
     const u32 longestSlice = lesser(greater(sliceCells / blockCells, 1), launch.shape.blocks);
-    const u32 copies = backend.info().kind == BackendKind::Cuda ? Tally::copies : 1;
-    totals_.reserve(backend, copies * sizeof(Tally));
-    backend.fill(totals_.data(), 0, totals_.size());
-    accesses_.reserve(backend, u64{longestSlice} * blockCells * sizeof(u32));
-    Recorder recorder{.totals = totals_.data<Tally>(), .accesses = accesses_.data<u32>(), .stepRoom = stepRoom};
+    // The totals and the accesses lie together, so that one copy brings both back.
+    constexpr u64 totalsBytes = Tally::copies * sizeof(Tally);
+    counted_.reserve(backend, totalsBytes + u64{longestSlice} * blockCells * sizeof(u32));
+    Recorder recorder{.totals = counted_.data<Tally>(),
+                      .accesses = counted_.data<u32>() + totalsBytes / sizeof(u32),
+                      .stepRoom = stepRoom};
     Tally sum;
     // Counting is many times slower than the pass, so it goes in slices of a few milliseconds, and can be cancelled.
     for (u32& slice = slices_.try_emplace(launch.kernel, firstSliceBlocks).first->second;
@@ -158,29 +159,24 @@ Tally Prober::tryCounting(const Launch& launch, u32 stepRoom, LaunchClock& clock
         progress.report(recorder.firstBlock, launch.shape.blocks);
         const auto start = std::chrono::steady_clock::now();
         recorder.blockCount = std::min({slice, longestSlice, launch.shape.blocks - recorder.firstBlock});
-        const u64 bytes = u64{recorder.blockCount} * blockCells * sizeof(u32);
-        backend.fill(recorder.accesses, 0, bytes);
+        const u64 cells = u64{recorder.blockCount} * blockCells;
+        backend.fill(counted_.data(), 0, totalsBytes + cells * sizeof(u32));
         backend.launchProbed(launch, recorder);
-        sum = {};
-        for (const Tally& copy : download(backend, recorder.totals, copies))
-            sum.add(copy);
+        // A slice has up to 16 MiB, or one block, and so comes in one piece.
+        backend.read(counted_.data(), totalsBytes + cells * sizeof(u32), [&](const void* bytes, u64, u64) {
+            const std::span totals(static_cast<const Tally*>(bytes), Tally::copies);
+            for (const Tally& copy : totals)
+                sum.add(copy);
+            if (sum.fields[Tally::StepsNeeded] == 0)
+                clock.runBlocks(recorder.firstBlock, stepRoom,
+                                {static_cast<const u32*>(bytes) + totalsBytes / sizeof(u32), cells});
+        });
         if (sum.fields[Tally::StepsNeeded] > 0)
             break;
         const auto taken = std::chrono::steady_clock::now() - start;
         slice = taken < sliceTime       ? greater(slice, 4 * recorder.blockCount)
                 : taken > 8 * sliceTime ? greater(recorder.blockCount / 2, firstSliceBlocks)
                                         : slice;
-
-        // A slice has up to 8 MiB, or one block, and so comes in one piece.
-        backend.read(recorder.accesses, bytes, [&](const void* cells, u64 /*offset*/, u64 size) {
-            const std::span accesses(static_cast<const u32*>(cells), size / sizeof(u32));
-            for (u32 block = 0; block < recorder.blockCount; ++block) {
-                clock.beginBlock(recorder.firstBlock + block);
-                for (u32 step = 0; step < stepRoom; ++step)
-                    clock.step(accesses.subspan(block * blockCells + step * threads, threads));
-                clock.endBlock();
-            }
-        });
     }
     return sum;
 }
@@ -191,7 +187,7 @@ Tally Prober::count(u32 pass, LaunchClock& clock, const Progress& progress) {
     const LaunchClock unused = clock;
     for (u32& stepRoom = stepRooms_.try_emplace(launch.kernel, 1).first->second;; clock = unused) {
         Tally tally;
-        timeline_.dryRun([&] { tally = tryCounting(launch, stepRoom, clock, progress); });
+        timeline_.dryRun(program_.pass(pass).uses, [&] { tally = tryCounting(launch, stepRoom, clock, progress); });
         if (tally.fields[Tally::StepsNeeded] == 0)
             return tally;
         stepRoom = static_cast<u32>(tally.fields[Tally::StepsNeeded]);

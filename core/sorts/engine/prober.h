@@ -50,8 +50,7 @@ private:
     u32 capacities_[LogCount] = {};
     Allocation counts_;
     Allocation blocks_;
-    Allocation totals_;
-    Allocation accesses_;
+    Allocation counted_;
     /// By kernel: the most steps that a block has needed.
     std::unordered_map<std::type_index, u32> stepRooms_;
     /// By kernel: the blocks that are counted at a time.

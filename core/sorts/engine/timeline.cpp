@@ -31,6 +31,9 @@ const std::byte* Snapshot::data(BufferId buffer) const {
 }
 
 Timeline::Timeline(Program& program, u64 memoryBudget) : program_(program) {
+    for (std::size_t id = 0; id < program.buffers().size(); ++id)
+        if (program.buffers()[id].isArray())
+            arrays_.push_back(static_cast<BufferId>(id));
     // The CPU encodes the input again as fast as it would copy it, so there pass 0 needs no slot.
     firstOnGrid_ = program.backend().info().kind == BackendKind::Cpu ? 1 : 0;
     setBudget(memoryBudget);
@@ -38,8 +41,8 @@ Timeline::Timeline(Program& program, u64 memoryBudget) : program_(program) {
 
 u64 Timeline::stateBytes() const {
     u64 bytes = 0;
-    for (const ProgramBuffer& buffer : program_.buffers())
-        bytes += buffer.isArray() ? buffer.memory.size() : 0;
+    for (const BufferId array : arrays_)
+        bytes += program_.buffer(array).memory.size();
     return bytes;
 }
 
@@ -76,7 +79,7 @@ Snapshot Timeline::seek(u32 pass, const Progress& progress) {
         --nearest;
         // Restoring costs about a pass, so it must save more than one.
         if (!canGoOn || nearest->first > position + 1)
-            restore(nearest->second, nearest->first);
+            restore(nearest->second, arrays_, nearest->first);
     } else if (!canGoOn) {
         program_.rewind();
     }
@@ -110,20 +113,20 @@ void Timeline::remember() {
         checkpoint(program_.position());
 }
 
-void Timeline::dryRun(const std::function<void()>& work) {
+void Timeline::dryRun(std::span<const BufferId> changed, const std::function<void()>& work) {
     const u32 position = program_.position();
     const auto held = checkpoints_.find(position);
     if (held == checkpoints_.end())
-        save(scratch_);
+        save(scratch_, changed);
     program_.setPosition(none);
     const Checkpoint& original = held == checkpoints_.end() ? scratch_ : held->second;
     try {
         work();
     } catch (const Cancelled&) {
-        restore(original, position);
+        restore(original, changed, position);
         throw;
     }
-    restore(original, position);
+    restore(original, changed, position);
 }
 
 void Timeline::checkpoint(u32 cursor) {
@@ -133,7 +136,7 @@ void Timeline::checkpoint(u32 cursor) {
     Checkpoint slot = isOnGrid(pass) ? Checkpoint() : evictFloating(floatingSlots_ - 1, cursor);
     if (slot.empty() && !mayGrow())
         return;
-    save(slot);
+    save(slot, arrays_);
     checkpoints_[pass] = std::move(slot);
 }
 
@@ -150,20 +153,20 @@ Timeline::Checkpoint Timeline::evictFloating(u32 kept, u32 cursor) {
     return last;
 }
 
-void Timeline::save(Checkpoint& checkpoint) {
+void Timeline::save(Checkpoint& checkpoint, std::span<const BufferId> buffers) {
     checkpoint.resize(program_.buffers().size());
-    for (std::size_t id = 0; id < checkpoint.size(); ++id) {
-        if (const ProgramBuffer& buffer = program_.buffers()[id]; buffer.isArray()) {
+    for (const BufferId id : buffers) {
+        if (const ProgramBuffer& buffer = program_.buffer(id); buffer.isArray()) {
             checkpoint[id].reserve(program_.backend(), buffer.memory.size());
             program_.backend().copy(checkpoint[id].data(), buffer.memory.data(), buffer.memory.size());
         }
     }
 }
 
-void Timeline::restore(const Checkpoint& checkpoint, u32 pass) {
+void Timeline::restore(const Checkpoint& checkpoint, std::span<const BufferId> buffers, u32 pass) {
     program_.setPosition(none);
-    for (std::size_t id = 0; id < checkpoint.size(); ++id)
-        if (const ProgramBuffer& buffer = program_.buffers()[id]; buffer.isArray())
+    for (const BufferId id : buffers)
+        if (const ProgramBuffer& buffer = program_.buffer(id); buffer.isArray())
             program_.backend().copy(buffer.memory.data(), checkpoint[id].data(), buffer.memory.size());
     program_.setPosition(pass);
 }

@@ -2,6 +2,8 @@
 
 #include "core/sorts/plan/program.h"
 
+#include <span>
+
 namespace sortscope {
 
 /// The program's buffers as they stood after one pass. Valid until the timeline next moves.
@@ -35,8 +37,8 @@ public:
     /// Checkpoints the current pass, if there is room, because it will be wanted again.
     void remember();
 
-    /// Lets `work` change the arrays, and then puts them back.
-    void dryRun(const std::function<void()>& work);
+    /// Lets `work` change these buffers, and then puts those that are arrays back.
+    void dryRun(std::span<const BufferId> changed, const std::function<void()>& work);
 
 private:
     /// A copy of each array, indexed by BufferId.
@@ -49,10 +51,11 @@ private:
     void checkpoint(u32 cursor);
     /// Takes out checkpoints off the grid until at most `kept` are left. Returns the memory of the last, if any.
     Checkpoint evictFloating(u32 kept, u32 cursor);
-    void save(Checkpoint& checkpoint);
-    void restore(const Checkpoint& checkpoint, u32 pass);
+    void save(Checkpoint& checkpoint, std::span<const BufferId> buffers);
+    void restore(const Checkpoint& checkpoint, std::span<const BufferId> buffers, u32 pass);
 
     Program& program_;
+    std::vector<BufferId> arrays_;
     std::map<u32, Checkpoint> checkpoints_;
     Checkpoint scratch_;
     u32 lastGoal_ = 0;

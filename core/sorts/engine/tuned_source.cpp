@@ -72,7 +72,7 @@ public:
         return statementAround(definition, needle, isHost ? needle : "struct " + definition.name);
     }
 
-    SourceSpan find(const Step& step) const override {
+    SourceSpan find(const PassInfo& /*pass*/, const Step& step) const override {
         const QString needle = '"' + QString::fromStdString(step.sourceTitle) + '"';
         return statementAround(holding(needle), needle, "block.");
     }

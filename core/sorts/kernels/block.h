@@ -75,28 +75,24 @@ struct Block {
     /// A cell that every thread needs. The hardware broadcasts it, so it is reported once, as thread 0's.
     template <class Buffer>
     DEVICE typename Buffer::Cell load(const Buffer& buffer, u32 index) {
-        if constexpr (ProbeType::listens)
-            machine.template forEachThread<Turns::Any>(threads, [&](u32 thread) {
-                if (thread == 0)
-                    threadAt(0).broadcast(buffer, index);
-                else
-                    ++machine.tallyOf(thread).accesses;
-            });
+        if constexpr (ProbeType::listens) {
+            if (machine.isLeader())
+                asThread(0, [&](auto& thread) { thread.broadcast(buffer, index); });
+            ++probe.broadcasts;
+        }
         return buffer[index];
     }
 
     /// For the probe, after each step and when the kernel ends. Every thread has a cell of its own.
     DEVICE void handInAccesses() {
+        if (probe.part == 0 && probe.broadcasts == 0)
+            return;
         const Recorder& recorder = *probe.recorder;
-        machine.template forEachThread<Turns::Any>(threads, [&](u32 thread) {
-            u32& accesses = machine.tallyOf(thread).accesses;
-            if (accesses > 0 && probe.step < recorder.stepRoom)
-                recorder.accesses[((id - recorder.firstBlock) * recorder.stepRoom + probe.step) * threads + thread] =
-                    accesses;
-            else if (accesses > 0)
-                probe.tally.fields[Tally::StepsNeeded] = probe.step + 1;
-            accesses = 0;
-        });
+        const u32 first = ((id - recorder.firstBlock) * recorder.stepRoom + probe.step) * threads;
+        u32* cells = probe.step < recorder.stepRoom ? recorder.accesses + first : nullptr;
+        if (machine.handIn(threads, probe.broadcasts, cells) && !cells)
+            probe.tally.fields[Tally::StepsNeeded] = probe.step + 1;
+        probe.broadcasts = 0;
     }
 
     /// Replaces each thread's number by the sum of those of the threads before it, and returns the sum of all.
@@ -138,16 +134,19 @@ struct Block {
 private:
     template <Turns HowToTakeTurns, class Work>
     DEVICE void runPart(Work& work) {
-        machine.template forEachThread<HowToTakeTurns>(threads, [&](u32 index) {
-            Thread<ProbeType> thread = threadAt(index);
-            work(thread);
-        });
+        machine.template forEachThread<HowToTakeTurns>(threads, [&](u32 index) { asThread(index, work); });
         if constexpr (ProbeType::listens)
             ++probe.part;
     }
 
-    DEVICE Thread<ProbeType> threadAt(u32 index) {
-        return {index, id * threads + index, id, threads, probe, machine.tallyOf(index)};
+    template <class Work>
+    DEVICE void asThread(u32 index, Work&& work) {
+        Thread<ProbeType> thread{index, id * threads + index, id, threads, probe, 0};
+        if constexpr (ProbeType::listens)
+            thread.accesses = machine.accessesOf(index);
+        work(thread);
+        if constexpr (ProbeType::listens)
+            machine.accessesOf(index) = thread.accesses;
     }
 
     DEVICE void announce(const Announcement& announcement, const char* text) {

@@ -11,6 +11,21 @@ namespace sortscope {
 /// The block for which `Buckets` that have `fewestTunedBits` are tuned.
 inline constexpr u32 bucketThreads = 256;
 
+/// A digit of a radix that is a power of two. A few votes too many do no harm, so narrow digits share tuned code.
+template <u32 FewestTunedBits>
+struct BinaryDigit {
+    static constexpr u32 fewestTunedBits = FewestTunedBits;
+    static constexpr u32 comparisons = 0;
+    u32 count;
+    u32 shift;
+    u32 bits = FewestTunedBits;
+
+    template <class Code>
+    DEVICE u32 operator()(Code code) const {
+        return static_cast<u32>(code >> shift) & (count - 1);
+    }
+};
+
 template <u32 Bits>
 struct FullTile {
     static constexpr bool isFull = true;
@@ -103,43 +118,63 @@ HOST_DEVICE u32 scatterSharedBytes(u32 tile, u32 threads, u32 buckets, bool sear
     return tile * sizeof(Item<Code>) + numbers * sizeof(u32);
 }
 
-/// Thread b of the block gets from `destinationOf(thread)` where the tile's first element of bucket b goes.
-template <u32 PerThread, class Code, class Buckets>
-DEVICE void scatterTileOfShape(auto& block, const Items<Code>& from, const Items<Code>& to, Range tile, auto shape,
-                               const Buckets& buckets, auto destinationOf) {
-    const u32 warps = divideUp(block.threads, lanesPerWarp);
-    const u32 size = shape.isFull ? PerThread * block.threads : tile.size();
-    const auto grouped = sharedTile<Code>(block, "grouped tile", size, tile.begin);
-    const auto counters = sharedCounters(block, "warp counters", buckets.count, tile.begin, warps);
-    const auto shifts = sharedCounters(block, "bucket shifts", buckets.count, tile.begin);
-    // A search is not worth doing twice.
-    const auto kept = sharedCounters(block, "buckets of the tile", Searches<Buckets> ? size : 0, tile.begin);
+/// A tile in shared memory, in the order of its buckets.
+template <class Code>
+struct GroupedTile {
+    u32 size;
+    Shared<Item<Code>> keys;
+    Shared<u32> counters;
+    /// The keys' buckets, where they took a search, which is not worth doing twice.
+    Shared<u32> kept;
+};
 
+template <u32 PerThread, class Code, class Buckets>
+DEVICE GroupedTile<Code> roomForGroups(auto& block, Range tile, auto shape, const Buckets& buckets) {
+    const u32 size = shape.isFull ? PerThread * block.threads : tile.size();
+    return {size, sharedTile<Code>(block, "grouped tile", size, tile.begin),
+            sharedCounters(block, "warp counters", buckets.count, tile.begin, divideUp(block.threads, lanesPerWarp)),
+            sharedCounters(block, "buckets of the tile", Searches<Buckets> ? size : 0, tile.begin)};
+}
+
+/// The block fills `grouped`, keeping the order within each bucket. Key i of the tile is at `sourceOf(thread, i)`.
+/// Thread b calls `whileLoading(thread)`, and later `onGroup(thread, range)` with the place of bucket b in the tile.
+template <u32 PerThread, class Code, class Buckets>
+DEVICE void groupByBucket(auto& block, const Items<Code>& from, auto sourceOf, auto shape, const Buckets& buckets,
+                          const GroupedTile<Code>& grouped, auto whileLoading, auto onGroup) {
+    const u32 warps = divideUp(block.threads, lanesPerWarp);
+    const Shared<u32>& counters = grouped.counters;
     struct Held {
         Item<Code> item[PerThread];
         /// The bucket in the low byte, and above it the key's rank among its warp's keys of that bucket.
         u32 place[PerThread];
-        u32 destination;
+        /// Only the probe asks.
+        u32 source[PerThread];
     };
     auto held = registers<Held>(block);
     // Each warp takes a stretch of the tile, a row of lanes at a time, so that tickets are drawn in the input's order.
-    const u32 rows = divideUp(size, block.threads);
+    const u32 rows = divideUp(grouped.size, block.threads);
     const u32 lanes = lesser(block.threads, lanesPerWarp);
     const auto counterRow = [&](auto& thread) { return thread.id / lanesPerWarp * buckets.count; };
-    const auto indexOf = [&](auto& thread, u32 k) {
-        return Offset{tile.begin + thread.id / lanesPerWarp * rows * lanes + thread.id % lanesPerWarp, k * lanes};
+    const auto placeOf = [&](auto& thread, u32 k) {
+        return Offset{thread.id / lanesPerWarp * rows * lanes + thread.id % lanesPerWarp, k * lanes};
     };
-    const auto holds = [&](auto& thread, u32 k) { return shape.isFull || (k < rows && indexOf(thread, k) < tile.end); };
+    const auto holds = [&](auto& thread, u32 k) { return shape.isFull || (k < rows && placeOf(thread, k) < grouped.size); };
 
     block.step("Load the tile into registers and clear the counters", [&](auto& thread) {
         UNROLL
-        for (u32 k = 0; k < PerThread; ++k)
-            held[thread].item[k] = holds(thread, k) ? thread.load(from, indexOf(thread, k)) : Item<Code>{};
+        for (u32 k = 0; k < PerThread; ++k) {
+            held[thread].item[k] = {};
+            if (holds(thread, k)) {
+                const auto source = sourceOf(thread, placeOf(thread, k));
+                held[thread].item[k] = thread.load(from, source);
+                held[thread].source[k] = source;
+            }
+        }
         for (u32 i = thread.id; i < warps * buckets.count; i += block.threads)
             thread.store(counters, i, 0);
         prepareBuckets(thread, buckets);
         if (thread.id < buckets.count)
-            held[thread].destination = destinationOf(thread);
+            whileLoading(thread);
     });
 
     block.withoutBarrier([&](auto& thread) {
@@ -152,7 +187,7 @@ DEVICE void scatterTileOfShape(auto& block, const Items<Code>& from, const Items
             block.warpByWarp([&](auto& thread) {
                 const u32 bucket = held[thread].place[k];
                 if (holds(thread, k))
-                    thread.classified(from, indexOf(thread, k), held[thread].item[k], bucket, buckets.comparisons);
+                    thread.classified(from, held[thread].source[k], held[thread].item[k], bucket, buckets.comparisons);
                 held[thread].place[k] +=
                     256 * thread.takeTicket(counters, counterRow(thread), bucket, shape.bits, holds(thread, k));
             });
@@ -170,12 +205,13 @@ DEVICE void scatterTileOfShape(auto& block, const Items<Code>& from, const Items
     block.step("Scan the counters, to find where each bucket starts in the tile", [&](auto& thread) {
         if (thread.id >= buckets.count)
             return;
-        thread.store(shifts, thread.id, held[thread].destination - start[thread]);
+        const u32 begin = start[thread];
         for (u32 warp = 0; warp < warps; ++warp) {
             const u32 count = thread.load(counters, warp * buckets.count + thread.id);
             thread.store(counters, warp * buckets.count + thread.id, start[thread]);
             start[thread] += count;
         }
+        onGroup(thread, Range{begin, start[thread]});
     });
 
     block.step("Group the tile by bucket in shared memory", [&](auto& thread) {
@@ -184,36 +220,45 @@ DEVICE void scatterTileOfShape(auto& block, const Items<Code>& from, const Items
             if (holds(thread, k)) {
                 const u32 place = held[thread].place[k];
                 const u32 slot = thread.load(counters, counterRow(thread) + place % 256) + place / 256;
-                thread.store(grouped, slot, held[thread].item[k]);
+                thread.store(grouped.keys, slot, held[thread].item[k]);
                 if constexpr (Searches<Buckets>)
-                    thread.store(kept, slot, place % 256);
-            }
-        }
-    });
-
-    block.step("Write each group to its place in the output", [&](auto& thread) {
-        UNROLL
-        for (u32 k = 0; k < PerThread; ++k) {
-            if (const u32 i = thread.id + k * block.threads; shape.isFull || i < size) {
-                const Item<Code> item = thread.load(grouped, i);
-                u32 bucket = 0;
-                if constexpr (Searches<Buckets>)
-                    bucket = thread.load(kept, i);
-                else
-                    bucket = buckets(item.key);
-                thread.store(to, i + thread.load(shifts, bucket), item);
+                    thread.store(grouped.kept, slot, place % 256);
             }
         }
     });
 }
 
-/// The block moves its tile to the buckets, keeping the order within each. The tile is grouped in shared memory first,
-/// so that the stores coalesce.
 template <u32 PerThread>
-DEVICE void scatterToBuckets(auto& block, const auto& from, const auto& to, Range tile, const auto& buckets,
-                             auto destinationOf) {
+DEVICE void forEachGroupedKey(auto& thread, auto shape, const auto& grouped, auto visit) {
+    UNROLL
+    for (u32 k = 0; k < PerThread; ++k)
+        if (const u32 i = thread.id + k * thread.blockThreads; shape.isFull || i < grouped.size)
+            visit(i, thread.load(grouped.keys, i));
+}
+
+/// The block moves its tile to the buckets, keeping the order within each. The tile is grouped in shared memory first,
+/// so that the stores coalesce. Thread b gets from `destinationOf(thread)` where the first key of bucket b goes.
+template <u32 PerThread, class Code, class Buckets>
+DEVICE void scatterToBuckets(auto& block, const Items<Code>& from, const Items<Code>& to, Range tile,
+                             const Buckets& buckets, auto destinationOf) {
     withTileShape<PerThread>(block, tile, buckets, [&](auto shape) {
-        scatterTileOfShape<PerThread>(block, from, to, tile, shape, buckets, destinationOf);
+        const GroupedTile<Code> grouped = roomForGroups<PerThread, Code>(block, tile, shape, buckets);
+        const auto shifts = sharedCounters(block, "bucket shifts", buckets.count, tile.begin);
+        auto destination = registers<u32>(block);
+        groupByBucket<PerThread>(
+            block, from, [&](auto&, Offset place) { return Offset{tile.begin + place.base, place.constant}; }, shape, buckets, grouped,
+            [&](auto& thread) { destination[thread] = destinationOf(thread); },
+            [&](auto& thread, Range group) { thread.store(shifts, thread.id, destination[thread] - group.begin); });
+        block.step("Write each group to its place in the output", [&](auto& thread) {
+            forEachGroupedKey<PerThread>(thread, shape, grouped, [&](u32 i, Item<Code> item) {
+                u32 bucket = 0;
+                if constexpr (Searches<Buckets>)
+                    bucket = thread.load(grouped.kept, i);
+                else
+                    bucket = buckets(item.key);
+                thread.store(to, i + thread.load(shifts, bucket), item);
+            });
+        });
     });
 }
 

@@ -76,8 +76,8 @@ struct Tally {
         StepsNeeded,
         FieldCount
     };
-    /// A GPU's threads add to one of this many copies of the totals, so that they seldom wait for each other.
-    static constexpr u32 copies = 1024;
+    /// A GPU's warps add to one of this many copies of the totals, so that they seldom wait for each other.
+    static constexpr u32 copies = 32;
 
     u64 fields[FieldCount] = {};
 
@@ -90,17 +90,9 @@ struct Tally {
     }
 };
 
-/// What the probe keeps for each thread.
-struct ThreadTally {
-    /// Since the last barrier.
-    u32 accesses = 0;
-    /// It has touched memory, other than by a broadcast.
-    bool isActive = false;
-};
-
 /// Where a probed launch reports to, in the backend's memory. It either counts or logs.
 struct Recorder {
-    /// For counting: Tally::copies of them on a GPU, and one on the CPU.
+    /// For counting: Tally::copies of them.
     Tally* totals = nullptr;
     /// For counting: the accesses of each thread in each step, by block, step and thread. They start as 0.
     u32* accesses = nullptr;
@@ -168,6 +160,8 @@ struct ListeningProbe {
 
     const Recorder* recorder = nullptr;
     Tally tally;
+    /// Since the last barrier. They are among thread 0's own accesses, and cost the others a tick each.
+    u32 broadcasts = 0;
     u16 step = 0;
     u8 part = 0;
 };

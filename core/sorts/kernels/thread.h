@@ -37,7 +37,8 @@ struct Thread {
     u32 block;
     u32 blockThreads;
     ProbeType& probe;
-    ThreadTally& own;
+    /// Since the last barrier, if the probe listens.
+    u32 accesses;
 
     template <class Buffer>
     DEVICE typename Buffer::Cell load(const Buffer& buffer, auto index) {
@@ -72,8 +73,7 @@ struct Thread {
             swapIf(condition, a, b);
             buffer[index] = a;
             buffer[other] = b;
-            if constexpr (ProbeType::listens)
-                own.accesses += 2 * condition;
+            accesses += 2 * condition;
             count(Tally::ElementWrites, Buffer::isGlobal * 2 * condition * !std::is_same_v<Cell, u32>);
             count(Tally::GlobalBytes, Buffer::isGlobal * 2 * condition * sizeof(Cell));
             return;
@@ -178,8 +178,7 @@ private:
 
     template <class Buffer>
     DEVICE void accessed(EventKind kind, const Buffer& buffer, u32 index, u32 value, bool isBroadcast = false) {
-        if constexpr (ProbeType::listens)
-            own = {own.accesses + 1, true};
+        ++accesses;
         count(Tally::GlobalBytes, Buffer::isGlobal ? sizeof(typename Buffer::Cell) : 0);
         report(kind, buffer.id, index, none, value, none, false, isBroadcast);
     }
@@ -189,7 +188,7 @@ private:
         if constexpr (ProbeType::listens)
             if (probe.logs())
                 probe.recorder->log({block, static_cast<u16>(id), probe.step, buffer, probe.part, kind, outcome,
-                                     isBroadcast, 0, 0, index, other, value, otherValue, greater(own.accesses, 1) - 1});
+                                     isBroadcast, 0, 0, index, other, value, otherValue, greater(accesses + (id > 0 ? probe.broadcasts : 0), 1) - 1});
     }
 };
 

@@ -119,7 +119,7 @@ private slots:
                     std::vector<Cursor> cursors = {{pass}};
                     for (u32 step = 0; step < frame.steps.size(); ++step) {
                         cursors.push_back({pass, step});
-                        QVERIFY(!run.outline()->source->find(frame.steps[step]).file.empty());
+                        QVERIFY(!run.outline()->source->find(frame.info(), frame.steps[step]).file.empty());
                     }
                     for (const Cursor& cursor : cursors) {
                         const auto sentence =

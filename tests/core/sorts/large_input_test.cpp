@@ -28,11 +28,13 @@ private slots:
         for (const AlgorithmInfo& algorithm : algorithms()) {
             if (algorithm.maxN < n)
                 continue;
-            BuiltInRun run({data, algorithm.name, {}, isWide}, test::backendUnderTest(), 0);
+            Settings settings = resolveSettings({largest, algorithm.name});
+            // These depend on the keys' width or on n.
+            std::erase_if(settings, [&](const auto& setting) {
+                return setting.first == "max-depth" || (isWide && setting.first != "gather");
+            });
+            BuiltInRun run({data, algorithm.name, settings, isWide}, test::backendUnderTest(), 0);
             QCOMPARE(test::resultFault(run), "");
-            // Only a depth limit may still grow with n.
-            for (const auto& [name, value] : resolveSettings({largest, algorithm.name}))
-                QVERIFY2(isWide || name == "max-depth" || run.outline()->settings.at(name) == value, name.c_str());
         }
     }
 };

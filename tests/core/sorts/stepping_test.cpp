@@ -186,8 +186,8 @@ private slots:
             const Outline& outline = *run.outline();
             const KernelSource& listing = *outline.source;
             const KernelSource& tuned = *listing.tuned();
-            const auto textOf = [](const KernelSource& source, const auto& passOrStep) {
-                const SourceSpan span = source.find(passOrStep);
+            const auto textOf = [](const KernelSource& source, const auto&... passAndStep) {
+                const SourceSpan span = source.find(passAndStep...);
                 return QString::fromStdString(source.text(span.file))
                     .split('\n')
                     .mid(span.lines.begin, span.lines.size())
@@ -205,9 +205,9 @@ private slots:
                 const std::string kernel = textOf(listing, info);
                 QVERIFY(contains(kernel, "__global__ void " + info.kernel + '(') && kernel.ends_with("\n}"));
                 for (const Step& step : run.frame(pass, {}).steps) {
-                    QVERIFY(contains(textOf(tuned, step), step.sourceTitle));
+                    QVERIFY(contains(textOf(tuned, info, step), step.sourceTitle));
                     // Only the kernels that sort leaves and buckets leave whole steps to a helper.
-                    const std::string lit = textOf(listing, step);
+                    const std::string lit = textOf(listing, info, step);
                     QVERIFY2(!lit.empty() &&
                                  (contains(kernel, lit) || contains(lit, "leaves[") || info.detail == "finish"),
                              step.title.c_str());

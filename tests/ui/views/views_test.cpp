@@ -298,7 +298,7 @@ private slots:
                 state.showTuned = tuned;
                 const Scene scene = sceneOf(run, ViewKind::Source, state, panel);
                 QCOMPARE(mentions(scene, "same passes as the tuned kernel"), !tuned);
-                const QString number = QString::number(source.find(frame.steps[step]).lines.begin + 1);
+                const QString number = QString::number(source.find(frame.info(), frame.steps[step]).lines.begin + 1);
                 const std::vector<Text> texts = shapesOf<Text>(scene);
                 const auto line = std::ranges::find(texts, number, &Text::text);
                 QVERIFY(line != texts.end());
