@@ -1,12 +1,10 @@
-find_package(Boost REQUIRED CONFIG)
-
 sortscope_sources(engine base keys model sorts bench)
 sortscope_sources(files files)
 sortscope_sources(recorded recorded)
 sortscope_sources(traces recorded/gpu)
 list(FILTER engine EXCLUDE REGEX "/(catalog|plain_kernels|probed_kernels)\\.cpp$")
 add_library(sortscope_core STATIC ${engine} ${files} ${recorded})
-sortscope_compile(sortscope_core 2)
+sortscope_compile(sortscope_core 2 -ftree-vectorize)
 
 # The plain kernels are the code that is timed. The probed ones only log and count.
 add_library(sortscope_cpu_kernels OBJECT sorts/cpu/plain_kernels.cpp sorts/cpu/probed_kernels.cpp)

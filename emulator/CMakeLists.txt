@@ -1,5 +1,4 @@
 # The process that runs a user's CUDA program. It lies in lib/sortscope, with the headers that stand in for CUDA's.
-find_package(Boost REQUIRED CONFIG COMPONENTS context)
 
 sortscope_sources(emulator .)
 list(FILTER emulator EXCLUDE REGEX "/emulator/(\\./)?include/")

@@ -2,7 +2,7 @@ find_package(GIF 5.1 REQUIRED)
 
 sortscope_sources(pictures scene views export)
 add_library(sortscope_pictures STATIC ${pictures})
-sortscope_compile(sortscope_pictures 1)
+sortscope_compile(sortscope_pictures 1 -ftree-vectorize)
 target_link_libraries(sortscope_pictures PUBLIC sortscope_core Qt6::Widgets PRIVATE GIF::GIF)
 sortscope_embed(sortscope_pictures picture_resources resources/fonts/*.?tf resources/export/*)
 

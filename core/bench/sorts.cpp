@@ -1,10 +1,12 @@
 #include "core/bench/sorts.h"
 
+#include "core/base/parallel.h"
 #include "core/sorts/algorithms/catalog.h"
 #include "core/sorts/engine/inspector.h"
 
 #include <tbb/parallel_sort.h>
 
+#include <atomic>
 #include <numeric>
 
 namespace sortscope {
@@ -77,13 +79,13 @@ BenchRow SortBench::timeAlgorithm(const RunSpec& spec) {
     }
     const std::vector<u32> origins =
         Inspector(program, row.n).origins({program, nullptr}, program.pass(program.position()).array, {0, row.n});
-    std::vector<bool> seen(row.n);
-    for (u32 i = 0; i < row.n; ++i) {
-        if (origins[i] >= row.n || seen[origins[i]] ||
-            codes_[origins[i]] != (segmented.empty() ? sorted_ : segmented)[i])
-            throw SystemError(spec.algorithm + " gave a wrong result at index " + std::to_string(i));
-        seen[origins[i]] = true;
-    }
+    std::vector<std::atomic<bool>> seen(row.n);
+    parallelFor(row.n, 1 << 16, [&](Range part) {
+        for (u32 i = part.begin; i < part.end; ++i)
+            if (origins[i] >= row.n || seen[origins[i]].exchange(true, std::memory_order_relaxed) ||
+                codes_[origins[i]] != (segmented.empty() ? sorted_ : segmented)[i])
+                throw SystemError(spec.algorithm + " gave a wrong result at index " + std::to_string(i));
+    });
     return row;
 }
 

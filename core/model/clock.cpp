@@ -115,7 +115,8 @@ u32 LaunchClock::addWarp(Range lanes, const u32* elapsed) {
     // The lanes that share a row start together.
     for (u32 first = lanes.begin, end = first; first < lanes.end; first = end) {
         const u32 row = rowOf(first);
-        end = static_cast<u32>(std::min<u64>(lanes.end, (u64{row + 1} << scale_.rowShift) - u64{block_} * launch_.threads));
+        end = static_cast<u32>(
+            std::min<u64>(lanes.end, (u64{row + 1} << scale_.rowShift) - u64{block_} * launch_.threads));
         const std::int64_t count = end - first;
         const LaneAccesses own = count == lanes.size() ? warp : accessesOfLanes(elapsed + first, end - first);
         const auto at = [&, slots = &slotAt(row, 0)](u64 tick) -> Slot& { return slots[(tick >> shift) * rows]; };

@@ -101,7 +101,9 @@ private:
         }
     };
 
-    u32 rowOf(u32 thread) const { return static_cast<u32>((u64{block_} * launch_.threads + thread) >> scale_.rowShift); }
+    u32 rowOf(u32 thread) const {
+        return static_cast<u32>((u64{block_} * launch_.threads + thread) >> scale_.rowShift);
+    }
     Slot& slotAt(u32 row, u64 tick) { return slots_[(tick >> columnShift_) * rows_ + row]; }
     void makeRoomUpTo(u64 tick);
     void step(const u32* accesses);

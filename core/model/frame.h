@@ -34,6 +34,8 @@ struct BufferInfo {
     CellLayout layout = CellLayout::Plain;
     /// It is no memory, but what each lane of a block offers in a shuffle.
     bool isRegisters = false;
+    /// A table in which the pass's blocks only look up their share of the work.
+    bool isOnlyConsulted = false;
     /// For a table whose numbers are not small integers: its cells are then indices into these, which ascend.
     std::shared_ptr<const std::vector<std::string>> texts;
 

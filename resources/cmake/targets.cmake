@@ -17,10 +17,12 @@ function(sortscope_sources variable)
     set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
-# Optimising is half of the compile time, so each target gets the level that it repays.
+# Optimising is half of the compile time, so each target gets the level that it repays. Further arguments are options that go with it.
 function(sortscope_compile target level)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${SORTSCOPE_UNITY} UNITY_BUILD_MODE GROUP)
-    target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O${level}>)
+    foreach(option -O${level} ${ARGN})
+        target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:${option}>)
+    endforeach()
 endfunction()
 
 # Embeds the files that match the patterns; each is then found at ":/" plus its path from the project's root.

@@ -149,6 +149,26 @@ private slots:
         }
     }
 
+    void touchesTheGatheringPaths() {
+        if (current().name != "radix-msd")
+            return;
+        for (const Settings& settings : {Settings{{"tile", 300}, {"buckets", 16}}, Settings{{"tile", 600}}}) {
+            for (const RunSpec& spec : test::gatheringSpecs(30001, settings)) {
+                QCOMPARE(firstDifference(spec), "");
+                QCOMPARE(firstProbeDifference(spec, {{15000, 15010}}), "");
+            }
+        }
+    }
+
+    /// Large enough for the tuned code of both levels, and for a clock on several cores.
+    void agreesWhenGatheringMillions() {
+        if (current().name != "radix-msd")
+            return;
+        for (const RunSpec& spec : test::gatheringSpecs(9'000'001, {}))
+            QCOMPARE(firstDifference(spec), "");
+        QCOMPARE(firstProbeDifference(test::gatheringSpecs(9'000'001, {}).front(), {{15000, 15010}}), "");
+    }
+
     void twentyRepeatsAreIdentical() {
         const RunSpec spec = {std::make_shared<Dataset>(generate("random", limited(200003), KeyType::UInt16)),
                               current().name};

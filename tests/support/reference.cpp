@@ -112,4 +112,25 @@ Settings randomSettings(RunSpec spec, u64 seed) {
     }
 }
 
+std::vector<RunSpec> gatheringSpecs(u32 n, Settings settings) {
+    settings["gather"] = 1;
+    std::vector<RunSpec> specs;
+    const auto add = [&](Dataset data) {
+        specs.push_back({std::make_shared<Dataset>(std::move(data)), "radix-msd", settings, specs.size() % 2 == 1});
+    };
+    add(generate("random", n, KeyType::UInt32));
+    add(generate("random", n, KeyType::Int64));
+    add(generate("log-normal", n, KeyType::Float64));
+    add(generate("few-distinct", n, KeyType::UInt8));
+    Dataset even = generate("random", n, KeyType::UInt32);
+    auto& keys = std::get<std::vector<u32>>(even.keys);
+    std::ranges::sort(keys);
+    add(even);
+    // Buckets of equal keys, and of crowded bins.
+    for (u32 index = 0; index < n; ++index)
+        keys[index] = (index * 2654435761U & 0xFF00'0000) | (index % 97 == 0) << 12 | (index % 89 == 0);
+    add(even);
+    return specs;
+}
+
 } // namespace sortscope::test

@@ -33,4 +33,7 @@ std::vector<Settings> everyChoice(const AlgorithmInfo& algorithm);
 /// Random values for all of an algorithm's settings that it accepts for this input.
 Settings randomSettings(RunSpec spec, u64 seed);
 
+/// radix-msd with `gather`, on keys that give it short, long and empty pieces, and each of its ways to end.
+std::vector<RunSpec> gatheringSpecs(u32 n, Settings settings);
+
 } // namespace sortscope::test

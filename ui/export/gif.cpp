@@ -1,20 +1,16 @@
 #include "ui/export/writers.h"
 
-#include <QIODevice>
-#include <QThreadPool>
-
 #include <gif_lib.h>
 
 #include <algorithm>
-#include <cstring>
-#include <deque>
+#include <atomic>
 #include <future>
+#include <span>
 
 namespace sortscope {
 namespace {
 
 constexpr int gifFramesPerSecond = 20;
-constexpr std::size_t framesAhead = 8;
 /// The last index of the palette stands for a pixel that has not changed.
 constexpr int unchanged = 255;
 
@@ -42,9 +38,13 @@ public:
 
     ColorMapObject map() { return {256, 8, false, entries_.data()}; }
 
+    /// Any thread may ask.
     u8 indexOf(QRgb pixel) {
-        u8& known = nearest_[(qRed(pixel) >> 1) << 14 | (qGreen(pixel) >> 1) << 7 | qBlue(pixel) >> 1];
+        std::atomic<u8>& slot = nearest_[(qRed(pixel) >> 1) << 14 | (qGreen(pixel) >> 1) << 7 | qBlue(pixel) >> 1];
+        u8 known = ~slot.load(std::memory_order_relaxed);
         if (known == unchanged) {
+            // All the colours of a slot must give the same, whichever comes first.
+            pixel |= 0x010101;
             const auto distance = [pixel](const GifColorType& entry) {
                 const int red = entry.Red - qRed(pixel);
                 const int green = entry.Green - qGreen(pixel);
@@ -53,6 +53,7 @@ public:
             };
             known = static_cast<u8>(
                 std::ranges::min_element(entries_.begin(), entries_.begin() + count_, {}, distance) - entries_.begin());
+            slot.store(~known, std::memory_order_relaxed);
         }
         return known;
     }
@@ -65,57 +66,74 @@ private:
 
     std::array<GifColorType, 256> entries_{};
     int count_ = 0;
-    /// By seven bits of each channel, filled as colours turn up.
-    std::vector<u8> nearest_ = std::vector<u8>(1 << 21, unchanged);
+    /// By seven bits of each channel, the complement of an index. It is filled as colours turn up.
+    std::vector<std::atomic<u8>> nearest_ = std::vector<std::atomic<u8>>(1 << 21);
 };
 
-/// The rows in which two frames differ, and at least one.
-std::pair<int, int> changedRows(const QImage& before, const QImage& after) {
-    int top = 0;
-    int bottom = after.height();
-    const auto same = [&](int row) {
-        return !before.isNull() &&
-               std::memcmp(before.constScanLine(row), after.constScanLine(row), after.bytesPerLine()) == 0;
-    };
-    while (top + 1 < bottom && same(top))
-        ++top;
-    while (top + 1 < bottom && same(bottom - 1))
-        --bottom;
-    return {top, bottom};
+const QRgb* pixelsOfRow(const QImage& image, int row) {
+    return reinterpret_cast<const QRgb*>(image.constScanLine(row));
 }
 
+/// Where two frames differ, and at least one pixel.
+QRect changedPart(const QImage& before, const QImage& after) {
+    if (before.isNull())
+        return after.rect();
+    QRect changed;
+    for (int row = 0; row < after.height(); ++row) {
+        const std::span then(pixelsOfRow(before, row), after.width());
+        const std::span now(pixelsOfRow(after, row), after.width());
+        if (std::ranges::equal(then, now))
+            continue;
+        const auto left = std::mismatch(now.begin(), now.end(), then.begin()).first - now.begin();
+        const auto right = now.rend() - std::mismatch(now.rbegin(), now.rend(), then.rbegin()).first;
+        changed |= QRect(static_cast<int>(left), row, static_cast<int>(right - left), 1);
+    }
+    return changed.isEmpty() ? QRect(0, 0, 1, 1) : changed;
+}
+
+/// Every frame is compressed on its own, so each gets a writer, and the pieces are joined.
 class GifWriter {
 public:
-    GifWriter(OutputFile& file, QSize size, const Theme& colors)
-        : palette_(colors), gif_(EGifOpen(&file.device(), write, nullptr)) {
+    GifWriter(QSize size, Palette& palette) : palette_(palette), gif_(EGifOpen(&bytes_, write, nullptr)) {
         if (!gif_)
             throw std::bad_alloc();
         EGifSetGifVersion(gif_.get(), true);
         const ColorMapObject map = palette_.map();
         check(EGifPutScreenDesc(gif_.get(), size.width(), size.height(), 8, 0, &map));
+    }
+
+    QByteArray header() {
         constexpr std::array<u8, 3> loopForever = {1, 0, 0};
         check(EGifPutExtensionLeader(gif_.get(), APPLICATION_EXT_FUNC_CODE));
         check(EGifPutExtensionBlock(gif_.get(), 11, "NETSCAPE2.0"));
         check(EGifPutExtensionBlock(gif_.get(), loopForever.size(), loopForever.data()));
         check(EGifPutExtensionTrailer(gif_.get()));
+        return std::exchange(bytes_, {});
     }
 
-    void add(const QImage& image, int hundredths) {
+    QByteArray frame(const QImage& last, const QImage& image, int hundredths) {
+        bytes_.clear();
         const GraphicsControlBlock control{DISPOSE_DO_NOT, false, hundredths, unchanged};
         std::array<GifByteType, 4> extension{};
         EGifGCBToExtension(&control, extension.data());
         check(EGifPutExtension(gif_.get(), GRAPHICS_EXT_FUNC_CODE, extension.size(), extension.data()));
-        const auto [top, bottom] = changedRows(last_, image);
-        check(EGifPutImageDesc(gif_.get(), 0, top, image.width(), bottom - top, false, nullptr));
-        std::vector<GifPixelType> line(image.width());
-        for (int row = top; row < bottom; ++row) {
-            const auto* now = reinterpret_cast<const QRgb*>(image.constScanLine(row));
-            const auto* then = last_.isNull() ? nullptr : reinterpret_cast<const QRgb*>(last_.constScanLine(row));
+        const QRect changed = changedPart(last, image);
+        check(
+            EGifPutImageDesc(gif_.get(), changed.x(), changed.y(), changed.width(), changed.height(), false, nullptr));
+        std::vector<GifPixelType> line(changed.width());
+        for (int row = changed.top(); row <= changed.bottom(); ++row) {
+            const QRgb* now = pixelsOfRow(image, row) + changed.x();
+            const QRgb* then = last.isNull() ? nullptr : pixelsOfRow(last, row) + changed.x();
             for (std::size_t x = 0; x < line.size(); ++x)
                 line[x] = then && then[x] == now[x] ? unchanged : palette_.indexOf(now[x]);
-            check(EGifPutLine(gif_.get(), line.data(), image.width()));
+            check(EGifPutLine(gif_.get(), line.data(), changed.width()));
         }
-        last_ = image;
+        return std::exchange(bytes_, {});
+    }
+
+    QByteArray trailer() {
+        gif_.reset();
+        return bytes_;
     }
 
 private:
@@ -123,9 +141,8 @@ private:
         void operator()(GifFileType* gif) const { EGifCloseFile(gif, nullptr); }
     };
 
-    /// A write that fails is reported when the file is committed, with its cause.
     static int write(GifFileType* gif, const GifByteType* bytes, int count) {
-        static_cast<QIODevice*>(gif->UserData)->write(reinterpret_cast<const char*>(bytes), count);
+        static_cast<QByteArray*>(gif->UserData)->append(reinterpret_cast<const char*>(bytes), count);
         return count;
     }
 
@@ -134,32 +151,31 @@ private:
             throw SystemError(std::string("cannot make a GIF: ") + GifErrorString(gif_->Error));
     }
 
-    Palette palette_;
+    Palette& palette_;
+    QByteArray bytes_;
     std::unique_ptr<GifFileType, Closer> gif_;
-    QImage last_;
 };
 
 } // namespace
 
 void writeGif(Storyboard& storyboard, Range pages, OutputFile& file) {
-    GifWriter writer(file, storyboard.request().size, theme(storyboard.request().look.theme));
-    // Compressing a frame takes as long as drawing the next, so one thread follows a few frames behind.
-    std::deque<std::future<void>> waiting;
-    QThreadPool compressor;
-    compressor.setMaxThreadCount(1);
-    const auto waitUntilLeft = [&](std::size_t frames) {
-        for (; waiting.size() > frames; waiting.pop_front())
-            waiting.front().get();
+    const QSize size = storyboard.request().size;
+    Palette palette(theme(storyboard.request().look.theme));
+    GifWriter whole(size, palette);
+    file.write(whole.header().toStdString());
+    std::shared_future<QImage> latest;
+    const auto encoder = [&](Scene scene, int frames) {
+        const auto paint = std::make_shared<std::packaged_task<QImage()>>(std::bind_front(pixelsOf, std::move(scene)));
+        const std::shared_future<QImage> last = std::exchange(latest, paint->get_future());
+        return [&palette, size, frames, paint, last, own = latest] {
+            (*paint)();
+            return GifWriter(size, palette)
+                .frame(last.valid() ? last.get() : QImage(), own.get(), frames * 100 / gifFramesPerSecond);
+        };
     };
-    playFrames(storyboard, pages, gifFramesPerSecond, [&](const QImage& image, int frames) {
-        const auto task = std::make_shared<std::packaged_task<void()>>(
-            [&writer, image, frames] { writer.add(image, frames * 100 / gifFramesPerSecond); });
-        waiting.push_back(task->get_future());
-        compressor.start([task] { (*task)(); });
-        if (waiting.size() > framesAhead)
-            waitUntilLeft(framesAhead / 2);
-    });
-    waitUntilLeft(0);
+    playFrames(storyboard, pages, gifFramesPerSecond, encoder,
+               [&](const QByteArray& frame, int /*frames*/) { file.write(frame.toStdString()); });
+    file.write(whole.trailer().toStdString());
 }
 
 } // namespace sortscope

@@ -1,5 +1,6 @@
 // PNG and PDF, both through the one painter.
 
+#include "core/base/in_order.h"
 #include "ui/export/writers.h"
 #include "ui/scene/marks.h"
 #include "ui/scene/painter.h"
@@ -8,11 +9,8 @@
 #include <QImageWriter>
 #include <QPainter>
 #include <QPdfWriter>
-#include <QThreadPool>
 
 #include <algorithm>
-#include <deque>
-#include <future>
 
 namespace sortscope {
 namespace {
@@ -57,27 +55,19 @@ QImage pixelsOf(const Scene& scene) {
     return image;
 }
 
+u32 paintersFor(QSize size) {
+    return std::clamp(static_cast<u32>((qint64{1} << 27) / (qint64{size.width()} * size.height())), 1U, coreCount());
+}
+
 void encodePngs(Storyboard& storyboard, Range pages,
                 const std::function<void(u32, const Scene&, const QByteArray&)>& take) {
-    struct Job {
-        std::shared_ptr<const Scene> scene;
-        std::future<QByteArray> png;
-    };
-    QThreadPool pool;
-    const QSize size = storyboard.request().size;
-    const int affordable = static_cast<int>((qint64{1} << 27) / (qint64{size.width()} * size.height()));
-    pool.setMaxThreadCount(std::clamp(affordable, 1, pool.maxThreadCount()));
-    std::deque<Job> jobs;
+    InOrder<std::pair<Scene, QByteArray>> pictures(paintersFor(storyboard.request().size));
     for (u32 started = pages.begin, finished = pages.begin; finished < pages.end; ++finished) {
         storyboard.report(finished - pages.begin, pages.size());
-        for (; started < pages.end && static_cast<int>(jobs.size()) <= pool.maxThreadCount(); ++started) {
-            const auto scene = std::make_shared<const Scene>(storyboard.scene(started));
-            const auto task = std::make_shared<std::packaged_task<QByteArray()>>([scene] { return pngOf(*scene); });
-            jobs.push_back({scene, task->get_future()});
-            pool.start([task] { (*task)(); });
-        }
-        take(finished, *jobs.front().scene, jobs.front().png.get());
-        jobs.pop_front();
+        for (; started < pages.end && !pictures.isFull(); ++started)
+            pictures.add([scene = storyboard.scene(started)] { return std::pair(scene, pngOf(scene)); });
+        const auto [scene, png] = pictures.takeFirst();
+        take(finished, scene, png);
     }
 }
 

@@ -19,6 +19,9 @@ void writePages(Storyboard& storyboard, Range pages, const Series& series);
 /// Throws SystemError if there is no memory for the pixels.
 QImage pixelsOf(const Scene& scene);
 
+/// How many pictures of this size may be painted at once.
+u32 paintersFor(QSize size);
+
 /// Paints and compresses on all cores, and hands the pictures over in order, on this thread.
 void encodePngs(Storyboard& storyboard, Range pages,
                 const std::function<void(u32 page, const Scene& scene, const QByteArray& png)>& take);
@@ -43,8 +46,12 @@ void writeMp4(Storyboard& storyboard, Range pages, OutputFile& file);
 /// Throws SystemError if it is not installed.
 QString findFfmpeg();
 
-/// Plays the pages at a frame rate. A picture that stands still is shown once, for several frames.
-void playFrames(Storyboard& storyboard, Range pages, int framesPerSecond,
-                const std::function<void(const QImage& image, int frames)>& show);
+/// Is given each scene in turn, with the frames for which it stands. Returns work that another thread will do.
+using FrameEncoder = std::function<std::function<QByteArray()>(Scene scene, int frames)>;
+
+/// Plays the pages at a frame rate, and encodes on all cores. A picture that stands still is encoded once. `take` gets
+/// the results in order, on this thread.
+void playFrames(Storyboard& storyboard, Range pages, int framesPerSecond, const FrameEncoder& encoder,
+                const std::function<void(const QByteArray& bytes, int frames)>& take);
 
 } // namespace sortscope

@@ -69,6 +69,26 @@ QWidget* lessonPage(const QMenu& lessons) {
     return list;
 }
 
+/// In a narrow panel the first button gives up its words, so that neither is cut off.
+class SourceButtons : public QWidget {
+public:
+    explicit SourceButtons(const Actions& actions)
+        : edit_(actionButton(actions[Act::EditKernel], true)), tuned_(actionButton(actions[Act::TunedKernel], true)) {
+        row(this, {edit_, nullptr, tuned_}, {0, 2, 0, 0}, 0);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    }
+
+private:
+    void resizeEvent(QResizeEvent* /*event*/) override {
+        edit_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        if (edit_->sizeHint().width() + tuned_->sizeHint().width() > width())
+            edit_->setToolButtonStyle(Qt::ToolButtonIconOnly);
+    }
+
+    QToolButton* edit_;
+    QToolButton* tuned_;
+};
+
 } // namespace
 
 QWidget* makePassPanel(Workspace& workspace, const Actions& actions,
@@ -107,14 +127,8 @@ QWidget* makeDetailPanel(Workspace& workspace, const Actions& actions) {
     tabs->addTab(QObject::tr("Algorithm"));
     tabs->addTab(QObject::tr("Lessons"));
     auto* pages = new QStackedWidget;
-    QWidget* source =
-        columnWidget({named(new Canvas(workspace, Pane::Listing), "listing", QObject::tr("Kernel source"))}, {}, 0);
-    qobject_cast<QBoxLayout*>(source->layout())
-        ->addLayout(
-            row(nullptr,
-                {actionButton(actions[Act::EditKernel], true), nullptr, actionButton(actions[Act::TunedKernel], true)},
-                {8, 2, 8, 0}));
-    pages->addWidget(source);
+    QWidget* listing = named(new Canvas(workspace, Pane::Listing), "listing", QObject::tr("Kernel source"));
+    pages->addWidget(columnWidget({listing, new SourceButtons(actions)}, {}, 0));
     pages->addWidget(descriptionPage(workspace.session));
     pages->addWidget(lessonPage(*actions.menu(MenuId::Lessons)));
     QObject::connect(tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);

@@ -1,5 +1,7 @@
 #include "core/files/lesson/parse_json.h"
 
+#include <fmt/format.h>
+
 #include <map>
 
 namespace sortscope {

@@ -1,4 +1,4 @@
-#include "core/base/parallel.h"
+#include "core/base/in_order.h"
 #include "core/files/input/list.h"
 #include "core/files/input/number.h"
 #include "core/files/lesson/checksum.h"
@@ -18,8 +18,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
-#include <future>
 #include <tuple>
 
 namespace sortscope {
@@ -212,15 +210,11 @@ private:
         if (pieces_ > mostRecordingPieces)
             throw InputError("its recordings are larger than the limit of 4 GiB");
         std::size_t next = 0;
-        std::deque<std::future<std::string>> unpacking;
+        InOrder<std::string> unpacking;
         const auto nextPiece = [&] {
-            for (; next < data.size() && unpacking.size() <= coreCount(); ++next)
-                unpacking.push_back(std::async(std::launch::async, unpackPiece, std::string_view(data.at(next).text())));
-            if (unpacking.empty())
-                return std::string();
-            std::future<std::string> first = std::move(unpacking.front());
-            unpacking.pop_front();
-            return first.get();
+            for (; next < data.size() && !unpacking.isFull(); ++next)
+                unpacking.add([&text = data.at(next).text()] { return unpackPiece(text); });
+            return unpacking.isEmpty() ? std::string() : unpacking.takeFirst();
         };
         try {
             return std::make_shared<const Capture>(readRecords(nextPiece));

@@ -1,4 +1,4 @@
-#include "core/base/parallel.h"
+#include "core/base/in_order.h"
 #include "core/files/lesson/checksum.h"
 #include "core/files/lesson/lesson.h"
 #include "core/files/lesson/recording.h"
@@ -16,8 +16,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <deque>
-#include <future>
 
 namespace sortscope {
 namespace {
@@ -216,18 +214,17 @@ private:
         if (!addReference("data", recording.capture.get(), run)) {
             openLine('[', "data");
             // All cores pack pieces while this one cuts the next and writes the last.
-            std::deque<std::future<std::string>> packing;
-            const auto writeDownTo = [&](std::size_t left) {
-                for (; packing.size() > left; packing.pop_front())
-                    json_.addLongText({}, [&] { out_.write(packing.front().get()); });
-            };
+            InOrder<std::string> packing;
+            const auto writeFirst = [&] { json_.addLongText({}, [&] { out_.write(packing.takeFirst()); }); };
             writeRecords(*recording.capture, [&](std::string piece) {
                 if (++pieces_ > mostRecordingPieces)
                     throw InputError("the recordings are too large for a lesson, which holds 4 GiB; use fewer keys");
-                packing.push_back(std::async(std::launch::async, packPiece, std::move(piece)));
-                writeDownTo(coreCount());
+                packing.add([piece = std::move(piece)] { return packPiece(piece); });
+                if (packing.isFull())
+                    writeFirst();
             });
-            writeDownTo(0);
+            while (!packing.isEmpty())
+                writeFirst();
             json_.close();
         }
         json_.close();

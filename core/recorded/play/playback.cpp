@@ -27,7 +27,9 @@ public:
         return pass.origin ? span(pass.origin->firstLine, pass.origin->lastLineNumber) : span(input_, 0);
     }
 
-    SourceSpan find(const PassInfo& /*pass*/, const Step& step) const override { return span(step.firstLine, step.lastLineNumber); }
+    SourceSpan find(const PassInfo& /*pass*/, const Step& step) const override {
+        return span(step.firstLine, step.lastLineNumber);
+    }
 
     std::string text(const std::string& file) const override {
         const auto found = std::ranges::find(report_->files, file, &SourceFile::name);

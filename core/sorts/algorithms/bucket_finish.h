@@ -87,7 +87,8 @@ struct FinishBuckets {
         if (all.least == all.greatest) {
             if constexpr (Gathers)
                 block.step("The keys are equal, so store them as they came", [&](auto& thread) {
-                    forEachKey(thread, [&](Item<Code> item, u32, Offset place) { thread.store(keys, indexOf(place), item); });
+                    forEachKey(thread,
+                               [&](Item<Code> item, u32, Offset place) { thread.store(keys, indexOf(place), item); });
                 });
             return;
         }
@@ -96,7 +97,8 @@ struct FinishBuckets {
 
         block.inAnyOrder([&](auto& thread) {
             forEachKey(thread, [&](Item<Code> item, u32& ticket, Offset place) {
-                thread.classified(Gathers ? grouped : keys, Gathers ? ticket : u32{indexOf(place)}, item, binOf(item), 0);
+                thread.classified(Gathers ? grouped : keys, Gathers ? ticket : u32{indexOf(place)}, item, binOf(item),
+                                  0);
                 ticket = thread.drawTicket(bins, binOf(item));
             });
         });
@@ -104,8 +106,7 @@ struct FinishBuckets {
 
         if (scanBins(block, bins)) {
             block.step("A bin is crowded, so fill the tile for a merge sort", [&](auto& thread) {
-                forEachKey(thread,
-                           [&](Item<Code> item, u32, Offset place) { thread.store(tile, place, item); });
+                forEachKey(thread, [&](Item<Code> item, u32, Offset place) { thread.store(tile, place, item); });
             });
             sortInSharedMemory<PerThread>(block, tile, TileCut{divideUp(size, block.threads) | 1, size}, size);
             block.step("Store the sorted tile",

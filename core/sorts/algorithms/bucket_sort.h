@@ -169,7 +169,8 @@ private:
                          .detail = "share out",
                          .purpose = withNumbers("The tasks are cut into tiles of up to {} keys, one for each block",
                                                 {shape_.tileLength}),
-                         .uses = withPieces({next.tiles.id, next.tasks.id})});
+                         .uses = {next.tiles.id, next.tasks.id},
+                         .consults = withPieces({})});
         return next;
     }
 
@@ -232,20 +233,22 @@ private:
         const ChunkSet chunks = pieces.count <= 1 << 16 ? namedBuckets(pieces, level, ChunkRole::Open)
                                                         : ChunkSet(level.tiles, ChunkRole::Open);
         std::swap(keys_, other_);
-        const std::string tile = pieces_.exist() ? "gathers a tile of up to {} keys of one task and puts it" : "puts its tile of up to {} keys";
-        planner_.launch(GroupTile<Code, Rule>{other_, keys_, pieces_, level.queue, choice.rule, counts, starts},
-                        gridForGrouping(level, choice),
-                        {.shape = PassShape::Scatter,
-                         .group = level.group,
-                         .detail = "group",
-                         .purpose = withNumbers("Each block " + tile + " in the order of {} buckets, ",
-                                                {shape_.tileLength, level.buckets}) +
-                                    choice.how + ", and the keys of a bucket keep their order",
-                         .uses = withPieces({keys_.id, other_.id, starts.id, counts.id, choice.buffer, level.queue.tiles.id, level.queue.tasks.id}),
-                         .array = keys_.id,
-                         .chunks = Chunking::among(shape_.n, {chunks}),
-                         .blocks = blocksOver(level.tiles),
-                         .bucketNames = level.bucketNames});
+        const std::string tile =
+            pieces_.exist() ? "gathers up to {} keys of a task and groups them" : "groups its tile of up to {} keys";
+        planner_.launch(
+            GroupTile<Code, Rule>{other_, keys_, pieces_, level.queue, choice.rule, counts, starts},
+            gridForGrouping(level, choice),
+            {.shape = PassShape::Scatter,
+             .group = level.group,
+             .detail = "group",
+             .purpose = withNumbers("Each block " + tile + " into {} buckets, ", {shape_.tileLength, level.buckets}) +
+                        choice.how + ", keeping their order",
+             .uses = {keys_.id, other_.id, starts.id, counts.id, choice.buffer},
+             .consults = withPieces({level.queue.tiles.id, level.queue.tasks.id}),
+             .array = keys_.id,
+             .chunks = Chunking::among(shape_.n, {chunks}),
+             .blocks = blocksOver(level.tiles),
+             .bucketNames = level.bucketNames});
         return starts;
     }
 
@@ -257,7 +260,7 @@ private:
     }
 
     void countTiles(const SplitLevel<Code>& level, const SplitChoice<Rule>& choice, const Table& counts) {
-        std::vector<BufferId> uses = {keys_.id, counts.id, choice.buffer, level.queue.tiles.id};
+        std::vector<BufferId> uses = {keys_.id, counts.id, choice.buffer};
         if (!level.isPlanned)
             uses.push_back(other_.id);
         planner_.launch(
@@ -269,6 +272,7 @@ private:
              .purpose = withNumbers("Each block counts its tile's keys into {} buckets, ", {level.buckets}) +
                         choice.how + (level.isPlanned ? "" : ", and copies them aside"),
              .uses = uses,
+             .consults = {level.queue.tiles.id},
              .blocks = blocksOver(level.tiles),
              .bucketNames = level.bucketNames});
     }
@@ -287,8 +291,8 @@ private:
                                         : withNumbers("The sums give each bucket its range, and one of more than {} "
                                                       "keys is marked to be split again",
                                                       {shape_.longest}),
-                         .uses = {buckets_.id, scanned.totals.id, scanned.offsets.id, demand_.id, level.queue.tasks.id,
-                                  choice.buffer},
+                         .uses = {buckets_.id, scanned.totals.id, scanned.offsets.id, demand_.id, choice.buffer},
+                         .consults = {level.queue.tasks.id},
                          .blocks = blocksOver(level.tasks)});
     }
 
@@ -304,7 +308,8 @@ private:
              .group = level.group,
              .detail = "scatter",
              .purpose = "Each key goes to its bucket, " + choice.how + ", and the keys of a bucket keep their order",
-             .uses = {keys_.id, other_.id, buckets_.id, choice.buffer, offsets.id, level.queue.tiles.id},
+             .uses = {keys_.id, other_.id, buckets_.id, choice.buffer, offsets.id},
+             .consults = {level.queue.tiles.id},
              .array = keys_.id,
              .chunks = Chunking::among(shape_.n, {chunks}),
              .blocks = blocksOver(level.tiles),
@@ -312,9 +317,10 @@ private:
     }
 
     void finish(const std::string& group) {
-        launchFinish(Method::Finish::of(keys_, buckets_, shape_.longest), group,
-                     withNumbers("Each bucket of up to {} keys is sorted by one block, in shared memory", {shape_.longest}),
-                     {keys_.id, buckets_.id});
+        launchFinish(
+            Method::Finish::of(keys_, buckets_, shape_.longest), group,
+            withNumbers("Each bucket of up to {} keys is sorted by one block, in shared memory", {shape_.longest}),
+            {keys_.id, buckets_.id});
     }
 
     void gatherAndFinish(const std::string& group) {
@@ -322,7 +328,7 @@ private:
         kernel.grouped = keys_;
         kernel.pieces = pieces_;
         launchFinish(kernel, group, "A block gathers each bucket from the tiles, and sorts it in shared memory",
-                     withPieces({keys_.id, other_.id, buckets_.id}));
+                     {keys_.id, other_.id, buckets_.id, pieces_.starts.id});
     }
 
     std::vector<BufferId> withPieces(std::vector<BufferId> uses) const {
@@ -344,6 +350,7 @@ private:
                          .detail = "finish",
                          .purpose = purpose,
                          .uses = uses,
+                         .consults = withPieces({}),
                          .array = kernel.keys.id,
                          .chunks = Chunking::among(shape_.n, {{buckets.ranges(), describe}}),
                          .blocks = blocksOver(buckets.ranges())});

@@ -105,7 +105,8 @@ private:
              .detail = "count",
              .purpose = withNumbers(
                  "For {} task{s}, blocks count the seven buckets around the first, middle and last keys", {taskCount}),
-             .uses = {items_.id, aside_.id, counts.id, queue.tasks.id, queue.owners.id},
+             .uses = {items_.id, aside_.id, counts.id, queue.tasks.id},
+             .consults = {queue.owners.id},
              .blocks = blocksOver(tiles),
              .bucketNames = bucketNames()});
         const ScannedTable scanned =
@@ -123,8 +124,8 @@ private:
                          .group = group,
                          .detail = "scatter",
                          .purpose = "Each key goes to its bucket, and those that equal a pivot need no further split",
-                         .uses = {items_.id, aside_.id, starts.id, scanned.offsets.id, scanned.totals.id, demand.id,
-                                  queue.tasks.id, queue.owners.id},
+                         .uses = {items_.id, aside_.id, starts.id, scanned.offsets.id, scanned.totals.id, demand.id},
+                         .consults = {queue.tasks.id, queue.owners.id},
                          .chunks = Chunking::among(n_, {bucketChunks(tasks, planner_.onHost(starts), taskCount)}),
                          .blocks = blocksOver(tiles),
                          .bucketNames = bucketNames()});

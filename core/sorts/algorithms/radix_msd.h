@@ -105,7 +105,8 @@ private:
                          .group = level.group,
                          .detail = "survey",
                          .purpose = "Each block finds the highest bit in which its keys differ from their task's first",
-                         .uses = {level.keys.id, widths.id, level.queue.tiles.id, level.queue.tasks.id},
+                         .uses = {level.keys.id, widths.id},
+                         .consults = {level.queue.tiles.id, level.queue.tasks.id},
                          .blocks = blocksOver(level.tiles)});
         const Table digits = planner_.table("digits", {"lowest bit"}, "task", level.tasks.count);
         planner_.launch(
@@ -126,7 +127,8 @@ private:
 
 struct RadixMsd {
     template <class Code>
-    using Kernels = KernelList<BucketSortKernels<Code, SplitByDigits<Code>>, GroupTile<Code, DigitRule>, typename SplitByDigits<Code>::Finish::Gathering, SurveyTile<Code>, ChooseDigits>;
+    using Kernels = KernelList<BucketSortKernels<Code, SplitByDigits<Code>>, GroupTile<Code, DigitRule>,
+                               typename SplitByDigits<Code>::Finish::Gathering, SurveyTile<Code>, ChooseDigits>;
 
     template <class Code>
     static void plan(Planner& planner) {

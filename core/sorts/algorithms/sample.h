@@ -84,8 +84,8 @@ struct SplitterRule {
 
     DEVICE Buckets bucketsOf(auto& block, SplitQueue::Tile tile) const {
         const u32 bits = bitWidth(count - 1);
-        const auto tree = sharedCounters(block, "search tree", bits < Buckets::fewestTunedBits ? 0 : count,
-                                         tile.range.begin);
+        const auto tree =
+            sharedCounters(block, "search tree", bits < Buckets::fewestTunedBits ? 0 : count, tile.range.begin);
         return {count, bits, bits, splitters, tile.task * (count - 1), tree};
     }
     static DEVICE bool leavesKeysThatDiffer(auto& /*block*/, u32 /*task*/) { return true; }

@@ -199,6 +199,8 @@ Frame FrameBuilder::frame(std::shared_ptr<const Outline> outline, u32 pass, cons
     for (const BufferId id : planned.uses)
         if (program_.buffer(id).info.length > 0)
             indexOf(id);
+    for (const BufferId id : planned.consults)
+        frame.buffers[indexOf(id)].info.isOnlyConsulted = std::ranges::count(planned.uses, id) == 0;
 
     // The same pass again means a pan or a zoom. With its result in a checkpoint, the next ones launch nothing whole.
     if (pass > 0 && program_.position() == pass && !rows_.find({pass, planned.array, viewport}))

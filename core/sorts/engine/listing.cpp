@@ -38,7 +38,9 @@ public:
         return {file_, listing().function(pass.kernel.empty() ? "sortKeys" : pass.kernel)};
     }
 
-    SourceSpan find(const PassInfo& pass, const Step& step) const override { return {file_, listing().step(step.sourceTitle, find(pass).lines)}; }
+    SourceSpan find(const PassInfo& pass, const Step& step) const override {
+        return {file_, listing().step(step.sourceTitle, find(pass).lines)};
+    }
 
     std::string text(const std::string& /*file*/) const override { return listing().text(); }
 

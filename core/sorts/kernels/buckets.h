@@ -158,7 +158,9 @@ DEVICE void groupByBucket(auto& block, const Items<Code>& from, auto sourceOf, a
     const auto placeOf = [&](auto& thread, u32 k) {
         return Offset{thread.id / lanesPerWarp * rows * lanes + thread.id % lanesPerWarp, k * lanes};
     };
-    const auto holds = [&](auto& thread, u32 k) { return shape.isFull || (k < rows && placeOf(thread, k) < grouped.size); };
+    const auto holds = [&](auto& thread, u32 k) {
+        return shape.isFull || (k < rows && placeOf(thread, k) < grouped.size);
+    };
 
     block.step("Load the tile into registers and clear the counters", [&](auto& thread) {
         UNROLL
@@ -246,8 +248,11 @@ DEVICE void scatterToBuckets(auto& block, const Items<Code>& from, const Items<C
         const auto shifts = sharedCounters(block, "bucket shifts", buckets.count, tile.begin);
         auto destination = registers<u32>(block);
         groupByBucket<PerThread>(
-            block, from, [&](auto&, Offset place) { return Offset{tile.begin + place.base, place.constant}; }, shape, buckets, grouped,
-            [&](auto& thread) { destination[thread] = destinationOf(thread); },
+            block, from,
+            [&](auto&, Offset place) {
+                return Offset{tile.begin + place.base, place.constant};
+            },
+            shape, buckets, grouped, [&](auto& thread) { destination[thread] = destinationOf(thread); },
             [&](auto& thread, Range group) { thread.store(shifts, thread.id, destination[thread] - group.begin); });
         block.step("Write each group to its place in the output", [&](auto& thread) {
             forEachGroupedKey<PerThread>(thread, shape, grouped, [&](u32 i, Item<Code> item) {

@@ -188,7 +188,8 @@ private:
         if constexpr (ProbeType::listens)
             if (probe.logs())
                 probe.recorder->log({block, static_cast<u16>(id), probe.step, buffer, probe.part, kind, outcome,
-                                     isBroadcast, 0, 0, index, other, value, otherValue, greater(accesses + (id > 0 ? probe.broadcasts : 0), 1) - 1});
+                                     isBroadcast, 0, 0, index, other, value, otherValue,
+                                     greater(accesses + (id > 0 ? probe.broadcasts : 0), 1) - 1});
     }
 };
 

@@ -94,6 +94,7 @@ void Planner::add(const char* kernel, Launch launch, Pass pass) {
                     kernel,     launch.shape,          std::move(pass.bucketNames), std::move(pass.digitOf)};
     planned.launch = std::move(launch);
     planned.uses = std::move(pass.uses);
+    planned.consults = std::move(pass.consults);
     planned.array = pass.array.value_or(previous.array);
     planned.chunks = pass.chunks ? std::make_shared<Chunking>(std::move(*pass.chunks)) : previous.chunks;
     planned.blocks = std::move(pass.blocks);

@@ -21,8 +21,10 @@ struct Pass {
     std::string group;
     std::string detail;
     std::string purpose;
-    /// Every global buffer that the kernel touches.
+    /// Every global buffer that the kernel touches is in one of these two. The second has the tables in which blocks
+    /// only look up their share of the work, and which are shown only in the steps that do so.
     std::vector<BufferId> uses;
+    std::vector<BufferId> consults;
     /// The buffer that holds the array afterwards, and its chunks, where they change.
     std::optional<BufferId> array;
     std::optional<Chunking> chunks;

@@ -14,6 +14,7 @@ struct PlannedPass {
     PassInfo info;
     Launch launch;
     std::vector<BufferId> uses;
+    std::vector<BufferId> consults;
     BufferId array = 0;
     std::shared_ptr<const Chunking> chunks;
     BlockFinder blocks;

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <random>
 
 namespace sortscope::test {
 namespace {
@@ -271,6 +272,38 @@ private slots:
             QVERIFY(shared.span < naive.span && shared.work > naive.work);
             QVERIFY(shared.utilisation() > naive.utilisation());
         }
+    }
+
+    /// Enough for several cores. The slowest block is among the last, so that the clocks end with different columns.
+    void wholeBlocksGiveTheSameOnAllCores() {
+        constexpr LaunchShape shape = {1400, 50};
+        constexpr u32 steps = 4;
+        constexpr u32 slowest = 1300;
+        std::mt19937 random(15);
+        std::vector<u32> accesses;
+        TickByTick launch(shape);
+        for (u32 block = 0; block < shape.blocks; ++block) {
+            for (u32 step = 0; step < steps; ++step) {
+                // All alike, the two sides of a branch, and any numbers.
+                const u32 kinds = step == 3 ? 5 : step % 2 + 1;
+                for (u32 thread = 0; thread < shape.threads; ++thread) {
+                    accesses.push_back(random() % kinds * (step == 1 ? 3 : 1) + (block == slowest ? 4 : step % 2));
+                    for (u32 access = 0; access < accesses.back(); ++access)
+                        launch.access(block, thread);
+                }
+                launch.joinAll(block, {block, step});
+            }
+        }
+        ScheduleScale scale;
+        scale.rowShift = 10;
+        scale.mostColumns = 12;
+        LaunchClock clock(shape, scale);
+        clock.runBlocks(0, steps, accesses);
+        PassMetrics metrics;
+        clock.finish(metrics);
+        QCOMPARE(launch.differenceFrom(metrics), "");
+        QCOMPARE(metrics.schedule->barriers.size(), steps - 1);
+        QCOMPARE(metrics.schedule->barriers.front().block, slowest);
     }
 
     void manyBlocksKeepTheBarriersOfTheSlowest() {

@@ -139,6 +139,27 @@ private slots:
         QCOMPARE(runOn("equal", 500, "radix").outline()->lastPass(), 0U);
     }
 
+    void gatheringSortsEvenKeysInThreeTripsAndScattersTheRest() {
+        std::set<std::string> plans;
+        for (const auto& [n, settings] : std::map<u32, Settings>{{900, {{"tile", 90}}},
+                                                                 {20001, {{"tile", 200}, {"buckets", 8}}},
+                                                                 {50001, {{"tile", 300}, {"buckets", 16}}}}) {
+            for (const RunSpec& spec : test::gatheringSpecs(n, settings)) {
+                BuiltInRun run(spec, test::backendUnderTest());
+                QCOMPARE(test::resultFault(run), "");
+                std::string plan;
+                for (const PassInfo& pass : run.outline()->passes)
+                    if (pass.shape == PassShape::Scatter || pass.shape == PassShape::Merge ||
+                        pass.shape == PassShape::Count)
+                        plan += pass.detail.front();
+                plans.insert(plan.substr(0, 5));
+            }
+        }
+        // By their first letters: group, finish, scatter and count.
+        for (const char* plan : {"gf", "ggf", "gggf", "ggs", "ggsfc"})
+            QVERIFY2(plans.contains(plan), plan);
+    }
+
     void everyPhaseAppearsAtTheExampleSize() {
         const auto kernelsOf = [&](const std::string& name, const char* shape) {
             std::set<std::string> kernels;

@@ -173,7 +173,9 @@ private slots:
             addCase({test::awkwardKeys("few-distinct", 1100, KeyType::Float32), algorithm, {{"tile", 48}}, true});
         }
         for (const char* shape : {"random", "zipf"})
-            addCase({std::make_shared<Dataset>(generate(shape, 1100)), "radix-msd", {{"buckets", 8}, {"tile", 64}, {"gather", 1}}});
+            addCase({std::make_shared<Dataset>(generate(shape, 1100)),
+                     "radix-msd",
+                     {{"buckets", 8}, {"tile", 64}, {"gather", 1}}});
         addCase({keys, "radix-msd", {{"tile", 32}, {"gather", 1}}, true});
         const std::vector<WirePair> own = {{1, 0}, {2, 3}, {0, 2}, {1, 3}, {0, 1}, {2, 3}};
         addCase({test::keysOf<int>({3, 9, 7, 1}), "network", {}, false, scheduleNetwork(4, own)});

@@ -26,6 +26,8 @@ class ThreadOrderTest : public QObject {
             if (seed >= 2)
                 spec.settings = test::randomSettings(spec, seed);
         }
+        if (algorithm.name == "radix-msd")
+            std::ranges::copy(test::gatheringSpecs(2001, {{"buckets", 8}, {"tile", 60}}), std::back_inserter(specs));
         return specs;
     }
 

@@ -129,6 +129,29 @@ private slots:
         QVERIFY(shareThatDiffers(QImage::fromData(frame.out), expected(3)) < 0.002);
     }
 
+    void mp4KeepsItsColoursAtAnOddSize() {
+        if (!isInstalled("ffmpeg"))
+            QSKIP("needs ffmpeg");
+        PictureRequest request = requestFor("a.mp4");
+        request.size = {801, 451};
+        const auto frame =
+            runProcess("ffmpeg", {"-v", "error", "-sseof", "-0.2", "-i", write(request).front(), "-frames:v", "1",
+                                  "-sws_flags", "accurate_rnd+full_chroma_int", "-f", "image2", "-c:v", "png", "-"});
+        const QImage video = QImage::fromData(frame.out);
+        QCOMPARE(video.size(), QSize(802, 452));
+        const QImage still = expected(3);
+        int colourful = 0;
+        for (int x = 10; x < 790; x += 10) {
+            const QColor wanted = still.pixelColor(x, 250);
+            if (still.copy(x - 8, 242, 16, 16) != still.copy(x - 7, 243, 16, 16))
+                continue;
+            colourful += wanted.saturation() > 80;
+            for (const auto channel : {&QColor::red, &QColor::green, &QColor::blue})
+                QVERIFY(std::abs((video.pixelColor(x, 250).*channel)() - (wanted.*channel)()) <= 3);
+        }
+        QVERIFY(colourful > 0);
+    }
+
     void mp4WithoutFfmpegSaysSo() {
         const QByteArray path = qgetenv("PATH");
         const auto restore = qScopeGuard([&] { qputenv("PATH", path); });

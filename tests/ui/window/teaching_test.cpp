@@ -83,6 +83,18 @@ private slots:
         QVERIFY(shows("__global__"));
     }
 
+    void theButtonsUnderTheSourceAreNeverCutOff() {
+        Driver user(startOn(generatedSpec(16, "bitonic")));
+        user.perform("Right");
+        QWidget& page = *user.find<Canvas>("listing").parentWidget();
+        for (const int width : {270, 300, 330, 400}) {
+            page.setFixedWidth(width);
+            QCoreApplication::processEvents();
+            for (const QToolButton* button : page.findChildren<QToolButton*>())
+                QTRY_VERIFY(button->isVisible() && button->width() >= button->sizeHint().width());
+        }
+    }
+
     void aPassNameTakesTheLinesThatItNeeds() {
         const Driver user(startOn(generatedSpec(16, "bitonic-tiled")));
         auto& list = user.find<PassList>("passList");

@@ -75,7 +75,11 @@ std::vector<Lane> chooseLanes(const Sheet& sheet, const Frame& frame, const Stag
 
 bool isTableInSight(const Stage& stage, u32 buffer) {
     const BufferState& state = stage.moment.buffers[buffer];
-    return state.info.isAside() && !state.after.values.empty() &&
+    const auto isTouched = [&] {
+        const auto events = stage.moment.played.subspan(stage.moment.events.begin, stage.moment.events.size());
+        return stage.insidePass() && std::ranges::find(events, buffer, &Event::buffer) != events.end();
+    };
+    return state.info.isAside() && !state.after.values.empty() && (!state.info.isOnlyConsulted || isTouched()) &&
            (state.info.space == MemorySpace::Global || (stage.insidePass() && state.info.block == stage.block));
 }
 

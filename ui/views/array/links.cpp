@@ -173,7 +173,8 @@ void drawBuckets(const ArrayPicture& picture) {
             continue;
         const QRectF space = picture.lanes.axis.cell(picture.stage.column({event.buffer, event.index}), lane->heading);
         if (names.add(space, nameOf(event.other), {15, color, Align::Centre, Face::Bold}))
-            sheet.explain(Swatch::Digit, sheet.theme.action, "the key's bucket");
+            sheet.explain(Swatch::Digit, sheet.theme.action,
+                          picture.frame.info().shape == PassShape::Merge ? "the key's bin" : "the key's bucket");
     }
     names.draw(sheet.scene);
 }

@@ -140,6 +140,27 @@ private slots:
                 lesson.scene().view == "network");
     }
 
+    void longTextsComeBackAndKeepThePlaceOfAnError() {
+        const std::string plain(5000, 'a');
+        Lesson lesson = recorded({test::keysOf<int>({3, 1, 2, 0}), "bitonic"});
+        lesson.title = plain + "é";
+        lesson.runs[0].notes = {{0, "\\"},
+                                {1, plain + "\\\"\n" + plain},
+                                {2, std::string("\0"
+                                                "12",
+                                                3)},
+                                {3, plain}};
+        const RawInput file = savedFile(lesson);
+        const Lesson opened = readLesson(file);
+        QVERIFY(opened.title == lesson.title && opened.runs[0].notes == lesson.runs[0].notes);
+
+        const QByteArray bytes = QByteArray::fromStdString(std::string(file.bytes()));
+        const qsizetype place = bytes.lastIndexOf("\"checksum\"");
+        const QString complaint = complaintAbout(QByteArray(bytes).insert(place, '!'));
+        QVERIFY2(complaint.contains(QString("line %1").arg(bytes.first(place).count('\n') + 1)), qPrintable(complaint));
+        QVERIFY(complaintAbout(bytes.first(3000)).contains("ends too early"));
+    }
+
     void damagedAndNewerFilesAreRefused() {
         const QByteArray whole = test::fileBytes(test::dataPath("lesson/v1_network.sortscope"));
         const std::array<const char*, 3> changes[] = {{"\"sortscope\": 1", "\"sortscope\": 3", "newer sortscope"},
