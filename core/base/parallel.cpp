@@ -19,7 +19,8 @@ void parallelFor(u32 count, u32 grain, const std::function<void(Range)>& body) {
 }
 
 u32 coreCount() {
-    return static_cast<u32>(tbb::info::default_concurrency());
+    static const auto count = static_cast<u32>(tbb::info::default_concurrency());
+    return count;
 }
 
 } // namespace sortscope

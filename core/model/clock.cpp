@@ -13,9 +13,6 @@
 namespace sortscope {
 namespace {
 
-/// Fewer are not worth another core and a clock for it.
-constexpr std::size_t leastCellsOfCore = 1 << 17;
-
 /// The accesses of some lanes in one step.
 struct LaneAccesses {
     u32 fewest;
@@ -148,6 +145,8 @@ u32 LaunchClock::addWarp(Range lanes, const u32* elapsed) {
 void LaunchClock::runBlocks(u32 firstBlock, u32 steps, std::span<const u32> accesses) {
     const std::size_t blockCells = std::size_t{steps} * launch_.threads;
     const Range blocks = {0, static_cast<u32>(accesses.size() / blockCells)};
+    // Another core must be woken, and its clock's cells be added to this one's.
+    const std::size_t leastCellsOfCore = (1 << 14) + std::size_t{4} * rows_ * scale_.mostColumns;
     const auto parts = std::clamp(static_cast<u32>(accesses.size() / leastCellsOfCore), 1U, coreCount());
     std::vector<LaunchClock> later(parts - 1, LaunchClock(launch_, scale_));
     parallelFor(parts, 1, [&](Range some) {

@@ -65,7 +65,7 @@ std::align_val_t alignmentFor(u64 size) {
 
 /// Runs `work(offset, size)` over the bytes on all cores.
 void inParallelPieces(u64 size, const std::function<void(u64, u64)>& work) {
-    constexpr u64 piece = 256 << 10;
+    constexpr u64 piece = 64 << 10;
     parallelFor(static_cast<u32>((size + piece - 1) / piece), 4, [&](Range pieces) {
         work(pieces.begin * piece, std::min(pieces.end * piece, size) - pieces.begin * piece);
     });
