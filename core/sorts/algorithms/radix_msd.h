@@ -146,6 +146,11 @@ struct RadixMsd {
                         "which its keys differ. Where fewer bits are left, the digit ends at bit 0.",
                         {settings.at("buckets"), ceilLog2(settings.at("buckets"))}),
             bucketFinishRule(settings)};
+        if (const BucketSortShape shape(spec.data->size(), codeBytes(spec.data->type()), settings); shape.gathers)
+            rules.push_back(withNumbers(
+                "The first split begins with a pass that puts each tile of {} keys in the order of the buckets, in the "
+                "tile's own place. If no bucket is too long, the next pass that moves keys is the one that sorts them.",
+                {shape.tileLength}));
         addRulesForBits(*spec.data, rules);
         return rules;
     }
