@@ -77,8 +77,9 @@ private slots:
 
     void aScriptPicksOneScene() {
         const auto algorithmOf = [&](const char* scene) {
-            return jsonIn(
-                runSortscope({"trace", "--lesson", sample_, "--scene", scene, "--format", "json"}).out)["algorithm"];
+            const ProgramResult trace =
+                runSortscope({"trace", "--lesson", sample_, "--scene", scene, "--format", "json"});
+            return jsonIn(trace.out).value("algorithm");
         };
         QVERIFY(algorithmOf("2") == "merge" && algorithmOf("3") == "merge-path");
         const QString program = dataPath("lesson/v2_lecture.sortscope");
