@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <tuple>
 #include <utility>
 
 namespace sortscope {
@@ -108,7 +107,9 @@ u32 LaunchClock::addWarp(Range lanes, const u32* elapsed) {
     if (warpEnd > roomUpTo_)
         makeRoomUpTo(warpEnd);
     // Copies, which no store can be taken to change: this runs for every warp of every step.
-    const auto [start, shift, rows] = std::tuple(stepStart_, columnShift_, rows_);
+    const u64 start = stepStart_;
+    const u32 shift = columnShift_;
+    const u32 rows = rows_;
     // The lanes that share a row start together.
     for (u32 first = lanes.begin, end = first; first < lanes.end; first = end) {
         const u32 row = rowOf(first);

@@ -5,6 +5,7 @@
 #include "core/sorts/engine/built_in_run.h"
 #include "tests/support/harness.h"
 #include "tests/support/program.h"
+#include "tests/support/reference.h"
 
 #include <QDir>
 #include <QJsonDocument>
