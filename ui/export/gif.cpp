@@ -1,4 +1,6 @@
 #include "ui/export/writers.h"
+#include "ui/views/array/heat_map.h"
+#include "ui/views/array/parts.h"
 
 #include <gif_lib.h>
 
@@ -27,13 +29,19 @@ public:
               colors.wash(colors.panel, 0.5), mix(colors.panel, colors.rule, 0.45), colors.wash(colors.settled, 0.12)})
             add(color);
         addWashes(colors.ink, 20);
-        for (const QColor color :
-             {colors.faint, colors.muted, colors.focus, colors.action, colors.selection, colors.settled, colors.shared})
+        for (const QColor color : {colors.faint, colors.muted})
+            addWashes(color, 6);
+        for (const QColor color : {colors.focus, colors.action, colors.selection, colors.settled, colors.shared})
             addWashes(color, 12);
         for (int step = 0; step < 58; ++step)
             add(colors.key(step / 57.0F));
         for (int step = 0; step < 12; ++step)
-            addWashes(colors.wash(colors.key(step / 11.0F), 7.0 / 8), 7);
+            addWashes(colors.wash(colors.key(step / 11.0F), 5.0 / 6), 5);
+        // Flat areas show a wrong tint most: the cells of tables, and the keys that a buffer no longer needs.
+        for (u32 step = 1; step <= 12; ++step)
+            add(heatBehindNumber(colors, step, 12));
+        for (int step = 0; step < 24; ++step)
+            add(mix(colors.panel, colors.key(step / 23.0F), staleStrength));
     }
 
     ColorMapObject map() { return {256, 8, false, entries_.data()}; }

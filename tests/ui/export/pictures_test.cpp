@@ -120,6 +120,32 @@ private slots:
         QVERIFY(shareThatDiffers(last, expected(3)) < 0.0005);
     }
 
+    void gifKeepsThePaleTintsOfTablesAndOldKeys() {
+        run = runOf("sample", generate("small", 27));
+        PictureRequest request = requestFor("a.gif");
+        QImageReader reader(write(request).front());
+        std::vector<QImage> frames;
+        while (reader.canRead())
+            frames.push_back(reader.read());
+        const QImage still = expected(5);
+        const auto wrongPixels = [&](const QImage& frame) {
+            int wrong = 0;
+            for (int y = 2; y < still.height() - 2; y += 2) {
+                for (int x = 2; x < still.width() - 2; x += 2) {
+                    const QRgb wanted = still.pixel(x, y);
+                    const QRgb found = frame.pixel(x, y);
+                    const bool isFlat = wanted == still.pixel(x - 2, y - 2) && wanted == still.pixel(x + 2, y + 2) &&
+                                        wanted == still.pixel(x + 2, y - 2) && wanted == still.pixel(x - 2, y + 2);
+                    wrong += isFlat &&
+                             std::max({std::abs(qRed(found) - qRed(wanted)), std::abs(qGreen(found) - qGreen(wanted)),
+                                       std::abs(qBlue(found) - qBlue(wanted))}) > 5;
+                }
+            }
+            return wrong;
+        };
+        QCOMPARE(wrongPixels(std::ranges::min(frames, {}, wrongPixels)), 0);
+    }
+
     void mp4EndsOnTheResult() {
         if (!isInstalled("ffmpeg"))
             QSKIP("needs ffmpeg");
