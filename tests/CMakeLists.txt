@@ -24,7 +24,7 @@ endfunction()
 
 sortscope_tests(core)
 sortscope_tests(gpu)
-sortscope_tests(ui sortscope_ui Qt6::Svg)
+sortscope_tests(ui sortscope_ui Qt6::Charts Qt6::Svg)
 sortscope_tests(app)
 # These start the real program, which lies beside them.
 add_dependencies(app_tests sortscope)

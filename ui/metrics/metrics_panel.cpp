@@ -66,6 +66,10 @@ public:
         setMinimumHeight(80);
         viewport()->setCursor(Qt::PointingHandCursor);
         connect(&workspace.session, &Session::metricsChanged, this, &PassChart::redraw);
+        connect(&workspace.session, &Session::dataChanged, this, [this] {
+            if (hasRival() != drewRival_)
+                redraw();
+        });
         connect(&workspace.look, &Look::changed, this, &PassChart::redraw);
         connect(&workspace.notebook, &Notebook::changed, this, &PassChart::redraw);
         connect(&workspace.player, &Player::predictingChanged, this, &PassChart::redraw);
@@ -113,6 +117,8 @@ private:
         QString name;
         MetricSeries series;
     };
+
+    bool hasRival() const { return workspace_.session.data(Pane::Rival) != nullptr; }
 
     /// A prediction must not be read off the chart.
     u32 passesKnown() const {
@@ -168,6 +174,7 @@ private:
         const Theme& theme = look.colors();
         reset(theme, qRound(look->typeScale * (look->presenting ? 18 : 12)));
         passesDrawn_ = passesKnown();
+        drewRival_ = hasRival();
         const std::vector<Curve> all = curves();
         excuse_ = !all.empty()                       ? QString()
                   : !workspace_.session.isMeasured() ? tr("Measuring…")
@@ -215,6 +222,7 @@ private:
 
     Workspace& workspace_;
     u32 passesDrawn_ = none;
+    bool drewRival_ = false;
     QString excuse_;
 };
 

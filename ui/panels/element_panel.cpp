@@ -63,6 +63,8 @@ QString pathText(const Trail& trail, u32 lastPass) {
             stops << QString::number(index);
         previous = {pass, index};
     }
+    if (previous && previous->first < lastPass)
+        stops << QStringLiteral("…");
     if (stops.size() > longestPathShown)
         stops = QStringList{stops.front(), QStringLiteral("…")} + stops.last(longestPathShown - 2);
     return stops.join(QStringLiteral(" → "));

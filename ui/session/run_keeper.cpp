@@ -109,7 +109,8 @@ PaneData RunKeeper::gather(const PaneRequests& requests, const Progress& progres
 Trail RunKeeper::follow(u32 origin, u32 pass, const Progress& progress) {
     const Outline& outline = *main_->outline();
     pass = lesser(pass, outline.lastPass());
-    const u32 history = outline.length <= longestCheaplyFollowed ? lesser(pass, longestCheapTrail) : 0;
+    // Inside a pass, the path ends with the one before.
+    const u32 history = lesser(pass, outline.length <= longestCheaplyFollowed ? longestCheapTrail : 1);
     Trail trail = {{0, origin}};
     for (u32 each = pass - history; each <= pass; ++each)
         trail[each] = main_->locate(each, origin, progress);

@@ -6,6 +6,7 @@
 
 #include <QAction>
 #include <QApplication>
+#include <QChartView>
 #include <QComboBox>
 #include <QGraphicsView>
 #include <QLabel>
@@ -130,6 +131,37 @@ private slots:
         QCOMPARE(factRow(facts, "Key"), QStringList{"20"});
         user.perform("Alt+Left");
         QCOMPARE(user.keys(), "10 20 30 40");
+    }
+
+    void insideAPassOfALargeRunThePathEndsWithThePassBefore() {
+        const RunSpec spec = generatedSpec(70'000, "merge");
+        Driver user(startOn(spec));
+        user.player.seek(12);
+        user.session.setRange({0, 16});
+        user.settle();
+        user.session.select(5);
+        user.perform("Down");
+        QVERIFY(user.shown().step);
+
+        const u32 pass = user.shown().pass;
+        const auto& keys = std::get<std::vector<std::int32_t>>(spec.data->keys);
+        const auto rank =
+            std::count_if(keys.begin(), keys.begin() + 5, [&](auto key) { return key <= keys[5]; }) +
+            std::count_if(keys.begin() + 5, keys.begin() + (1 << (pass - 1)), [&](auto key) { return key < keys[5]; });
+        QCOMPARE(user.find<QLabel>("path").text(), QString("Path: 5 → … → %1").arg(rank));
+    }
+
+    void aLecturesChartShowsBothRunsWithoutIdleTime() {
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("lecture.sortscope");
+        QVERIFY(QFile::copy(":/resources/lessons/14-leading-digits.sortscope", path));
+        Driver user;
+        user.drop({path});
+        user.settle();
+        user.session.holdMeasuring(true);
+        for (int scene = 1; scene < 6; ++scene)
+            user.perform("PgDown");
+        QCOMPARE(user.find<QChartView>("passChart").chart()->series().size(), 2);
     }
 
     void twoRunsAreShownAtEqualProgress() {
