@@ -23,6 +23,8 @@ struct BufferInfo {
     u32 length = 0;
     /// One for each row of a table; a single empty name for any other buffer.
     std::vector<std::string> rowNames = {""};
+    /// What the rows stand for, where their names are only numbers: "bucket". May be empty.
+    std::string rowKind;
     /// What a table's columns stand for: "block", "task", or the bytes of a struct. May be empty.
     std::string columnName;
     u32 cellBytes = 4;

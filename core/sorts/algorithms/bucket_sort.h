@@ -150,7 +150,7 @@ private:
                                         isPlanned,
                                         isFollowed};
         const SplitChoice<Rule> choice = method_.choose(level);
-        const Table counts = planner_.table("bucket counts", names, "block", level.tiles.count);
+        const Table counts = planner_.bucketTable("bucket counts", names, level.tiles.count);
         const bool groups = shape_.gathers && isPlanned;
         Table starts;
         if (groups)
@@ -182,7 +182,7 @@ private:
 
     /// Returns the table of where the pieces start.
     Table groupTiles(const SplitLevel<Code>& level, const SplitChoice<Rule>& choice, const Table& counts) {
-        const Table starts = planner_.table("piece starts", level.bucketNames, "block", level.tiles.count);
+        const Table starts = planner_.bucketTable("piece starts", level.bucketNames, level.tiles.count);
         const auto pieceAt = [starts = planner_.onHost(starts), counts = planner_.onHost(counts),
                               buckets = level.buckets](u32 piece) {
             const u32 start = starts(piece % buckets, piece / buckets);
@@ -248,7 +248,7 @@ private:
                          .detail = "place",
                          .purpose = level.isFollowed
                                         ? "The sums give each bucket its range"
-                                        : withNumbers("The sums give each bucket its range, and one of more than {} "
+                                        : withNumbers("The sums give each bucket its range, and any with more than {} "
                                                       "keys is marked to be split again",
                                                       {shape_.longest}),
                          .uses = {buckets_.id, scanned.totals.id, scanned.offsets.id, demand_.id, choice.buffer},

@@ -96,14 +96,14 @@ struct BucketPieces {
     DEVICE KeySources locate(auto& block, const Cells& cells, Range tiles, Range places, u32 anchor) const {
         const u32 usedBytes = block.sharedBytes;
         const u32 rows = divideUp(places.size(), 32);
-        const KeySources sources = {sharedCounters(block, "marks", rows, anchor),
+        const KeySources sources = {sharedCounters(block, "mark bits", rows, anchor),
                                     sharedCounters(block, "shifts", places.size(), anchor)};
         block.sharedBytes = usedBytes;
         block.step("Clear the marks", [&](auto& thread) {
             if (thread.id < rows)
                 thread.store(sources.marks, thread.id, 0);
         });
-        block.step("Look up the pieces of the bucket, and mark where each begins", [&](auto& thread) {
+        block.step("Look up the pieces of the bucket, and set a bit where each begins", [&](auto& thread) {
             for (u32 tile = tiles.begin + thread.id; tile < tiles.end; tile += block.threads) {
                 const u32 begin = placeOf(thread, cells, tile);
                 const u32 end = lesser(placeOf(thread, cells, tile + 1), places.end);

@@ -32,6 +32,16 @@ std::vector<u64> differingDecimalPlaces(const Dataset& data) {
     return places;
 }
 
+std::string flipOfBits(const RunSpec& spec, u64 bits, u64 flipped) {
+    if (spec.data->type() == KeyType::Float32 || spec.data->type() == KeyType::Float64)
+        return " of an integer that sorts as the float does";
+    if (flipped == 0)
+        return {};
+    if (!spec.descending)
+        return " with the sign bit flipped";
+    return flipped == bits ? " inverted" : " inverted but for the sign";
+}
+
 void addRulesForBits(const Dataset& data, std::vector<std::string>& rules) {
     if (!hasDecimalDigits(data))
         rules.emplace_back("The digits are those of a key's bits with the sign bit flipped; a negative float has "

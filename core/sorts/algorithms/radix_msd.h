@@ -92,8 +92,10 @@ public:
         bitsLeft_ -= lesser(bits, bitsLeft_);
         const Table digits =
             planner_.table("digits", {"lowest bit"}, "task", std::vector<u32>(level.tasks.count, bitsLeft_));
+        const u64 digit = u64{level.buckets - 1} << bitsLeft_;
         const std::string how =
-            withNumbers(bits == 1 ? "by bit {}" : "by bits {} to {}", {bitsLeft_, bitsLeft_ + bits - 1});
+            withNumbers(bits == 1 ? "by bit {}" : "by bits {} to {}", {bitsLeft_, bitsLeft_ + bits - 1}) +
+            flipOfBits(planner_.spec(), digit, digit & planner_.encoding().valueMask());
         return {{level.buckets, digits}, digits.id, 0, how, bitsLeft_ == 0};
     }
 

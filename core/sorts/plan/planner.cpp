@@ -50,13 +50,26 @@ Global<std::byte> Planner::addArray(std::string name, Content content, u32 lengt
     return {program_.buffer(id).memory.data(), info.length, id};
 }
 
-Table Planner::table(std::string name, std::vector<std::string> rowNames, std::string columnName, u32 columns) {
-    const BufferId id = program_.addTable({.name = std::move(name),
-                                           .content = Content::Table,
-                                           .length = columns,
-                                           .rowNames = std::move(rowNames),
-                                           .columnName = std::move(columnName)});
+Table Planner::table(BufferInfo info) {
+    info.content = Content::Table;
+    const u32 columns = info.length;
+    const BufferId id = program_.addTable(std::move(info));
     return {{program_.buffer(id).memory.data<u32>(), columns, id}};
+}
+
+Table Planner::table(std::string name, std::vector<std::string> rowNames, std::string columnName, u32 columns) {
+    return table({.name = std::move(name),
+                  .length = columns,
+                  .rowNames = std::move(rowNames),
+                  .columnName = std::move(columnName)});
+}
+
+Table Planner::bucketTable(std::string name, std::vector<std::string> bucketNames, u32 blocks) {
+    return table({.name = std::move(name),
+                  .length = blocks,
+                  .rowNames = std::move(bucketNames),
+                  .rowKind = "bucket",
+                  .columnName = "block"});
 }
 
 Table Planner::table(std::string name, std::vector<std::string> rowNames, std::string columnName,
@@ -104,8 +117,15 @@ void Planner::add(const char* kernel, Launch launch, Pass pass) {
 
 ScannedTable Planner::scan(const Table& counts, std::string offsetsName, std::string totalsName, Pass pass) {
     const BufferInfo info = program_.buffer(counts.id).info;
-    const ScannedTable result = {table(std::move(offsetsName), info.rowNames, info.columnName, counts.length),
-                                 table(std::move(totalsName), info.rowNames, "", 1)};
+    const auto withSameRows = [&](std::string name, u32 columns, std::string columnName) {
+        return table({.name = std::move(name),
+                      .length = columns,
+                      .rowNames = info.rowNames,
+                      .rowKind = info.rowKind,
+                      .columnName = std::move(columnName)});
+    };
+    const ScannedTable result = {withSameRows(std::move(offsetsName), counts.length, info.columnName),
+                                 withSameRows(std::move(totalsName), 1, "")};
     const u32 threads = counts.length <= lanesPerWarp
                             ? counts.length
                             : lesser(ScanRows::maxThreads, divideUp(counts.length, 2 * lanesPerWarp) * lanesPerWarp);

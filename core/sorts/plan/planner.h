@@ -89,6 +89,8 @@ public:
     /// A table that the host fills, row by row.
     Table table(std::string name, std::vector<std::string> rowNames, std::string columnName,
                 const std::vector<u32>& cells);
+    /// A table for the next launch, with a row for each numbered bucket and a column for each block.
+    Table bucketTable(std::string name, std::vector<std::string> bucketNames, u32 blocks);
     HostTable onHost(const Table& table) const { return {program_, table}; }
     WiredNetwork wire(const Network& network);
 
@@ -104,6 +106,7 @@ public:
     void queue(TaskQueue queue, RangeList tasks);
 
 private:
+    Table table(BufferInfo info);
     template <class T>
     static Global<T> typed(const Global<std::byte>& buffer) {
         return {reinterpret_cast<T*>(buffer.cells), buffer.length, buffer.id};

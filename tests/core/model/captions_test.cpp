@@ -57,6 +57,31 @@ private slots:
         }
     }
 
+    void aDigitIsTheBitsThatItsCaptionNames() {
+        struct Case {
+            const char* shape;
+            bool descending;
+            const char* words;
+            u32 shift;
+            u32 flip;
+        };
+        for (const Case& each : {Case{"small", false, "by bits 5 to 6", 5, 0},
+                                 {"small", true, "by bits 5 to 6 inverted", 5, 3},
+                                 {"random", false, "by bits 30 to 31 with the sign bit flipped", 30, 2},
+                                 {"random", true, "by bits 30 to 31 inverted but for the sign", 30, 1}}) {
+            const auto data = std::make_shared<Dataset>(generate(each.shape, 32));
+            BuiltInRun run({data, "radix-msd", {}, each.descending}, test::backendUnderTest());
+            QVERIFY2(purposeOf(run, 1).endsWith(each.words), qPrintable(purposeOf(run, 1)));
+            const Row scattered = run.row(4, Viewport::everything());
+            for (const Chunk& bucket : scattered.chunks) {
+                for (u32 index = bucket.range.begin; index < bucket.range.end; ++index) {
+                    const auto key = std::get<std::vector<std::int32_t>>(data->keys)[scattered.values[index]];
+                    QCOMPARE(bucket.label, std::to_string((static_cast<u32>(key) >> each.shift & 3) ^ each.flip));
+                }
+            }
+        }
+    }
+
     void aRunThatIsOnlyCopiedIsNamed() {
         for (const auto& [algorithm, settings] :
              std::vector<std::pair<std::string, Settings>>{{"merge", {}},

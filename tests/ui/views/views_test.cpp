@@ -70,6 +70,27 @@ private slots:
         QVERIFY(std::abs(halfWay - (xOf(pairs, "50") + xOf(moved, "50")) / 2) < 0.5);
     }
 
+    void aBucketSortNamesTheSidesOfItsTablesAndShowsItsCopy() {
+        BuiltInRun run = runOf("radix-msd", generate("small", 32));
+        for (const u32 count : {1, 10}) {
+            const QStringList texts = textsOf(sceneOf(run, ViewKind::Array, bare({count})));
+            QVERIFY(texts.contains("bucket 3") && texts.contains("block"));
+            QCOMPARE(texts.contains("read") && texts.contains("written"), count == 10);
+        }
+        // One bucket has 14 keys, and is split again.
+        QCOMPARE(shapesOf<Curve>(sceneOf(run, ViewKind::Array, bare({10}))).size(), std::size_t{14});
+        QVERIFY(mentions(sceneOf(run, ViewKind::Array, bare({1, 0})), "counters of block 0"));
+    }
+
+    void anOutputIsNotDoneBeforeItsKeysArrive() {
+        BuiltInRun run = runOf("radix-msd", generate("random", 32), {{"gather", 1}, {"tile", 16}});
+        const auto isDone = [&](Cursor cursor) {
+            return textsOf(sceneOf(run, ViewKind::Array, {.cursor = cursor, .phase = 1})).contains("done");
+        };
+        QVERIFY(!isDone({4, 0}));
+        QVERIFY(isDone({4}));
+    }
+
     void arcsPointWhereTheLargerKeyGoes() {
         BuiltInRun run = runOf("bitonic", {50, 30, 80, 10});
         const Scene scene = sceneOf(run, ViewKind::Array, bare({1}));

@@ -11,13 +11,16 @@ namespace {
 
 constexpr double tableGap = 5;
 constexpr double tableSideGap = 22;
+constexpr u32 mostUnturnedRows = 4;
 
-/// A table with its longer side across, if its numbers fit that way; a heat map if they fit neither way.
+/// A table as it is stored or, if it is tall, turned, whichever way its numbers fit; a heat map if they fit neither
+/// way.
 class TablePicture {
 public:
     TablePicture(const ArrayPicture& picture, u32 buffer, QSizeF space)
         : sheet_(&picture.sheet), state_(&picture.stage.moment.buffers[buffer]), columns_(state_->after.range.size()),
-          rows_(state_->info.rows()), room_(space.width()), litCells_(picture.cellsInHand(buffer)) {
+          rows_(state_->info.rows()), room_(space.width()), litCells_(picture.cellsInHand(buffer)),
+          hasBlocks_(picture.frame.info().launch.blocks > 1) {
         for (const Row* row : {&state_->before, &state_->after})
             for (const u32 value : row->values) {
                 greatest_ = greater(greatest_, magnitudeOf(value));
@@ -28,8 +31,9 @@ public:
             const QSizeF least = sizeAt(smallestType);
             return least.width() <= space.width() && least.height() <= space.height();
         };
+        const bool isTall = rows_ > columns_ && (rows_ > mostUnturnedRows || state_->info.columnName.empty());
         numbered_ = columns_ * rows_ <= 256;
-        numbered_ = numbered_ && (fits(rows_ > columns_) || fits(rows_ <= columns_));
+        numbered_ = numbered_ && (fits(isTall) || fits(!isTall));
         if (!numbered_)
             turn(columns_ == 1);
     }
@@ -64,12 +68,14 @@ public:
             addWholeLabel(
                 sheet_->scene,
                 {names.left(), space.top() + y * rowHeight(type), names.width() - 0.3 * type, rowHeight(type)},
-                nameOf(!transposed_, y), {nameStyle.size, nameStyle.color, Align::Right});
+                lineName(y), {nameStyle.size, nameStyle.color, Align::Right});
         if (!numbered_) {
             header.setLeft(space.left());
             drawRuler(*sheet_, Slots(space, transposed_ ? grid.range : row.range), header, nameStyle.size);
             return drawHeatMap(*sheet_, space, cells, greatest_);
         }
+        addWholeLabel(sheet_->scene, {names.left(), header.top(), names.width() - 0.3 * type, header.height()},
+                      kindOf(transposed_), {nameStyle.size, nameStyle.color, Align::Right});
         for (u32 x = 0; x < across(); ++x) {
             addWholeLabel(sheet_->scene, grid.cell(x, header), nameOf(transposed_, x), nameStyle);
             for (u32 y = 0; y < down(); ++y)
@@ -91,31 +97,41 @@ private:
     QString title() const {
         const BufferInfo& info = state_->info;
         if (info.space == MemorySpace::Shared)
-            return name() + ", shared";
+            return name() + (hasBlocks_ ? " of block " + grouped(info.block) : "") + ", shared";
         const QString column = qs(info.columnName);
         return column.isEmpty() || info.length == 1 ? name()
-               : columns_ < info.length    ? name() + ", " + grouped(columns_) + " of " + counted(info.length, column)
-               : name().startsWith(column) ? name()
-                                           : name() + ", per " + column;
+               : columns_ < info.length ? name() + ", " + grouped(columns_) + " of " + counted(info.length, column)
+               : numbered_ || name().startsWith(column) ? name()
+                                                        : name() + ", per " + column;
     }
 
     QString nameOf(bool ofRow, u32 number) const {
         return ofRow ? qs(state_->info.rowNames[number]) : QString::number(state_->after.range.begin + number);
     }
 
+    /// What the numbers along one side stand for, if that is known.
+    QString kindOf(bool ofRows) const { return qs(ofRows ? state_->info.rowKind : state_->info.columnName); }
+
+    QString lineName(u32 line) const {
+        const bool isOnlyLine = transposed_ && columns_ == 1 && kindOf(false).isEmpty();
+        return isOnlyLine ? QString() : (kindOf(!transposed_) + ' ' + nameOf(!transposed_, line)).trimmed();
+    }
+
     void turn(bool transposed) {
-        const auto widestName = [&](bool ofRows) {
+        const auto widestOf = [](u32 count, auto textOf) {
             double widest = 0;
-            for (u32 number = 0; number < lesser(ofRows ? rows_ : columns_, 256); ++number)
-                widest = std::max(widest, textWidth(nameOf(ofRows, number), Face::Regular, 1));
+            for (u32 number = 0; number < lesser(count, 256); ++number)
+                widest = std::max(widest, textWidth(textOf(number), Face::Regular, 1));
             return widest;
         };
         transposed_ = transposed;
-        nameWidth_ = transposed && columns_ == 1 ? 0 : widestName(!transposed);
+        nameWidth_ = std::max(widestOf(down(), [&](u32 line) { return lineName(line); }),
+                              numbered_ ? textWidth(kindOf(transposed), Face::Regular, 1) : 0);
         const double number = state_->info.content == Content::Samples
                                   ? sheet_->labels.widest()
                                   : numberWidth(u64{greatest_} * (signs_ ? 10 : 1), Face::Bold);
-        cellWidth_ = std::max({number, widestName(transposed), 1.2}) + labelGap + 0.12;
+        cellWidth_ =
+            std::max({number, widestOf(across(), [&](u32 x) { return nameOf(transposed, x); }), 1.2}) + labelGap + 0.12;
     }
 
     void drawKeys(const QRectF& space, const Row& row) const {
@@ -145,6 +161,7 @@ private:
     u32 rows_;
     double room_;
     std::vector<u32> litCells_;
+    bool hasBlocks_;
     u32 greatest_ = 0;
     /// In type of size 1.
     double nameWidth_ = 0;

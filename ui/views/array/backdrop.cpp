@@ -29,6 +29,7 @@ public:
         if (!joins && isTarget && frame.source != frame.target) {
             from_ = {};
             blend_ = picture.stage.insidePass() ? 1 : sheet_.beats.verdicts;
+            doneness_ = picture.stage.insidePass() ? 0 : sheet_.beats.moves;
         }
         const std::vector<Event>& buckets = picture.stage.buckets;
         headed_ = buckets.empty() || buckets.front().buffer != lane.buffers.front();
@@ -38,7 +39,8 @@ public:
         forEachChunk(std::equal_to(), [&](const Chunk& chunk, double opacity) {
             const Theme& colors = sheet_.theme;
             const QRectF span = axis_.span(chunk.range, lane_.panel());
-            if (chunk.role == ChunkRole::Settled) {
+            if (chunk.role == ChunkRole::Settled && doneness_ > 0) {
+                opacity *= doneness_;
                 sheet_.scene.add(Box{span, faded(colors.wash(colors.settled, 0.12), opacity)});
                 sheet_.scene.add(Box{{span.topLeft(), QSizeF(span.width(), 2.5)}, faded(colors.settled, opacity)});
                 sheet_.explain(Swatch::ThickLine, colors.settled, "done");
@@ -116,6 +118,8 @@ private:
     std::span<const Chunk> from_;
     std::span<const Chunk> to_;
     double blend_ = 1;
+    /// An output is divided before its keys arrive, but is not done until then.
+    double doneness_ = 1;
     bool headed_ = true;
 };
 
@@ -133,11 +137,11 @@ QString roleOf(const ArrayPicture& picture, const Lane& lane) {
     }
     if (picture.stage.insidePass() && std::ranges::any_of(picture.lanes.lanes, &Lane::shared))
         return "global";
-    if (picture.stage.readFrom == frame.target)
+    if (picture.stage.readFrom == picture.stage.writtenTo)
         return {};
-    return lane.buffers.front() == picture.stage.readFrom ? "read"
-           : lane.buffers.front() == frame.target         ? "written"
-                                                          : "";
+    return lane.buffers.front() == picture.stage.readFrom    ? "read"
+           : lane.buffers.front() == picture.stage.writtenTo ? "written"
+                                                             : "";
 }
 
 void drawLaneName(const ArrayPicture& picture, const Lane& lane) {

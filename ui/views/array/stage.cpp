@@ -153,9 +153,10 @@ private:
         stage_.greatestLevel = std::fmax(stage_.greatestLevel, frame_.outline->level(origin));
     }
 
-    /// A pass that leaves the array in its buffer may still read it from a copy in another.
+    /// A pass that leaves the array in its buffer may still read it from a copy in another, or make that copy.
     void findCopy() {
         stage_.readFrom = frame_.source;
+        stage_.writtenTo = frame_.target;
         if (frame_.source != frame_.target)
             return;
         std::unordered_map<u32, Place> loadedFrom;
@@ -163,7 +164,8 @@ private:
         for (const Event& event : frame_.events) {
             if (!holdsElements(event.buffer) || frame_.buffers[event.buffer].info.space != MemorySpace::Global)
                 continue;
-            if (event.kind == EventKind::Load && event.buffer == frame_.source)
+            if (event.kind == EventKind::Load && event.buffer == frame_.source &&
+                frame_.info().shape != PassShape::Count)
                 return;
             if (event.kind == EventKind::Load)
                 loadedFrom[event.value] = {event.buffer, event.index};
@@ -171,8 +173,11 @@ private:
                 moves.push_back({event.value, loadedFrom[event.value], {event.buffer, event.index}});
         }
         copied_ = std::move(moves);
-        if (!copied_.empty())
-            stage_.readFrom = copied_.front().from.buffer;
+        if (copied_.empty())
+            return;
+        stage_.readFrom = copied_.front().from.buffer;
+        if (stage_.readFrom == frame_.source)
+            stage_.writtenTo = copied_.front().to.buffer;
     }
 
     void findMoves() {
@@ -270,7 +275,7 @@ private:
     const Frame& frame_;
     Range view_;
     Stage stage_;
-    /// The moves of a whole pass that reads from a copy; else empty.
+    /// The moves of a whole pass that reads from a copy or makes one; else empty.
     std::vector<Move> copied_;
     /// The events of the moment, and all those of the pass up to its end.
     std::span<const Event> now_;

@@ -36,6 +36,8 @@ struct Stage {
     float greatestLevel = 0;
     /// The buffer that the pass reads its elements from: the frame's source, or a copy of it.
     u32 readFrom = 0;
+    /// The one that it writes them to: the frame's target, or the buffer in which it sets a copy aside.
+    u32 writtenTo = 0;
     /// The block whose shared tables are shown.
     u32 block = none;
 
