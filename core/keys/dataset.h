@@ -19,6 +19,10 @@ using KeyVector = std::variant<std::vector<std::int8_t>, std::vector<u8>, std::v
                                std::vector<std::int32_t>, std::vector<u32>, std::vector<std::int64_t>, std::vector<u64>,
                                std::vector<float>, std::vector<double>>;
 
+constexpr bool isFloatType(KeyType type) {
+    return type >= KeyType::Float32;
+}
+
 std::span<const KeyType> keyTypes();
 /// "int32", "uint8", "float64" and so on.
 std::string_view keyTypeName(KeyType type);

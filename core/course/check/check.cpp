@@ -324,9 +324,8 @@ CheckedDump checkDump(const RawInput& source, const RunSpec& spec, const std::sh
                                               "or put \"index:\" or \"input:\" before the row");
     }
     const Outline& outline = *checked.result.outline;
-    if (fault && !spec.data && algorithmOf(outline).family == Family::Radix &&
-        outline.data().type() >= KeyType::Float32 && fault->kind != FaultKind::LostKey && fault->row == 1 &&
-        checked.dump.rows.size() > 2)
+    if (fault && !spec.data && algorithmOf(outline).family == Family::Radix && isFloatType(outline.data().type()) &&
+        fault->kind != FaultKind::LostKey && fault->row == 1 && checked.dump.rows.size() > 2)
         throw checked.dump.errorAt(
             first, "this sort reads every bit of a key, and printed floats may be rounded: give the input too");
     return checked;

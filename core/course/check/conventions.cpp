@@ -168,7 +168,7 @@ void addRadixCodes(const Dataset& data, const std::string& description, std::vec
     const auto bits = static_cast<u32>(8 * keyBytes(data.type()));
     const u64 sign = keyTypeName(data.type()).starts_with("uint") ? 0 : u64{1} << (bits - 1);
     const u64 mask = ~u64{0} >> (64 - bits);
-    const bool integers = data.type() < KeyType::Float32;
+    const bool integers = !isFloatType(data.type());
     RadixCodes raw{.description = description, .bits = bits, .allowsDecimal = integers};
     const auto addBits = [&](const auto& keys) {
         for (const auto key : keys)

@@ -162,7 +162,7 @@ private:
 
     void writeKeys(std::span<const u32> origins) {
         const Dataset keys = gatherKeys(outline_.data(), origins);
-        const bool real = outline_.data().type() >= KeyType::Float32;
+        const bool real = isFloatType(outline_.data().type());
         json_.addArray("keys", origins.size(), [&](u32 index, std::string& text) {
             if (origins[index] >= outline_.n) {
                 const OddElement* odd = outline_.odd(origins[index]);

@@ -16,7 +16,7 @@ struct KeyField {
     bool operator==(const KeyField&) const = default;
 
     u32 bytes() const;
-    bool isFloat() const { return type >= KeyType::Float32; }
+    bool isFloat() const { return isFloatType(type); }
     bool isNan(u64 bits) const;
     /// A number that orders as the key does. Both zeros have the same.
     u64 rank(u64 bits) const;

@@ -33,7 +33,7 @@ std::vector<u64> differingDecimalPlaces(const Dataset& data) {
 }
 
 std::string flipOfBits(const RunSpec& spec, u64 bits, u64 flipped) {
-    if (spec.data->type() == KeyType::Float32 || spec.data->type() == KeyType::Float64)
+    if (isFloatType(spec.data->type()))
         return " of an integer that sorts as the float does";
     if (flipped == 0)
         return {};
